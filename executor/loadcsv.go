@@ -8,10 +8,10 @@ import (
 	"github.com/ebbgraph/ebb/agtype/fault"
 	"github.com/ebbgraph/ebb/ctx"
 	"github.com/ebbgraph/ebb/executor/batch"
-	"github.com/ebbgraph/ebb/executor/csv"
 	"github.com/ebbgraph/ebb/executor/hostio"
 	"github.com/ebbgraph/ebb/executor/plan"
-	"github.com/ebbgraph/ebb/executor/textfile"
+	"github.com/ebbgraph/ebb/executor/transfer/csv"
+	"github.com/ebbgraph/ebb/executor/transfer/textfile"
 )
 
 // loadCSV streams the records of a file.

@@ -8,8 +8,8 @@ import (
 	"github.com/ebbgraph/ebb/core/internal/sqlast"
 	"github.com/ebbgraph/ebb/executor"
 	"github.com/ebbgraph/ebb/executor/function"
-	"github.com/ebbgraph/ebb/executor/importer"
 	"github.com/ebbgraph/ebb/executor/sqltype"
+	"github.com/ebbgraph/ebb/executor/transfer/importer"
 )
 
 // importedTables takes an import's rows the way of CREATE TABLE and COPY.

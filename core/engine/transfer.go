@@ -10,8 +10,8 @@ import (
 	"github.com/ebbgraph/ebb/core/internal/ast"
 	"github.com/ebbgraph/ebb/executor"
 	"github.com/ebbgraph/ebb/executor/batch"
-	"github.com/ebbgraph/ebb/executor/exporter"
-	"github.com/ebbgraph/ebb/executor/importer"
+	"github.com/ebbgraph/ebb/executor/transfer/exporter"
+	"github.com/ebbgraph/ebb/executor/transfer/importer"
 )
 
 // transfer runs IMPORT or EXPORT.

@@ -8,11 +8,11 @@ import (
 	"github.com/ebbgraph/ebb/agtype/datum"
 	"github.com/ebbgraph/ebb/agtype/fault"
 	"github.com/ebbgraph/ebb/ctx"
-	"github.com/ebbgraph/ebb/executor/csv"
 	"github.com/ebbgraph/ebb/executor/function"
 	"github.com/ebbgraph/ebb/executor/hostio"
 	"github.com/ebbgraph/ebb/executor/sqltype"
-	"github.com/ebbgraph/ebb/executor/textfile"
+	"github.com/ebbgraph/ebb/executor/transfer/csv"
+	"github.com/ebbgraph/ebb/executor/transfer/textfile"
 )
 
 // CSV is a file that COPY reads.

@@ -5,8 +5,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/ebbgraph/ebb/agtype/datum"
-	"github.com/ebbgraph/ebb/executor/options"
-	"github.com/ebbgraph/ebb/executor/textfile"
+	"github.com/ebbgraph/ebb/executor/transfer/options"
+	"github.com/ebbgraph/ebb/executor/transfer/textfile"
 )
 
 // Spec is what to import. docs/import.md has the meaning of each option.

@@ -7,9 +7,9 @@ import (
 	"github.com/ebbgraph/ebb/agtype/datum"
 	"github.com/ebbgraph/ebb/agtype/fault"
 	"github.com/ebbgraph/ebb/ctx"
-	"github.com/ebbgraph/ebb/executor/csv"
-	"github.com/ebbgraph/ebb/executor/jsonrows"
-	"github.com/ebbgraph/ebb/executor/textfile"
+	"github.com/ebbgraph/ebb/executor/transfer/csv"
+	"github.com/ebbgraph/ebb/executor/transfer/jsonrows"
+	"github.com/ebbgraph/ebb/executor/transfer/textfile"
 )
 
 // cell is one value of the present row. Its text views the reader's buffer.

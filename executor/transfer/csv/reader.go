@@ -13,7 +13,7 @@ import (
 
 	"github.com/ebbgraph/ebb/agtype/fault"
 	"github.com/ebbgraph/ebb/ctx"
-	"github.com/ebbgraph/ebb/executor/textfile"
+	"github.com/ebbgraph/ebb/executor/transfer/textfile"
 )
 
 const maxRecordSize = textfile.MaxRecordSize

@@ -15,7 +15,7 @@ import (
 	"github.com/ebbgraph/ebb/ctx"
 	"github.com/ebbgraph/ebb/executor"
 	"github.com/ebbgraph/ebb/executor/batch"
-	"github.com/ebbgraph/ebb/executor/options"
+	"github.com/ebbgraph/ebb/executor/transfer/options"
 )
 
 // Host is the statement that an import runs in.

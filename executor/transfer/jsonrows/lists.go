@@ -4,7 +4,7 @@ import (
 	"strings"
 
 	"github.com/ebbgraph/ebb/ctx"
-	"github.com/ebbgraph/ebb/executor/textfile"
+	"github.com/ebbgraph/ebb/executor/transfer/textfile"
 )
 
 // These walk a file's outer object, holding none of its members.

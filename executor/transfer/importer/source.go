@@ -8,10 +8,10 @@ import (
 
 	"github.com/ebbgraph/ebb/agtype/datum"
 	"github.com/ebbgraph/ebb/agtype/fault"
-	"github.com/ebbgraph/ebb/executor/csv"
 	"github.com/ebbgraph/ebb/executor/hostio"
-	"github.com/ebbgraph/ebb/executor/jsonrows"
-	"github.com/ebbgraph/ebb/executor/textfile"
+	"github.com/ebbgraph/ebb/executor/transfer/csv"
+	"github.com/ebbgraph/ebb/executor/transfer/jsonrows"
+	"github.com/ebbgraph/ebb/executor/transfer/textfile"
 )
 
 // source is the rows of a file that become one thing. Most files are one source.

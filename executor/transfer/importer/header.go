@@ -8,7 +8,7 @@ import (
 	"github.com/ebbgraph/ebb/agtype/datum"
 	"github.com/ebbgraph/ebb/agtype/fault"
 	"github.com/ebbgraph/ebb/ctx"
-	"github.com/ebbgraph/ebb/executor/csv"
+	"github.com/ebbgraph/ebb/executor/transfer/csv"
 )
 
 // mostColumns bounds what the columns take of the Go heap.

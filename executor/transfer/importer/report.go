@@ -5,7 +5,7 @@ import (
 	"sort"
 
 	"github.com/ebbgraph/ebb/agtype/datum"
-	"github.com/ebbgraph/ebb/executor/textfile"
+	"github.com/ebbgraph/ebb/executor/transfer/textfile"
 )
 
 // Columns are those of an import's report. docs/import.md lists the events.

@@ -11,8 +11,8 @@ import (
 	"github.com/ebbgraph/ebb/ctx"
 	"github.com/ebbgraph/ebb/executor"
 	"github.com/ebbgraph/ebb/executor/batch"
-	"github.com/ebbgraph/ebb/executor/options"
 	"github.com/ebbgraph/ebb/executor/schema"
+	"github.com/ebbgraph/ebb/executor/transfer/options"
 )
 
 // Columns are those of an export. A row is the next part of a file or, with a null file, a note.
