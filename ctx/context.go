@@ -2,8 +2,6 @@
 // allocators over memory that the garbage collector does not scan, each with a
 // lifetime and exact figures. Nothing stored in a context may hold a Go pointer.
 // An arena and its contexts belong to one goroutine at a time.
-//
-// The package is the engine's own and may change.
 package ctx
 
 import "sync/atomic"

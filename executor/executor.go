@@ -2,8 +2,6 @@
 // batches of rows and pushes its own on to the next. A statement is a coroutine,
 // so an operator is a plain loop: it keeps its place on the stack, and pauses at
 // a checkpoint wherever it is. See docs/architecture.md.
-//
-// The package is the engine's own and may change.
 package executor
 
 import (

@@ -1,7 +1,5 @@
 // Package lexer cuts text into tokens and scripts into statements, and turns a
 // byte offset into a place that a person can find.
-//
-// The package is the engine's own and may change.
 package lexer
 
 // Token is a stretch of the scanned text. It holds no pointer, so that a long

@@ -3,7 +3,7 @@
 // Command wasm is ebb.wasm: the engine as a WASI reactor. Its exports only carry
 // bytes in and out; docs/abi.md describes them.
 //
-// The exports are the module's ABI. The Go package is the engine's own and may change.
+// The exports are the module's ABI.
 package main
 
 import (

@@ -1,8 +1,6 @@
 // Package datum is agtype as the engine holds it: sixteen-byte values, free of
 // Go pointers, whose payloads live in memory contexts. A value is immutable, and
 // good for as long as the memory that it points into.
-//
-// The package is the engine's own and may change.
 package datum
 
 import (

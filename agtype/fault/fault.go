@@ -1,8 +1,6 @@
 // Package fault is how a statement fails. An error unwinds as a panic to the
 // engine's front door, which rolls back and deletes the statement's memory, so
 // no code in between checks or cleans up.
-//
-// The package is the engine's own and may change.
 package fault
 
 import "fmt"

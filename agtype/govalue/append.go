@@ -1,7 +1,5 @@
 // Package govalue carries values between their Go forms, which package agtype
 // lists, and agtype's binary form. Hosts use it for parameters and results.
-//
-// The package is the engine's own and may change.
 package govalue
 
 import (

@@ -1,7 +1,5 @@
 // Package numeric is exact decimal arithmetic, with PostgreSQL's rules for the
 // scale of each result.
-//
-// The package is the engine's own and may change.
 package numeric
 
 import (

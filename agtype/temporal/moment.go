@@ -1,7 +1,5 @@
 // Package temporal is openCypher's dates, times and durations as plain Go values.
 // Bad fields and overflow raise a fault.
-//
-// The package is the engine's own and may change.
 package temporal
 
 import (

@@ -1,7 +1,5 @@
 // Package client speaks the stepping protocol, to the native engine and to the
 // module alike.
-//
-// The package is the engine's own and may change.
 package client
 
 import (

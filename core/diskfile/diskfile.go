@@ -1,7 +1,5 @@
 // Package diskfile opens the file that a database is kept in, and keeps other
 // processes out of it. The system releases the locks when a process dies.
-//
-// The package is the engine's own and may change.
 package diskfile
 
 import (

@@ -1,7 +1,5 @@
 // Package engine is the engine's front door: it answers the messages of package
 // wire. The module's exports and the native client are both thin shells over it.
-//
-// The package is the engine's own and may change.
 package engine
 
 import (

@@ -1,7 +1,5 @@
 // Package folder lets statements read the regular files inside one folder, and
 // nothing else.
-//
-// The package is the engine's own and may change.
 package folder
 
 import (

@@ -2,8 +2,6 @@
 // once, here, and runs inside the engine, so every host shows the same thing. An
 // experiment changes settings or calls the engine's own parts; it has no code path
 // of its own to measure. docs/lab.md gives the method and the results.
-//
-// The package is the engine's own and may change.
 package lab
 
 import (

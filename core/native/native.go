@@ -1,6 +1,4 @@
 // Package native carries the protocol to the engine compiled into this program.
-//
-// The package is the engine's own and may change.
 package native
 
 import (

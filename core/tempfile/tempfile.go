@@ -1,7 +1,5 @@
 // Package tempfile makes private temporary files that outlive neither their
 // closing nor a crash.
-//
-// The package is the engine's own and may change.
 package tempfile
 
 import (

@@ -2,7 +2,7 @@
 // same bytes drive the module and the engine compiled natively. Messages are maps,
 // and unknown keys are skipped, so that either side may be the newer.
 //
-// The messages are the module's ABI. The Go package is the engine's own and may change.
+// The messages are the module's ABI.
 package wire
 
 //go:generate go tool msgp -io=false -tests=false

@@ -1,7 +1,5 @@
 // Package batch is what a running statement's operators and expressions share:
 // the vectors of the current batch, the row scratch, and the budget of work.
-//
-// The package is the engine's own and may change.
 package batch
 
 import (

@@ -1,8 +1,6 @@
 // Package expr evaluates expressions a batch at a time. Compiling turns a tree
 // into closures, so a statement pays for dispatch once a batch, not once a row. Their
 // makers are go:noinline, because Go inlines nothing into a closure whose maker was inlined.
-//
-// The package is the engine's own and may change.
 package expr
 
 import (

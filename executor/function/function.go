@@ -1,7 +1,5 @@
 // Package function declares Cypher's functions, aggregates and procedures. The
 // binder, the reference page and completion all read these declarations.
-//
-// The package is the engine's own and may change.
 package function
 
 import (

@@ -1,8 +1,6 @@
 // Package hashtable finds numbered items by hash, in context memory. It holds
 // only hashes and numbers: the caller keeps the items and compares them, so a
 // look-up makes no call through an interface.
-//
-// The package is the engine's own and may change.
 package hashtable
 
 import "github.com/ebbgraph/ebb/ctx"

@@ -1,6 +1,4 @@
 // Package hostio is what the engine asks of its host's storage.
-//
-// The package is the engine's own and may change.
 package hostio
 
 import "io"

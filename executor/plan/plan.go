@@ -2,8 +2,6 @@
 // talk. The binder writes a statement as a pipeline of steps; the planner replaces
 // each Match with steps that find it, and orders reads and writes; the executor
 // only reads the result.
-//
-// The package is the engine's own and may change.
 package plan
 
 import (

@@ -1,8 +1,6 @@
 // Package schema holds what users declare about a graph: indexes, constraints,
 // generated properties, policies and triggers. A Schema never changes; a change
 // makes a new one, so rolling one back is putting the old one back.
-//
-// The package is the engine's own and may change.
 package schema
 
 import (

@@ -1,8 +1,6 @@
 // Package spill keeps what does not fit in work_mem in the host's temporary
 // storage. A transaction has one file, cut into pages, which its tapes share. One
 // file is all that a browser can have ready, since opening one there is asynchronous.
-//
-// The package is the engine's own and may change.
 package spill
 
 import (

@@ -1,8 +1,6 @@
 // Package sqlfunction has SQL's functions and operators, where they are not Cypher's:
 // they count from 1, give null or fail in other cases, and are chosen by the types of
 // their arguments. PostgreSQL decides what each does.
-//
-// The package is the engine's own and may change.
 package sqlfunction
 
 import (

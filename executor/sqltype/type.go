@@ -1,7 +1,5 @@
 // Package sqltype is SQL's types: which agtype values each holds, and how one
 // becomes another. PostgreSQL decides the rules and the wording of errors.
-//
-// The package is the engine's own and may change.
 package sqltype
 
 import (

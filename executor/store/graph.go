@@ -5,8 +5,6 @@
 // group's number and its row. Writes happen in place; nothing that a write
 // replaces is freed until the transaction ends, so rolling back never allocates
 // and values in flight stay good.
-//
-// The package is the engine's own and may change.
 package store
 
 import (

@@ -1,8 +1,6 @@
 // Package tuplestore buffers rows: a Store in the order given, a Sorter in the
 // order of their keys, and an Index by hash. Each has a context of its own, and
 // spills when that passes work_mem.
-//
-// The package is the engine's own and may change.
 package tuplestore
 
 import (

@@ -1,7 +1,5 @@
 // Package embedded holds what `make build` stages for the binary: the module and
 // the playground. In a plain `go build` of a fresh clone, both are absent.
-//
-// The package is the engine's own and may change.
 package embedded
 
 import (

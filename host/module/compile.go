@@ -1,6 +1,4 @@
 // Package module compiles ebb.wasm with wazero, and carries the protocol to its instances.
-//
-// The package is the engine's own and may change.
 package module
 
 import (

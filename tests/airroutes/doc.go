@@ -1,6 +1,4 @@
 // Package airroutes checks answers on a real graph: Kelvin R. Lawrence's air routes
 // (Apache-2.0), version 1.0. It skips unless nodes.csv and edges.csv are in
 // ../shared/data/air-routes, beside the checkout.
-//
-// The package is the engine's own and may change.
 package airroutes

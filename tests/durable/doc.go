@@ -3,6 +3,4 @@
 // left alone.
 //
 // Sweeps that open thousands of files use the native engine, which is quicker to start.
-//
-// The package is the engine's own and may change.
 package durable

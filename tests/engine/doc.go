@@ -18,6 +18,4 @@
 //
 // `go test ./tests/engine -update` rewrites the outputs; add `-run TestFiles/NAME$`
 // for one file. Read the difference before you keep it.
-//
-// The package is the engine's own and may change.
 package engine

@@ -4,8 +4,6 @@
 // EBB_TEST_ENGINE=native uses the native engine instead, for a debugger or a quick
 // run. EBB_TEST_FULL=1 makes Size choose the full sizes. EBB_TEST_SET changes
 // settings in every database that Open makes, as in 'work_mem=64kB,batch_rows=3'.
-//
-// The package is the engine's own and may change.
 package harness
 
 import (

@@ -1,5 +1,3 @@
 // Package lab tests the shapes of the lab's results, from counts of bytes and
 // allocations and never from time, and how a run starts, fails and stops.
-//
-// The package is the engine's own and may change.
 package lab

@@ -1,5 +1,3 @@
 // Package limits tests bad and outsized input. Whatever goes wrong, the error is
 // clear, the graph is as it was, and the next statement works.
-//
-// The package is the engine's own and may change.
 package limits

@@ -1,6 +1,4 @@
 // Package pgq tests property graphs as a whole: the shop sample, a real graph in
 // tables, and what a view costs. Single statements are in tests/engine, and the
 // comparison with PostgreSQL in tests/postgres.
-//
-// The package is the engine's own and may change.
 package pgq

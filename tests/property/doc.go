@@ -4,6 +4,4 @@
 //
 // Each trial comes from one seed. `-seed N -trials 1` repeats a trial, and a large
 // -trials hunts for faults. The shortest failures are the ones shown.
-//
-// The package is the engine's own and may change.
 package property

@@ -1,5 +1,3 @@
 // Package rules tests that indexes, constraints, policies, generated properties and
 // triggers keep the engine's promises: level memory, and no damage from any failure.
-//
-// The package is the engine's own and may change.
 package rules

@@ -1,5 +1,3 @@
 // Package sql tests what PostgreSQL cannot be asked about SQL: plans, spilling, failures,
 // COPY and the errors for what is missing. tests/postgres compares the answers.
-//
-// The package is the engine's own and may change.
 package sql

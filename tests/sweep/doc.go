@@ -3,6 +3,4 @@
 // Each failure must be a clean error that leaves nothing behind.
 //
 // The default run takes a spread of those points, and EBB_TEST_FULL=1 takes every one.
-//
-// The package is the engine's own and may change.
 package sweep

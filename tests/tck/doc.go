@@ -1,6 +1,4 @@
 // Package tck runs the openCypher TCK on the module. TCK_DIR names a checkout of
 // it; `make tck` is the usual way in. `-only TEXT` runs the scenarios whose name has
 // that text.
-//
-// The package is the engine's own and may change.
 package tck

@@ -1,5 +1,3 @@
 // Package transactions tests transactions, savepoints and indexes against a reference
 // model, and that lazy start and prepared portals save memory and change no answer.
-//
-// The package is the engine's own and may change.
 package transactions

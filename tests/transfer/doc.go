@@ -1,5 +1,3 @@
 // Package transfer tests IMPORT and EXPORT: files as people save them, bad rows, the
 // schema's rules, round trips through each format, and the memory that both take.
-//
-// The package is the engine's own and may change.
 package transfer

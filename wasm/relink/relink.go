@@ -6,8 +6,6 @@
 // An engine then sees no real loop, keeps few values in registers, and pays an indirect
 // jump for each branch taken. This package rebuilds the loops and branches, and leaves
 // the tables only to find where a call resumes.
-//
-// The package is the project's own and may change.
 package relink
 
 import (

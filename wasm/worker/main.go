@@ -3,7 +3,7 @@
 // Command worker is the Go half of the Cloudflare Worker. index.js starts it afresh for
 // each request; docs/worker.md is its manual.
 //
-// The routes are stable. The Go package is the engine's own and may change.
+// The routes are stable.
 package main
 
 import (

@@ -1,7 +1,5 @@
 // Package ast is the syntax tree: what a statement says, before any name in it
 // is looked up. Every Offset is in bytes from the start of the statement's text.
-//
-// The package is the engine's own and may change.
 package ast
 
 // Statement is a pointer to one of the types in this file.

@@ -6,8 +6,6 @@
 // Slots are numbered in the order they are made, and much here rests on that: a
 // slot below the count at some moment was there before, and one at or above it is
 // local to whatever has been bound since.
-//
-// The package is the engine's own and may change.
 package binder
 
 import (

@@ -2,8 +2,6 @@
 // hidden graph that have its name as their label, and a column is a property key.
 // A Catalog never changes: a change makes a new one, so rolling it back is putting
 // the old one back.
-//
-// The package is the engine's own and may change.
 package catalog
 
 import (

@@ -1,7 +1,5 @@
 // Package ddl works out what CREATE, ALTER, DROP and TRUNCATE do to the catalog of
 // tables, and what must then be done to the rows. It changes nothing itself.
-//
-// The package is the engine's own and may change.
 package ddl
 
 import (

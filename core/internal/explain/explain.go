@@ -1,6 +1,4 @@
 // Package explain describes a plan to people, as a structure and as text.
-//
-// The package is the engine's own and may change.
 package explain
 
 import (

@@ -1,8 +1,6 @@
 // Package parser turns the text of one statement into its syntax tree. It
 // descends recursively and never backtracks: where two rules start alike, it looks
 // ahead, stepping over whole brackets at a time.
-//
-// The package is the engine's own and may change.
 package parser
 
 import (

@@ -7,8 +7,6 @@
 //     buffer between steps, and take rows in turn within them, where reads and
 //     writes would otherwise interleave (ordering.go);
 //  4. keep what all rows share out of those buffers (pin.go).
-//
-// The package is the engine's own and may change.
 package planner
 
 import (

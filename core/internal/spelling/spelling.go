@@ -1,6 +1,4 @@
 // Package spelling guesses what a mistyped word was meant to be.
-//
-// The package is the engine's own and may change.
 package spelling
 
 import "strings"

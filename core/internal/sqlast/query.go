@@ -1,7 +1,5 @@
 // Package sqlast is SQL's syntax tree. Names are as they will be looked up: folded
 // to lower case unless they were quoted. Literals, parameters and names are package ast's.
-//
-// The package is the engine's own and may change.
 package sqlast
 
 import (

@@ -2,8 +2,6 @@
 // A table's row is a vertex, so tables that are joined are the vertices of one Match,
 // and the planner chooses their order and their indexes. Every expression gets a SQL
 // type here; where SQL and Cypher differ, the plan calls one of SQL's own functions.
-//
-// The package is the engine's own and may change.
 package sqlbinder
 
 import (

@@ -1,8 +1,6 @@
 // Package sqlparser turns the text of one SQL statement into its syntax tree. It
 // follows PostgreSQL's grammar, and recognises what of it Ebb lacks, so that the
 // error can name the feature.
-//
-// The package is the engine's own and may change.
 package sqlparser
 
 import (

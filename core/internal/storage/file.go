@@ -3,8 +3,6 @@
 //
 // A snapshot is the commit that would make the database from nothing, so one writer
 // and one reader serve for both. Errors are panics, as elsewhere in the engine.
-//
-// The package is the engine's own and may change.
 package storage
 
 import (

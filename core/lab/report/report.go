@@ -1,7 +1,7 @@
 // Package report is what the lab tells a host: its experiments, their progress and
 // their results. The keys are the same in MessagePack and in JSON.
 //
-// The keys are part of the module's ABI. The Go package is the engine's own and may change.
+// The keys are part of the module's ABI.
 package report
 
 //go:generate go tool msgp -io=false -tests=false

@@ -1,7 +1,5 @@
 // Package csv streams the records of a delimited text file, as RFC 4180 defines
 // it and as spreadsheets write it, with no Go allocation for each record.
-//
-// The package is the engine's own and may change.
 package csv
 
 import (

@@ -1,6 +1,4 @@
 // Package exporter writes a graph out as text, in chunks, holding one entity at a time.
-//
-// The package is the engine's own and may change.
 package exporter
 
 import (
@@ -12,7 +10,7 @@ import (
 	"github.com/ebbgraph/ebb/executor"
 	"github.com/ebbgraph/ebb/executor/batch"
 	"github.com/ebbgraph/ebb/executor/schema"
-	"github.com/ebbgraph/ebb/executor/transfer/options"
+	"github.com/ebbgraph/ebb/executor/transfer/internal/options"
 )
 
 // Columns are those of an export. A row is the next part of a file or, with a null file, a note.

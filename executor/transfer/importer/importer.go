@@ -3,8 +3,6 @@
 // It reads a file twice. The survey finds the readings that all of a column's values
 // allow, and so its type; the load converts the values and writes them in batches. All
 // that it keeps meanwhile is the table from the files' ids to their vertices.
-//
-// The package is the engine's own and may change.
 package importer
 
 import (
@@ -15,7 +13,7 @@ import (
 	"github.com/ebbgraph/ebb/ctx"
 	"github.com/ebbgraph/ebb/executor"
 	"github.com/ebbgraph/ebb/executor/batch"
-	"github.com/ebbgraph/ebb/executor/transfer/options"
+	"github.com/ebbgraph/ebb/executor/transfer/internal/options"
 )
 
 // Host is the statement that an import runs in.

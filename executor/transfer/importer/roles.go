@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/ebbgraph/ebb/executor/transfer/options"
+	"github.com/ebbgraph/ebb/executor/transfer/internal/options"
 )
 
 // role is what a column is for.

@@ -10,7 +10,7 @@ import (
 	"github.com/ebbgraph/ebb/agtype/fault"
 	"github.com/ebbgraph/ebb/executor/hostio"
 	"github.com/ebbgraph/ebb/executor/transfer/csv"
-	"github.com/ebbgraph/ebb/executor/transfer/jsonrows"
+	"github.com/ebbgraph/ebb/executor/transfer/internal/jsonrows"
 	"github.com/ebbgraph/ebb/executor/transfer/textfile"
 )
 

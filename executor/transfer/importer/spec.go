@@ -5,7 +5,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/ebbgraph/ebb/agtype/datum"
-	"github.com/ebbgraph/ebb/executor/transfer/options"
+	"github.com/ebbgraph/ebb/executor/transfer/internal/options"
 	"github.com/ebbgraph/ebb/executor/transfer/textfile"
 )
 

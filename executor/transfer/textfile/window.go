@@ -1,7 +1,5 @@
 // Package textfile reads a file as UTF-8, however it was saved, through a window
 // that the readers of CSV and JSON scan in place.
-//
-// The package is the engine's own and may change.
 package textfile
 
 import (

@@ -1,7 +1,7 @@
 // Command ebb is Ebb's command line: a shell, a script runner, a JSON pipe, and a
 // server for the playground. docs/cli.md is its manual.
 //
-// The command's flags and output are stable. The Go package is the engine's own and may change.
+// The command's flags and output are stable.
 package main
 
 import (

@@ -1,7 +1,5 @@
 // Package jsonvalue reads JSON as the values of parameters. Unlike encoding/json by
 // itself, it keeps integers apart from floats, and refuses text that it would alter.
-//
-// The package is the engine's own and may change.
 package jsonvalue
 
 import (

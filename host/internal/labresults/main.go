@@ -1,7 +1,5 @@
 // Command labresults runs the experiments on bin/ebb.wasm under wazero, and rewrites
 // the results in docs/lab.md. Run it from the top of a checkout, on a quiet machine.
-//
-// The package is the engine's own and may change.
 package main
 
 import (

@@ -1,6 +1,4 @@
 // Package labtext lays out the lab's experiments and reports for a terminal.
-//
-// The package is the engine's own and may change.
 package labtext
 
 import (

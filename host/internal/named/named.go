@@ -1,7 +1,5 @@
 // Package named offers the engine the files that a user has named on the command
 // line, wherever they are.
-//
-// The package is the engine's own and may change.
 package named
 
 import (

@@ -1,6 +1,4 @@
 // Package pipe is the protocol of `ebb pipe`: one JSON object a line in, and one out.
-//
-// The package is the engine's own and may change.
 package pipe
 
 import (

@@ -1,6 +1,4 @@
 // Package prompt reads statements from a terminal, with history and completion.
-//
-// The package is the engine's own and may change.
 package prompt
 
 import (

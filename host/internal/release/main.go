@@ -1,7 +1,5 @@
 // This command writes the archives of `make dist`. Run it at the top of the repository,
 // after `make build`. Its arguments are flags for `go build`.
-//
-// The package is the engine's own and may change.
 package main
 
 import (

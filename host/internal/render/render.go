@@ -1,7 +1,5 @@
 // Package render lays out results and reports for people and programs. The engine
 // has already written each cell as text.
-//
-// The package is the engine's own and may change.
 package render
 
 import (

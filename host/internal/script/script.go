@@ -1,6 +1,4 @@
 // Package script decodes script files as editors and shells save them.
-//
-// The package is the engine's own and may change.
 package script
 
 import (

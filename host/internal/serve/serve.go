@@ -1,6 +1,4 @@
 // Package serve puts the playground's files on a local address.
-//
-// The package is the engine's own and may change.
 package serve
 
 import (

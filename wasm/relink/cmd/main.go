@@ -1,6 +1,4 @@
 // This command runs package relink on a file.
-//
-// The package is the engine's own and may change.
 package main
 
 import (

@@ -1,6 +1,4 @@
 // Package api answers the Worker's routes. It knows nothing of Cloudflare.
-//
-// The package is the engine's own and may change.
 package api
 
 import (

@@ -1,7 +1,5 @@
 // This command fills a folder with what the Worker deploys. Run it at the top of the
 // repository, after workers-assets-gen, and after the page is built.
-//
-// The package is the engine's own and may change.
 package main
 
 import (

@@ -1,6 +1,4 @@
 // Package options reads the map of options that IMPORT and EXPORT take.
-//
-// The package is the engine's own and may change.
 package options
 
 import (

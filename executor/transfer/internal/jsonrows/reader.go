@@ -1,7 +1,5 @@
 // Package jsonrows streams the objects of a JSON file as rows: those of an array,
 // of JSON Lines, or of an array that is a member of the file's one object.
-//
-// The package is the engine's own and may change.
 package jsonrows
 
 import (
