@@ -30,6 +30,8 @@ type Options struct {
 
 // DB is a database. It is safe for concurrent use: it runs one statement
 // at a time, and the others wait for their turn.
+//
+// Its field Warning is empty, or says what opening found that the user should know.
 type DB client.Conn
 
 // Open loads the database at Options.Path, or makes an empty one. Close it to give its

@@ -17,7 +17,7 @@ const (
 	// TransactionOpen keeps changes from being final until COMMIT.
 	TransactionOpen TransactionState = wire.TransactionOpen
 	// TransactionFailed follows an error. It accepts only ROLLBACK, ROLLBACK TO and
-	// COMMIT, which rolls back.
+	// COMMIT, which rolls back and fails with the code RolledBack.
 	TransactionFailed TransactionState = wire.TransactionFailed
 )
 

@@ -201,8 +201,9 @@ func (s *statement) control(c *ast.Transaction) {
 			t.push("")
 		}
 	case ast.Commit:
-		if s.ending = byCommit; t.status == wire.TransactionFailed {
-			s.ending = byRollback
+		s.ending = byCommit // an error from here on rolls the whole transaction back
+		if t.status == wire.TransactionFailed {
+			panic(fault.New(fault.Transaction, "RolledBack", "the transaction was rolled back, because an earlier statement in it failed"))
 		}
 	case ast.Rollback:
 		s.ending = byRollback

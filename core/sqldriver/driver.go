@@ -16,6 +16,7 @@ import (
 	"database/sql"
 	"database/sql/driver"
 	"fmt"
+	"log/slog"
 	"net/url"
 	"strconv"
 	"strings"
@@ -38,7 +39,7 @@ func (ebbDriver) Open(name string) (driver.Conn, error) {
 	if err != nil {
 		return nil, err
 	}
-	db, err := core.Open(options)
+	db, err := open(options)
 	if err != nil {
 		return nil, err
 	}
@@ -51,6 +52,15 @@ func (ebbDriver) OpenConnector(name string) (driver.Connector, error) {
 		return nil, err
 	}
 	return &connector{options: options}, nil
+}
+
+// open logs the database's warning, because database/sql has no way to return one.
+func open(options core.Options) (*core.DB, error) {
+	db, err := core.Open(options)
+	if err == nil && db.Warning != "" {
+		slog.Warn("ebb: "+db.Warning, "path", options.Path)
+	}
+	return db, err
 }
 
 func parseName(name string) (options core.Options, err error) {
@@ -101,7 +111,7 @@ func (c *connector) Connect(context.Context) (_ driver.Conn, err error) {
 		return nil, core.ErrClosed
 	}
 	if c.db == nil {
-		if c.db, err = core.Open(c.options); err != nil {
+		if c.db, err = open(c.options); err != nil {
 			return nil, err
 		}
 	}

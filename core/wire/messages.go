@@ -36,7 +36,7 @@ const (
 // The states of a transaction that BEGIN has opened.
 const (
 	TransactionOpen = "open"
-	// TransactionFailed accepts only ROLLBACK, ROLLBACK TO and COMMIT, which rolls back.
+	// TransactionFailed accepts only ROLLBACK, ROLLBACK TO and COMMIT, which rolls back and fails.
 	TransactionFailed = "failed"
 )
 

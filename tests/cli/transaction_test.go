@@ -20,7 +20,7 @@ func TestPipeTellsTheTransaction(t *testing.T) {
 		{`{"query": "RETURN 1"}`, "failed", true},
 		{`{"query": "ROLLBACK TO s"}`, "open", false},
 		{`{"query": "RETRUN 1"}`, "failed", true},
-		{`{"query": "COMMIT"}`, "", false},
+		{`{"query": "COMMIT"}`, "", true},
 		{`{"query": "RETURN 1 / 0"}`, "", true},
 	} {
 		answer := p.ask(step.line)

@@ -178,7 +178,8 @@ func (m *model) begin() bool {
 
 func (m *model) commit() bool {
 	if m.failed {
-		return m.rollback()
+		m.rollback()
+		return false
 	}
 	m.marks = nil
 	return true

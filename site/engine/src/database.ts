@@ -1,4 +1,4 @@
-import { connect, remove } from "#connect";
+import { connect, persist, remove } from "#connect";
 import type { Connection } from "./connection.js";
 import { checkText, closed, EbbError, invalidArgument } from "./error.js";
 import type { Inspection } from "./inspection.js";
@@ -28,6 +28,8 @@ export class Ebb {
   readonly #link: Link;
   readonly #queue = new Queue();
   #closing: Promise<void> | undefined;
+  #warning: string | undefined;
+  #persisted = Promise.resolve(false);
 
   private constructor(connection: Connection) {
     this.#connection = connection;
@@ -46,12 +48,28 @@ export class Ebb {
     const connection = await connect({ ...options, from: toSource(options.from) });
     const database = new Ebb(connection);
     try {
-      await database.#ask({ op: "open", memory_ceiling: memoryCeiling, role: role ?? "" });
+      const reply = await database.#ask({ op: "open", memory_ceiling: memoryCeiling, role: role ?? "" });
+      database.#warning = reply.warning;
     } catch (error) {
       await connection.close();
       throw error;
     }
+    // Not awaited, because a browser may put the question to its user.
+    if (options.name !== undefined) database.#persisted = persist();
     return database;
+  }
+
+  /** What opening found that the user should know, such as an unfinished write at the file's end. */
+  get warning(): string | undefined {
+    return this.#warning;
+  }
+
+  /**
+   * Whether the stored database is safe from eviction. In a browser this is the answer of
+   * `navigator.storage.persist()`, which may wait for the user. It is false without a `name`.
+   */
+  persisted(): Promise<boolean> {
+    return this.#persisted;
   }
 
   /** Deletes the database that is kept under a name, if there is one. It must not be open. */

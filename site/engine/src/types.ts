@@ -42,7 +42,7 @@ export interface TransactionOptions {
   signal?: AbortSignal | undefined;
 }
 
-/** A failed transaction accepts only ROLLBACK, ROLLBACK TO and COMMIT, which rolls back. */
+/** A failed transaction accepts only ROLLBACK, ROLLBACK TO and COMMIT, which rolls back and fails. */
 export type TransactionState = "open" | "failed";
 
 /** Some of a statement's rows, and its progress so far. */

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { appendFileSync, existsSync, mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { test } from "node:test";
@@ -76,6 +76,20 @@ test("saved bytes open in memory, and replace a file", async (t) => {
   assert.deepEqual(readFileSync(name), before);
   await (await Ebb.open({ name, from: new Blob([bytes]) })).close();
   assert.match(cli(name, COUNT).stdout, /20000/);
+});
+
+test("opening tells of an unfinished write, and whether the database is kept", async (t) => {
+  const name = newPath(t);
+  const first = await Ebb.open({ name });
+  await first.query("CREATE ()");
+  assert.deepEqual([first.warning, await first.persisted()], [undefined, true]);
+  await first.close();
+
+  appendFileSync(name, "half a frame");
+  const copy = await open(t, { from: readFileSync(name) });
+  assert.match(copy.warning, /unfinished write/);
+  assert.equal(await copy.persisted(), false);
+  assert.match((await open(t, { name })).warning, /unfinished write/);
 });
 
 test("a role cannot save", async (t) => {

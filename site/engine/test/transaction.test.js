@@ -25,6 +25,16 @@ test("a transaction commits, and gives its function's result", async (t) => {
   assert.equal(await cell(db, "MATCH (n) RETURN sum(n.k)"), 13);
 });
 
+test("COMMIT of a failed transaction is an error, and ends it", async (t) => {
+  const db = await open(t);
+  await db.query("BEGIN");
+  await db.query("CREATE ()");
+  await assert.rejects(db.query("RETURN 1 / 0"));
+  await assert.rejects(db.query("COMMIT"), { class: "TransactionError", code: "RolledBack" });
+  assert.equal(db.transactionState, undefined);
+  assert.equal(await cell(db, COUNT), 0);
+});
+
 test("a transaction that does not end well is rolled back", async (t) => {
   const db = await open(t);
   const foreign = await (await open(t)).prepare("RETURN 1");

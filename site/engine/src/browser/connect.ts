@@ -8,6 +8,11 @@ import type { Answer, Question, Results } from "./protocol.js";
 
 export { remove } from "./stored.js";
 
+/** Asks the browser never to evict this site's storage. On plain http there is no way to ask. */
+export async function persist(): Promise<boolean> {
+  return (await navigator.storage?.persist?.().catch(() => false)) ?? false;
+}
+
 /** Runs the engine in a Web Worker of its own. */
 export async function connect(options: ConnectOptions): Promise<Connection> {
   if (options.files !== undefined) throw invalidArgument("a browser has no `files` folder: use addFile");

@@ -16,6 +16,11 @@ export async function remove(name: string): Promise<void> {
   await (await stored()).remove(name);
 }
 
+/** Nothing evicts a file. */
+export async function persist(): Promise<boolean> {
+  return true;
+}
+
 /** Runs the engine on the caller's own thread. */
 export async function connect(options: ConnectOptions): Promise<Connection> {
   const files = new HostFiles(tempFolder, folderOpener(options.files));
