@@ -17,10 +17,11 @@ type constraint struct {
 	targeted
 	run  *batch.Run
 	keys []store.Key
+	role string // that is writing
 }
 
-func newConstraint(run *batch.Run, rule *schema.Rule) *constraint {
-	c := &constraint{targeted: targeted{rule, run.Graph.Select(rule.Entity, []string{rule.Label})}, run: run}
+func newConstraint(run *batch.Run, rule *schema.Rule, role string) *constraint {
+	c := &constraint{targeted: targeted{rule, run.Graph.Select(rule.Entity, []string{rule.Label})}, run: run, role: role}
 	c.keys = make([]store.Key, len(rule.Keys))
 	return c
 }
@@ -43,7 +44,7 @@ func (s *shared) checkWritesSince(began store.Position) {
 	}
 	for i, rule := range s.Schema[schema.Constraint] {
 		if i == len(s.constraints) {
-			s.constraints = append(s.constraints, newConstraint(s.run, rule))
+			s.constraints = append(s.constraints, newConstraint(s.run, rule, s.Role))
 		}
 		s.constraints[i].checkSince(began)
 	}
@@ -65,7 +66,7 @@ func (c *constraint) checkSince(since store.Position) {
 
 // CheckConstraint fails, naming an offender, if the graph breaks a new constraint.
 func CheckConstraint(run *batch.Run, rule *schema.Rule) {
-	c := newConstraint(run, rule)
+	c := newConstraint(run, rule, "")
 	c.refresh()
 	c.selector.Each(run.Spend, func(entity datum.Value) { c.check(entity.Ref(), true) })
 }
@@ -98,6 +99,9 @@ func (c *constraint) broken(code, format string, args ...any) *fault.Error {
 }
 
 func (c *constraint) duplicateKey(ref datum.Ref, isNew bool) *fault.Error {
+	if !c.ShowsKeyTo(c.role) {
+		return fault.New(fault.Constraint, "UniquenessViolation", `duplicate key value violates unique constraint "%s"`, c.Name).At(inRule)
+	}
 	var values []datum.Value
 	for _, key := range c.keys {
 		values = append(values, c.run.Graph.PropertyAt(ref, key))

@@ -70,7 +70,7 @@ func (o *opening) isSQL() bool {
 	switch {
 	case o.accept("match return"):
 		return false
-	case o.accept("select values table update truncate copy alter comment vacuum analyze do declare fetch lock refresh reindex listen notify"):
+	case o.accept("select values table update truncate copy grant revoke alter comment vacuum analyze do declare fetch lock refresh reindex listen notify"):
 		return true
 	case o.accept("insert merge"):
 		return o.accept("into") && o.Kind != Equal

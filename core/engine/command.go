@@ -77,6 +77,10 @@ func (s *statement) showGraphs() {
 		if name == catalog.Graph {
 			continue
 		}
+		if !s.db.mayRead(s.db.graphs[name].Graph) {
+			s.emitRow(name, name == s.db.inUse, nil, nil)
+			continue
+		}
 		seen := s.census(s.db.graphs[name].Graph, s.db.role)
 		s.emitRow(name, name == s.db.inUse, seen.count(datum.KindVertex), seen.count(datum.KindEdge))
 	}
@@ -129,6 +133,9 @@ func (db *database) dropGraph(c *ast.DropGraph) {
 }
 
 func (db *database) mustHaveGraph(name string, offset int) {
+	if name == catalog.Graph {
+		panic(fault.New(fault.Semantic, "GraphNotFound", "a graph's name cannot be empty").At(offset))
+	}
 	if _, exists := db.graphs[name]; !exists {
 		panic(fault.New(fault.Semantic, "GraphNotFound", "there is no graph named %q%s",
 			name, spelling.Hint(name, slices.Sorted(maps.Keys(db.graphs)))).At(offset))

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/ebbgraph/ebb/agtype/fault"
-	"github.com/ebbgraph/ebb/core/internal/catalog"
 	"github.com/ebbgraph/ebb/executor"
 	"github.com/ebbgraph/ebb/executor/function"
 	"github.com/ebbgraph/ebb/executor/plan"
@@ -31,8 +30,10 @@ func (s *statement) refreshViews(bound *plan.Statement) {
 	}
 }
 
+// refreshView comes before every read of a property graph, so it also checks the role's privileges.
 func (s *statement) refreshView(graph *store.Graph) {
 	if view := graph.View(); view != nil {
+		s.db.sqlEnvironment().RequireView(view, fault.Nowhere)
 		tables, _ := s.db.Join(view.Tables())
 		view.Refresh(tables, s.Spend)
 	}
@@ -59,9 +60,7 @@ func (t *transaction) changes(tables *store.Graph) (sum store.Changes) {
 // GraphNamed implements sqlbinder.Graphs.
 func (db *database) GraphNamed(offset int, spellings ...string) (string, *store.Graph) {
 	name := spellings[max(0, slices.IndexFunc(spellings, func(name string) bool { return db.graphs[name].Graph != nil }))]
-	if db.mustHaveGraph(name, offset); name == catalog.Graph {
-		panic(fault.New(fault.Semantic, "GraphNotFound", "a graph's name cannot be empty").At(offset))
-	}
+	db.mustHaveGraph(name, offset)
 	return name, db.graphs[name].Graph
 }
 

@@ -54,7 +54,7 @@ func (db *database) newPrepared(name, text string, parsed ast.Statement) (*prepa
 	}
 	p, bound := &prepared{known: &known{parsed: parsed}, name: name, text: text}, &plan.Statement{}
 	if query, isQuery := p.parsed.(*ast.Query); isQuery {
-		bound = db.bind(query)
+		bound = db.bindAs("", query) // the privileges that count are those of each run
 	}
 	for _, parameter := range bound.Parameters {
 		n, _ := strconv.Atoi(parameter.Name) // 0 for one with a name

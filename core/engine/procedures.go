@@ -115,7 +115,7 @@ func (db *database) names() (names []wire.Name) {
 	for _, s := range settingTable {
 		names = append(names, wire.Name{Kind: "setting", Name: s.name, Help: s.help})
 	}
-	if db.graph().schema.Binds(db.role) {
+	if db.graph().schema.Binds(db.role) || !db.mayRead(db.graph().Graph) {
 		return names // the graph's own may tell of what is hidden
 	}
 	for _, label := range db.graph().LabelCounts(datum.KindVertex) {

@@ -109,7 +109,7 @@ func (db *database) restore(loaded storage.Loaded) {
 // isDefinition keeps a file from running queries when it is opened.
 func isDefinition(parsed ast.Statement) bool {
 	switch c := parsed.(type) {
-	case *ast.CreateRule, *ast.CreateRole, *sqlast.CreateIndex, *sqlast.AlterTable, *sqlast.CreatePropertyGraph:
+	case *ast.CreateRule, *ast.CreateRole, *sqlast.CreateIndex, *sqlast.AlterTable, *sqlast.CreatePropertyGraph, *sqlast.Grant:
 		return true
 	case *sqlast.CreateTable:
 		return c.As == nil

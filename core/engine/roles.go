@@ -42,6 +42,12 @@ func (db *database) dropRole(c *ast.DropRole) {
 			}
 		}
 	}
+	for _, grant := range db.catalog.Grants() {
+		if grant.Grantee == name {
+			panic(fault.New(fault.Semantic, "RoleInUse", `role "%s" cannot be dropped because some objects depend on it: revoke its privileges on %s first`,
+				name, grant.Name).At(c.Name.Offset))
+		}
+	}
 	db.change(func(next *state) {
 		next.roles = slices.DeleteFunc(next.roles, func(role string) bool { return role == name })
 	})

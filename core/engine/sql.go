@@ -62,15 +62,21 @@ func inLanguageOf(p *prepared, c *ast.Execute, text string) *ast.Execute {
 	return cmp.Or(executeIn(parseSQLExecute(text)), c)
 }
 
-func (db *database) bind(query *ast.Query) *plan.Statement {
+func (db *database) bind(query *ast.Query) *plan.Statement { return db.bindAs(db.role, query) }
+
+func (db *database) bindAs(role string, query *ast.Query) *plan.Statement {
 	if query.SQL != nil {
-		return sqlbinder.Bind(query.SQL, db.sqlEnvironment())
+		environment := db.sqlEnvironment()
+		environment.Role = role
+		return sqlbinder.Bind(query.SQL, environment)
 	}
 	return binder.Bind(query, db.procedures)
 }
 
 func (db *database) sqlEnvironment() sqlbinder.Environment {
-	return sqlbinder.Environment{Catalog: db.catalog, Mem: db.txnMem, Files: db.host.Files, Graphs: db, Restoring: db.restoring}
+	return sqlbinder.Environment{
+		Catalog: db.catalog, Mem: db.txnMem, Files: db.host.Files, Graphs: db, Role: db.role, Roles: db.roles, Restoring: db.restoring,
+	}
 }
 
 // enterGraphOf points the run at the graph that a query reads.

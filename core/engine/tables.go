@@ -19,12 +19,16 @@ import (
 // tableCommand runs a statement about tables, and reports whether it was one.
 func (s *statement) tableCommand(parsed ast.Statement) bool {
 	switch c := parsed.(type) {
-	case *sqlast.CreateTable, *sqlast.AlterTable, *sqlast.CreateIndex, *sqlast.Drop, *sqlast.Truncate:
+	case *sqlast.CreateTable, *sqlast.AlterTable, *sqlast.CreateIndex, *sqlast.Drop, *sqlast.Truncate, *sqlast.Grant:
 		s.changeTables(parsed)
 		return true
 	case *ast.ShowSetting:
-		if c.Name == "tables" {
+		switch c.Name {
+		case "tables":
 			s.showTables()
+			return true
+		case "grants", "privileges":
+			s.showGrants()
 			return true
 		}
 	case *ast.DropRule: // DROP INDEX reads alike in both languages, and the graph's comes first
@@ -45,14 +49,19 @@ func (s *statement) showTables() {
 		for i, column := range table.Columns {
 			columns[i] = datum.String(s.Mem, column.Name)
 		}
-		rows := s.db.graphs[catalog.Graph].Count(datum.KindVertex, []string{name})
+		var rows any
+		if table.Allows(s.db.role, sqlast.MaySelect) {
+			rows = s.db.graphs[catalog.Graph].Count(datum.KindVertex, []string{name})
+		}
 		s.emitRow(name, rows, datum.List(columns), strings.Join(catalog.Catalog{table}.Statements(), ";\n"))
 	}
 }
 
 func (s *statement) changeTables(parsed ast.Statement) {
 	db := s.db
-	db.mustBeOwner()
+	if _, truncates := parsed.(*sqlast.Truncate); !truncates {
+		db.mustBeOwner()
+	}
 	change := ddl.Apply(parsed, db.sqlEnvironment())
 	if db.dropDependentViews(parsed); change.Then == nil && slices.Equal(change.Catalog, db.catalog) {
 		return
@@ -116,7 +125,8 @@ func (db *database) rulesOf(tables catalog.Catalog) (rules []*schema.Rule) {
 			if index.Kind != catalog.PlainIndex {
 				d.Kind, d.Unique = schema.Constraint, true
 			}
-			rules = append(rules, &schema.Rule{Declaration: d, Text: fmt.Sprintf("%q %q", table.Name, index.Columns)})
+			showsKeyTo := func(role string) bool { return db.catalog.Table(d.Label).Allows(role, sqlast.MaySelect, d.Keys...) }
+			rules = append(rules, &schema.Rule{Declaration: d, Text: fmt.Sprintf("%q %q", table.Name, index.Columns), ShowsKeyTo: showsKeyTo})
 		}
 		for _, key := range table.ForeignKeys {
 			for i, guard := range sqlbinder.Guards(table.Name, key) {

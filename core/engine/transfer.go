@@ -38,6 +38,7 @@ func (s *statement) transfer(c *ast.Transfer) {
 }
 
 func (s *statement) importFiles(spec importer.Spec, emit func(row ...datum.Value)) {
+	s.refreshView(s.Graph)
 	for _, file := range spec.Files {
 		if file.As != importer.Table && !spec.Preview {
 			mustHoldItsData(s.Graph, fault.Nowhere)

@@ -71,6 +71,8 @@ type Rule struct {
 	Text string
 	// Tree belongs to an index, or a unique constraint.
 	Tree *store.Index
+	// ShowsKeyTo reports whether the error for a table's unique key may give a role its values.
+	ShowsKeyTo func(role string) bool
 
 	// Value is a generated property's expression, a policy's USING, or a trigger's WHEN.
 	Value Program

@@ -28,6 +28,7 @@ func dump(db *harness.DB) string {
 	}
 	db.Query("USE main")
 	show("SHOW ROLES")
+	show("SHOW GRANTS")
 	show("SHOW GRAPHS")
 	show("SHOW TABLES")
 	for _, table := range db.Query("SHOW TABLES").Rows {

@@ -54,6 +54,8 @@ var randomSQL = []string{
 	"ALTER TABLE a DROP COLUMN k CASCADE", "ALTER TABLE b DROP COLUMN k CASCADE", "ALTER TABLE b DROP COLUMN more CASCADE",
 	"ALTER TABLE a DROP CONSTRAINT a_pkey CASCADE", "ALTER TABLE b DROP CONSTRAINT b_a_fkey", "ALTER TABLE a ADD UNIQUE (id)",
 	"ALTER TABLE a ALTER n SET DEFAULT nextval('b_id_seq')", "ALTER TABLE b ALTER k SET DEFAULT nextval('a_id_seq')", "ALTER TABLE a ALTER s SET NOT NULL",
+	"CREATE ROLE r", "DROP ROLE r", "GRANT SELECT, DELETE ON a TO r, PUBLIC", "GRANT INSERT (k), UPDATE (k, a) ON b TO PUBLIC",
+	"GRANT USAGE ON ALL SEQUENCES IN SCHEMA public TO r", "REVOKE SELECT, UPDATE ON ALL TABLES IN SCHEMA public FROM PUBLIC",
 	"CREATE UNIQUE INDEX by_id ON a (id)", "DROP INDEX by_id",
 	"CREATE OR REPLACE PROPERTY GRAPH view1 VERTEX TABLES (a, b) EDGE TABLES (b AS owns SOURCE KEY (a) REFERENCES a (id) DESTINATION KEY (id) REFERENCES b (id))",
 	"CREATE PROPERTY GRAPH view2 VERTEX TABLES (a LABEL thing PROPERTIES (id, upper(s) AS loud), a AS other) EDGE TABLES (b SOURCE a DESTINATION other)",
@@ -219,6 +221,16 @@ func TestRulesHoldAfterReopening(t *testing.T) {
 	assert.Equal(t, "NotTheOwner", client.Describe(guest.Conn.Save(t.Context())).Code)
 	guest.Query("CREATE (:Visit)")
 	assert.Len(t, open(t, diskWith(d.content)).Query("SHOW ROLES").Rows, 1, "a connection's own role is not kept")
+}
+
+func TestGrantsHoldAfterReopening(t *testing.T) {
+	d := &disk{}
+	run(open(t, d), "CREATE ROLE `o\"dd`", "CREATE TABLE t (id serial, secret text)", "INSERT INTO t (secret) VALUES ('s')",
+		`GRANT SELECT (id) ON t TO "o""dd"`, "GRANT DELETE ON t TO PUBLIC", "REVOKE DELETE ON t FROM PUBLIC")
+	db := open(t, diskWith(d.content), func(o *client.Options) { o.Role = `o"dd` })
+	assert.Equal(t, int64(1), db.Value("SELECT id FROM t"))
+	assert.Equal(t, "InsufficientPrivilege", db.Fail("SELECT secret FROM t").Code)
+	assert.Equal(t, "InsufficientPrivilege", db.Fail("DELETE FROM t").Code)
 }
 
 func TestReadingWritesNothing(t *testing.T) {

@@ -26,6 +26,7 @@ for (const name of readdirSync(folder).filter((name) => name.endsWith(".sql"))) 
     t.after(() => ebb.close());
     await postgres.run("DROP SCHEMA public CASCADE");
     await postgres.run("CREATE SCHEMA public");
+    await postgres.run("GRANT USAGE ON SCHEMA public TO PUBLIC");
     const differences = [];
     for (const statement of readFileSync(new URL(name, folder), "utf8").split("\n")) {
       if (statement === "" || statement.startsWith("--")) continue;

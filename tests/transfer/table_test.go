@@ -23,6 +23,10 @@ func TestAFileBecomesATable(t *testing.T) {
 	assert.Len(t, s.Query("SHOW TABLES").Rows, 2)
 	s.script("CREATE ROLE r; SET ROLE r")
 	assert.Equal(t, "NotTheOwner", s.Fail("IMPORT {tables: 'e'}").Code)
+	assert.Equal(t, "InsufficientPrivilege", s.Fail("IMPORT {tables: 'Staff.csv'}").Code)
+	assert.Equal(t, "InsufficientPrivilege", s.Fail("COPY staff FROM 'Staff.csv' WITH (FORMAT csv)").Code)
+	s.script("RESET ROLE; GRANT INSERT ON staff TO r; SET ROLE r; IMPORT {tables: 'Staff.csv'}; RESET ROLE")
+	assert.EqualValues(t, 4, s.Value("SELECT count(*) FROM staff"))
 }
 
 func TestAPropertyGraphExportsLikeAnyOther(t *testing.T) {

@@ -26,6 +26,7 @@ type Table struct {
 	Indexes     []Index
 	Checks      []Check
 	ForeignKeys []ForeignKey
+	ACL         ACL
 }
 
 // Column is a column's definition.
@@ -36,6 +37,7 @@ type Column struct {
 	Default, Generated sqlast.Stored
 	Identity           sqlast.Identity
 	Sequence           *Sequence // if it has an Identity
+	ACL, SequenceACL   ACL
 }
 
 // Sequence numbers the rows of a table. Alone of the catalog it changes in place,
@@ -135,12 +137,11 @@ func (c Catalog) Sequences() (sequences []*Sequence) {
 
 // Sequence returns the sequence of a name, or nil.
 func (c Catalog) Sequence(name string) *Sequence {
-	for _, sequence := range c.Sequences() {
-		if sequence.Name == name {
-			return sequence
-		}
+	_, column := c.SequenceColumn(name)
+	if column == nil {
+		return nil
 	}
-	return nil
+	return column.Sequence
 }
 
 // Has reports whether a table, an index or a sequence has a name, which they cannot share.
@@ -151,7 +152,7 @@ func (c Catalog) Has(name string) bool {
 
 // Clone returns a copy that may be changed.
 func (t *Table) Clone() *Table {
-	return &Table{t.Name, slices.Clone(t.Columns), slices.Clone(t.Indexes), slices.Clone(t.Checks), slices.Clone(t.ForeignKeys)}
+	return &Table{t.Name, slices.Clone(t.Columns), slices.Clone(t.Indexes), slices.Clone(t.Checks), slices.Clone(t.ForeignKeys), t.ACL}
 }
 
 // Position returns that of a column, or -1.

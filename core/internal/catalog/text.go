@@ -7,7 +7,7 @@ import (
 	"github.com/ebbgraph/ebb/core/internal/sqlast"
 )
 
-// Statements returns the SQL that makes every table again, without its rows or
+// Statements returns the SQL that makes every table and its grants again, without its rows or
 // the positions of its sequences.
 func (c Catalog) Statements() (statements []string) {
 	for _, t := range c {
@@ -18,10 +18,13 @@ func (c Catalog) Statements() (statements []string) {
 			statements = append(statements, key.Statement(t.Name))
 		}
 	}
+	for _, grant := range c.Grants() {
+		statements = append(statements, grant.Statement())
+	}
 	return statements
 }
 
-// Statements returns the SQL that makes a table and its indexes, but not its foreign keys.
+// Statements returns the SQL that makes a table and its indexes, but not its foreign keys or grants.
 func (t *Table) Statements() []string {
 	var parts, indexes []string
 	for _, column := range t.Columns {

@@ -1,4 +1,4 @@
-// Package ddl works out what CREATE, ALTER, DROP and TRUNCATE do to the catalog of
+// Package ddl works out what CREATE, ALTER, DROP, TRUNCATE, GRANT and REVOKE do to the catalog of
 // tables, and what must then be done to the rows. It changes nothing itself.
 package ddl
 
@@ -38,6 +38,8 @@ func Apply(written ast.Statement, environment sqlbinder.Environment) *Change {
 		c.drop(s)
 	case *sqlast.Truncate:
 		c.truncate(s)
+	case *sqlast.Grant:
+		c.grant(s)
 	}
 	return c
 }

@@ -83,7 +83,9 @@ func (c *Change) truncate(s *sqlast.Truncate) {
 		}
 	}
 	for _, table := range tables {
-		if c.Then = append(c.Then, c.DeleteRows(table)); s.RestartIdentity {
+		c.Require(table, sqlast.MayTruncate, s.Names[0].Offset)
+		c.Then = append(c.Then, c.DeleteRows(table))
+		if s.RestartIdentity {
 			c.restartIdentity(c.edit(table))
 		}
 	}
@@ -93,6 +95,9 @@ func (c *Change) truncate(s *sqlast.Truncate) {
 func (c *Change) restartIdentity(table *catalog.Table) {
 	for i, column := range table.Columns {
 		if s := column.Sequence; s != nil {
+			if c.Role != "" {
+				panic(fault.New(fault.Permission, "NotTheOwner", "must be owner of sequence %s to restart it", s.Name))
+			}
 			table.Columns[i].Sequence = sqlfunction.NewSequence(s.Name, s.Start, s.Step)
 		}
 	}

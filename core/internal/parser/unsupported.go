@@ -17,7 +17,7 @@ var foreignStatements = [...]struct{ starts, message string }{
 	},
 	{"CREATE UNIQUE INDEX", "CREATE UNIQUE INDEX is not supported; use CREATE CONSTRAINT ... IS UNIQUE"},
 	{"CREATE UNIQUE", "CREATE UNIQUE is no longer Cypher; use MERGE"},
-	{"CREATE USER,DROP USER,SHOW USERS,GRANT,DENY,REVOKE", "users and privileges are not supported; use roles and policies"},
+	{"CREATE USER,DROP USER,SHOW USERS,DENY", "users and DENY are not supported; use roles, with policies for graphs and GRANT for tables"},
 	{
 		"CREATE DATABASE,DROP DATABASE,SHOW DATABASE,SHOW DATABASES",
 		"several databases are not supported; use CREATE GRAPH, DROP GRAPH and SHOW GRAPHS",

@@ -25,6 +25,9 @@ type Environment struct {
 	Mem    *ctx.Context
 	Files  hostio.Files
 	Graphs Graphs
+	// Role is the one whose privileges apply, or empty for the owner. Roles is all that there are.
+	Role  string
+	Roles []string
 	// Restoring lets a stored default name a sequence that is yet to come, or has been dropped.
 	Restoring bool
 }

@@ -2,7 +2,6 @@ package sqlbinder
 
 import (
 	"fmt"
-	"strings"
 
 	"github.com/ebbgraph/ebb/agtype/datum"
 	"github.com/ebbgraph/ebb/agtype/fault"
@@ -99,8 +98,8 @@ func (b *binder) isOrphan(r reference, row *plan.Expr) typed {
 }
 
 func (b *binder) requireParent(r reference, row *plan.Expr) {
-	message := fmt.Sprintf(`insert or update on table "%s" violates foreign key constraint "%s": Key (%s)=(%s) is not present in table "%s"`,
-		r.child.Name, r.Name, strings.Join(r.Columns, ", "), sqlfunction.Blank, r.Parent)
+	message := fmt.Sprintf(`insert or update on table "%s" violates foreign key constraint "%s"`, r.child.Name, r.Name) +
+		b.keyDetail(r.child, r.Columns, `is not present in table "`+r.Parent+`"`)
 	b.enforce(b.assert(test(plan.Not, b.isOrphan(r, row)), "ForeignKeyViolation", message, keyOf(r.child, r.Columns, row)...))
 }
 
@@ -138,7 +137,7 @@ func (b *binder) requireUnused(r reference, action sqlast.Action, key []typed) {
 	if action == sqlast.NoAction { // another row may have taken the key over
 		allowed, broken = test(plan.Or, allowed, b.hasRow(r.parent, r.ParentColumns, key)), "foreign key"
 	}
-	message := fmt.Sprintf(`update or delete on table "%s" violates %s constraint "%s" on table "%s": Key (%s)=(%s) is still referenced from table "%[4]s"`,
-		r.Parent, broken, r.Name, r.child.Name, strings.Join(r.ParentColumns, ", "), sqlfunction.Blank)
+	message := fmt.Sprintf(`update or delete on table "%s" violates %s constraint "%s" on table "%s"`, r.Parent, broken, r.Name, r.child.Name) +
+		b.keyDetail(r.parent, r.ParentColumns, `is still referenced from table "`+r.child.Name+`"`)
 	b.enforce(b.assert(allowed, "ForeignKeyViolation", message, copies(key)...))
 }

@@ -96,8 +96,10 @@ func (b *binder) namedRelation(written *sqlast.Table) relation {
 	if columns := b.ageTable(ast.Name{Offset: written.Offset(), Text: written.Name}, alias); columns != nil {
 		return aliased(columns, written.Alias)
 	}
-	_, columns := b.scanTable(b.target(written), alias, written.Offset())
-	return aliased(columns, written.Alias)
+	table := b.target(written)
+	b.Require(table, sqlast.MaySelect, written.Offset())
+	_, columns := b.scanTable(table, alias, written.Offset())
+	return aliased(b.masked(table, columns), written.Alias)
 }
 
 func (b *binder) target(written *sqlast.Table) *catalog.Table {

@@ -119,8 +119,11 @@ func objectName(e typed) ast.Name {
 
 func (b *binder) sequenceFunction(name string, offset int, args []typed) typed {
 	sequenceName := objectName(args[0])
-	sequence := b.Catalog.Sequence(sequenceName.Text)
-	if sequence == nil && !b.Restoring {
+	var sequence *catalog.Sequence
+	if _, column := b.Catalog.SequenceColumn(sequenceName.Text); column != nil {
+		b.requireOnSequence(name, column, sequenceName.Offset)
+		sequence = column.Sequence
+	} else if !b.Restoring {
 		panic(invalid("UndefinedTable", sequenceName.Offset, `relation "%s" does not exist`, sequenceName.Text))
 	}
 	_, args = b.resolve(name, offset, args)

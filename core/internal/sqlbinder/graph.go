@@ -112,6 +112,9 @@ func (b *binder) inGraph(keyword string, offset int, spellings ...string) *plan.
 	b.begin(keyword, offset)
 	step := &plan.InGraph{Origin: b.origin}
 	step.Name, step.Graph = b.Graphs.GraphNamed(offset, spellings...)
+	if view := step.Graph.View(); view != nil {
+		b.RequireView(view, offset)
+	}
 	b.statement.OriginOf(step.Graph)
 	return step
 }

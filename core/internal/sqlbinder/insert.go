@@ -20,6 +20,7 @@ func (b *binder) insert(written *sqlast.Insert) relation {
 	if written.Source != nil {
 		values = b.insertedValues(written, targets)
 	}
+	b.requireOnTargets(table, targets[:min(len(targets), len(values))], written.Table.Offset())
 	b.begin("INSERT", offset)
 	row, alias := b.proposed(table, targets, values), cmp.Or(written.Table.Alias.Name.Text, table.Name)
 	if written.OnConflict != nil {
@@ -27,7 +28,7 @@ func (b *binder) insert(written *sqlast.Insert) relation {
 	} else {
 		b.createRow(table, row)
 	}
-	return b.returning(written.Returning, aliased(row, sqlast.Alias{Name: ast.Name{Text: alias}}))
+	return b.returning(written.Returning, aliased(b.masked(table, row), sqlast.Alias{Name: ast.Name{Text: alias}}))
 }
 
 // targetsOf returns the columns that are named, or if none is, all of them.
@@ -127,6 +128,7 @@ func (b *binder) copy(written *sqlast.Copy) {
 	if written.Columns == nil {
 		targets = slices.DeleteFunc(targets, func(c *catalog.Column) bool { return c.Generated.Expr != nil })
 	}
+	b.requireOnTargets(table, targets, written.Table.Offset())
 	b.begin("COPY", offset)
 	source := &sqlfunction.CSV{
 		Files: b.Files, Name: written.File, Table: table.Name,

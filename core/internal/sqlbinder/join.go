@@ -108,7 +108,7 @@ func (b *binder) joinCondition(written *sqlast.Join, s *sides) {
 			panic(invalid("DuplicateColumn", name.Offset, `column name "%s" appears more than once in USING clause`, name.Text))
 		}
 		s.paired = append(s.paired, pair)
-		b.require(b.compare("=", name.Offset, s.left[pair[0]].at(name.Offset), s.right[pair[1]].at(name.Offset)).Expr)
+		b.require(b.compare("=", name.Offset, s.left[pair[0]].read(name.Offset), s.right[pair[1]].read(name.Offset)).Expr)
 	}
 }
 

@@ -20,6 +20,8 @@ type column struct {
 	typed
 	// hidden columns, such as those that USING has merged, are found only with their table's name.
 	hidden bool
+	// deny is set for a column that the role may not read. It panics.
+	deny func(offset int)
 }
 
 // relation is the columns of a table, a join or a query, in order.
@@ -108,7 +110,7 @@ func (b *binder) column(written *sqlast.Column) typed {
 		case len(found) > 1:
 			panic(invalid("AmbiguousColumn", offset, `column reference "%s" is ambiguous`, name))
 		case len(found) == 1:
-			return found[0].at(offset)
+			return found[0].read(offset)
 		case s.other != nil:
 			if value, found := s.other(written); found {
 				return value
@@ -152,7 +154,7 @@ func (b *binder) star(written *sqlast.Star) (columns relation) {
 	for s := b.scope; s != nil && columns == nil && (s == b.scope || written.Table != ""); s = s.parent {
 		for _, c := range s.columns {
 			if c.isWithin(written.Table) {
-				columns = append(columns, column{name: c.name, typed: c.at(written.Offset())})
+				columns = append(columns, column{name: c.name, typed: c.read(written.Offset())})
 			}
 		}
 	}

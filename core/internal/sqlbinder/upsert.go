@@ -13,6 +13,9 @@ import (
 // upsert takes the rows in turn, so that each meets those before it, and returns the ones that it wrote.
 func (b *binder) upsert(table *catalog.Table, alias string, proposed relation, written *sqlast.OnConflict) (result relation) {
 	arbiters, offset := arbitersOf(table, written), written.Offset()
+	if written.Columns != nil || written.Constraint.Text != "" {
+		b.Require(table, sqlast.MaySelect, offset, arbiters[0].Columns...)
+	}
 	if written.Set != nil && written.Where == nil && !b.isOneRow() {
 		proposed = b.withoutRepeats(proposed, picked(table, proposed, arbiters[0].Columns))
 	}
@@ -34,7 +37,8 @@ func (b *binder) upsert(table *catalog.Table, alias string, proposed relation, w
 			}
 			b.filter(conflict.copy())
 			row, old := findConflict(arbiters[0])
-			b.within(joined(old, aliased(proposed, sqlast.Alias{Name: ast.Name{Text: "excluded"}}), offset), func() {
+			excluded := aliased(b.masked(table, proposed), sqlast.Alias{Name: ast.Name{Text: "excluded"}})
+			b.within(joined(b.masked(table, old), excluded, offset), func() {
 				b.where(written.Where, "WHERE")
 				b.refusingAggregates("UPDATE", func() { updated = b.assign(table, row, old, written.Set) })
 			})

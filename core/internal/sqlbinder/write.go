@@ -92,17 +92,17 @@ func (b *binder) enforce(assertions ...typed) {
 }
 
 func (b *binder) update(written *sqlast.Update) relation {
-	table, row, columns := b.openWrite("UPDATE", &written.Write, written.From, written.Where)
+	table, row, columns := b.openWrite("UPDATE", sqlast.MayUpdate, &written.Write, written.From, written.Where)
 	var updated relation
-	b.within(columns, func() {
+	b.within(b.masked(table, columns), func() {
 		b.refusingAggregates("UPDATE", func() { updated = b.assign(table, row, columns[:len(table.Columns)], written.Set) })
 	})
-	return b.returning(written.Returning, slices.Concat(updated, columns[len(updated):]))
+	return b.returning(written.Returning, b.masked(table, slices.Concat(updated, columns[len(updated):])))
 }
 
 func (b *binder) delete(written *sqlast.Delete) relation {
-	_, row, columns := b.openWrite("DELETE", &written.Write, written.Using, written.Where)
-	results := b.computed(b.returning(written.Returning, columns)) // while the row can still be read
+	table, row, columns := b.openWrite("DELETE", sqlast.MayDelete, &written.Write, written.Using, written.Where)
+	results := b.computed(b.returning(written.Returning, b.masked(table, columns))) // while the row can still be read
 	b.deleteRow(row)
 	return results
 }
@@ -111,18 +111,20 @@ func (b *binder) deleteRow(row *plan.Expr) {
 	b.emit(&plan.Delete{Origin: b.origin, Targets: []*plan.Expr{typed{Expr: row}.copy().Expr}})
 }
 
-// openWrite finds the rows of an UPDATE or a DELETE, each once. The table's columns come first.
-func (b *binder) openWrite(keyword string, w *sqlast.Write, from []sqlast.FromItem, where ast.Expr) (*catalog.Table, *plan.Expr, relation) {
+// openWrite finds the rows of an UPDATE or a DELETE, each once. The table's columns come first, unmasked.
+func (b *binder) openWrite(keyword string, needs sqlast.Privileges, w *sqlast.Write, from []sqlast.FromItem, where ast.Expr) (*catalog.Table, *plan.Expr, relation) {
 	b.with(w.With)
 	b.begin("FROM", w.Offset())
 	table := b.target(w.Table)
+	b.Require(table, needs, w.Table.Offset())
 	row, columns := b.scanTable(table, cmp.Or(w.Table.Alias.Name.Text, table.Name), w.Table.Offset())
-	columns = b.from(columns, from)
-	b.within(columns, func() { b.where(where, "WHERE") })
-	if b.begin(keyword, w.Offset()); from != nil {
+	named := b.from(b.masked(table, columns), from)
+	b.within(named, func() { b.where(where, "WHERE") })
+	b.begin(keyword, w.Offset())
+	if from != nil {
 		b.emit(&plan.Distinct{Origin: b.origin, Keys: []plan.Slot{row.Slot}})
 	}
-	return table, row, columns
+	return table, row, slices.Concat(columns, named[len(columns):])
 }
 
 // assign binds a SET of a row whose columns are old, and returns the new ones.
@@ -130,6 +132,7 @@ func (b *binder) assign(table *catalog.Table, row *plan.Expr, old relation, set 
 	values := make([]typed, len(table.Columns))
 	for _, a := range set {
 		c, at := ColumnOf(table, a.Column), table.Position(a.Column.Text)
+		b.Require(table, sqlast.MayUpdate, a.Column.Offset, c.Name)
 		switch _, isDefault := a.Value.(*sqlast.Default); {
 		case values[at].Expr != nil:
 			panic(syntaxError(a.Column.Offset, `multiple assignments to same column "%s"`, c.Name))

@@ -30,6 +30,10 @@ func (p *parser) statement() ast.Statement {
 		return p.drop(true)
 	case p.accept("truncate"):
 		return p.truncate()
+	case p.accept("grant"):
+		return p.grant(false)
+	case p.accept("revoke"):
+		return p.grant(true)
 	case p.acceptAny("begin", "start"):
 		return p.begin()
 	case p.is("set time"), p.is("set timezone"):

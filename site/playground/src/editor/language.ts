@@ -10,7 +10,7 @@ const NUMBER = /^(0x[\da-f]+|0o[0-7]+|(\d+(\.\d+)?|\.\d+)(e[+-]?\d+)?)/i;
 const LITERAL = /^(true|false|null)$/i;
 const PREAMBLE = /^(EXPLAIN(\s+ANALYZE)?|PREPARE\s+\w+.*?\sAS)\b/i;
 const SQL_START =
-  /^(SELECT|UPDATE|COPY|ALTER|TRUNCATE|VALUES|INSERT\s+INTO|DELETE\s+FROM|WITH\s+\w+\s+AS\s*\(|(CREATE|DROP)\s+(TABLE|PROPERTY|EXTENSION|UNIQUE\s+INDEX|INDEX\s+(\w+\s+)*ON\s+\w))/i;
+  /^(SELECT|UPDATE|COPY|ALTER|TRUNCATE|GRANT|REVOKE|VALUES|INSERT\s+INTO|DELETE\s+FROM|WITH\s+\w+\s+AS\s*\(|(CREATE|DROP)\s+(TABLE|PROPERTY|EXTENSION|UNIQUE\s+INDEX|INDEX\s+(\w+\s+)*ON\s+\w))/i;
 
 export interface State {
   /** Absent until a statement's first word. */

@@ -1,0 +1,38 @@
+package engine
+
+import (
+	"strings"
+
+	"github.com/ebbgraph/ebb/agtype/datum"
+	"github.com/ebbgraph/ebb/agtype/fault"
+	"github.com/ebbgraph/ebb/core/internal/catalog"
+	"github.com/ebbgraph/ebb/executor/store"
+)
+
+// showGrants lists every grant to the owner, and to a role, those that apply to it.
+func (s *statement) showGrants() {
+	s.columns = []string{"kind", "name", "column", "role", "privileges", "definition"}
+	orNull := func(name string) any {
+		if name == "" {
+			return nil
+		}
+		return name
+	}
+	for _, g := range s.db.catalog.Grants() {
+		if role := s.db.role; role != "" && g.Grantee != role && g.Grantee != catalog.Public {
+			continue
+		}
+		words := g.Privileges.Words()
+		privileges := datum.NewItems(s.Mem, len(words))
+		for i, word := range words {
+			privileges[i] = datum.String(s.Mem, word)
+		}
+		s.emitRow(strings.ToLower(g.Kind), g.Name, orNull(g.Column), orNull(g.Grantee), datum.List(privileges), g.Statement())
+	}
+}
+
+// mayRead is false for a property graph that uses a column which the role may not read.
+func (db *database) mayRead(graph *store.Graph) bool {
+	view := graph.View()
+	return view == nil || fault.Catch(func() { db.sqlEnvironment().RequireView(view, fault.Nowhere) }) == nil
+}
