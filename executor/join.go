@@ -18,6 +18,7 @@ type innerSide struct {
 func (b *builder) innerSide(side *innerSide, step *plan.Join, next operator, take func(n int)) {
 	side.out = b.fanOut(next, step.Slot)
 	b.betweenRuns(func() { side.filled = false })
+	take = b.Profile.charging(step, take)
 	inner := b.nested(nil)
 	side.columns = inner.held(append([]plan.Slot{step.Slot}, step.InnerKeys...)...)
 	side.body = inner.pipeline(step.Inner, sink(func(n int) bool {

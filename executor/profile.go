@@ -12,9 +12,12 @@ import (
 // operators, so a statement without one pays nothing.
 type Profile struct {
 	clock   func() time.Duration
+	spilled func() int64
 	steps   map[plan.Step]*meter
 	current *meter // whose time is running, or nil
-	since   time.Duration
+	// since and spilledBefore are the readings when current last changed.
+	since         time.Duration
+	spilledBefore int64
 }
 
 // Actual is what a step did.
@@ -22,6 +25,8 @@ type Actual struct {
 	Rows, Loops int64
 	Time        time.Duration
 	PeakBytes   int64
+	// SpilledBytes is what it wrote to temporary storage, its undo included.
+	SpilledBytes int64
 	// Storage is set for a step that buffers rows.
 	Storage *tuplestore.Usage
 }
@@ -37,9 +42,10 @@ type meter struct {
 	buffers  []buffer
 }
 
-// NewProfile makes a Profile with a clock that stands still while the statement is paused.
-func NewProfile(clock func() time.Duration) *Profile {
-	return &Profile{clock: clock, steps: map[plan.Step]*meter{}}
+// NewProfile makes a Profile with a clock that stands still while the statement is paused,
+// and a count of the bytes that have ever been spilled.
+func NewProfile(clock func() time.Duration, spilled func() int64) *Profile {
+	return &Profile{clock: clock, spilled: spilled, steps: map[plan.Step]*meter{}}
 }
 
 // Of returns a step's figures, once the statement has run.
@@ -65,14 +71,27 @@ func (p *Profile) meter(step plan.Step) *meter {
 	return p.steps[step]
 }
 
-// switchTo charges the time so far, and returns who was charged.
+// switchTo charges the time and the spilling so far, and returns who was charged.
 func (p *Profile) switchTo(m *meter) *meter {
-	now, previous := p.clock(), p.current
+	now, spilled, previous := p.clock(), p.spilled(), p.current
 	if previous != nil {
 		previous.Time += now - p.since
+		previous.SpilledBytes += spilled - p.spilledBefore
 	}
-	p.current, p.since = m, now
+	p.current, p.since, p.spilledBefore = m, now, spilled
 	return previous
+}
+
+// charging charges a step for work that the end of one of its pipelines does for it. p may be nil.
+func (p *Profile) charging(step plan.Step, work func(n int)) func(n int) {
+	if p == nil {
+		return work
+	}
+	m := p.meter(step)
+	return func(n int) {
+		defer p.switchTo(p.switchTo(m))
+		work(n)
+	}
 }
 
 // counting counts the rows that a step gives to next.

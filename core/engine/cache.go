@@ -6,6 +6,7 @@ import (
 	"github.com/ebbgraph/ebb/core/internal/ast"
 	"github.com/ebbgraph/ebb/core/internal/planner"
 	"github.com/ebbgraph/ebb/executor/plan"
+	"github.com/ebbgraph/ebb/executor/store"
 )
 
 // known is a text that has been parsed, and if it is a query, perhaps planned.
@@ -98,6 +99,9 @@ func (s *statement) query(k *known) {
 func (s *statement) describe(k *known, bound *plan.Statement) {
 	s.requireParameters(bound)
 	s.columns, s.onlyReads = k.columns, !bound.Body.Writes()
+	if s.namingGraphs {
+		s.graphs = s.db.graphNames(append([]*store.Graph{s.Graph}, bound.Graphs...))
+	}
 }
 
 func columnNames(bound *plan.Statement) (names []string) {

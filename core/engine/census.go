@@ -68,6 +68,25 @@ func (c census) labels(kind datum.Kind) (list []store.LabelCount) {
 	return list
 }
 
+// unlabelled counts the vertices that have no label, and lists their keys by name.
+func (c census) unlabelled(mem *ctx.Context) (count int64, keys []datum.Value) {
+	among := c.SelectUnlabelled()
+	if c.sees == nil {
+		count = among.Count()
+	} else {
+		among.Each(c.spend, func(vertex datum.Value) {
+			if c.sees(vertex) {
+				count++
+			}
+		})
+	}
+	if count > 0 {
+		keys = c.KeysInUse(mem, among, c.sees, c.spend)
+		slices.SortFunc(keys, datum.Order)
+	}
+	return count, keys
+}
+
 // keys lists by name those of the entities with a label, or with none given, of all entities.
 func (c census) keys(mem *ctx.Context, kind datum.Kind, labels ...string) []datum.Value {
 	var among *store.Selector

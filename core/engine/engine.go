@@ -81,6 +81,9 @@ func (e *Engine) dispatch(message []byte) {
 		for _, s := range lexer.Split(request.Text) {
 			e.reply.Statements = append(e.reply.Statements, wire.Statement{Text: s.Text, Line: s.Line, Column: s.Column})
 		}
+		if request.Check {
+			e.database().checkScript(e.reply.Statements)
+		}
 	case wire.OpNames:
 		e.reply.Names = e.database().names()
 	case wire.OpInspect:

@@ -27,7 +27,7 @@ func (s *statement) explain(c *ast.Explain) {
 	if c.Analyze {
 		s.requireParameters(bound)
 		environment := s.environment()
-		environment.Profile = executor.NewProfile(clock)
+		environment.Profile = executor.NewProfile(clock, s.Spill.Written)
 		executor.Open(bound, s.Run, environment).Execute(nil)
 		figures.Profile, figures.ExecutionTime = environment.Profile, clock()-figures.PlanningTime
 	}

@@ -1,9 +1,12 @@
 package engine
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/ebbgraph/ebb/agtype/fault"
+	"github.com/ebbgraph/ebb/core/internal/catalog"
+	"github.com/ebbgraph/ebb/core/wire"
 	"github.com/ebbgraph/ebb/executor"
 	"github.com/ebbgraph/ebb/executor/function"
 	"github.com/ebbgraph/ebb/executor/plan"
@@ -62,6 +65,16 @@ func (db *database) GraphNamed(offset int, spellings ...string) (string, *store.
 	name := spellings[max(0, slices.IndexFunc(spellings, func(name string) bool { return db.graphs[name].Graph != nil }))]
 	db.mustHaveGraph(name, offset)
 	return name, db.graphs[name].Graph
+}
+
+// graphNames leaves out the hidden graph of SQL's tables.
+func (s *state) graphNames(graphs []*store.Graph) (names []wire.GraphName) {
+	for _, name := range slices.Sorted(maps.Keys(s.graphs)) {
+		if graph := s.graphs[name].Graph; name != catalog.Graph && slices.Contains(graphs, graph) {
+			names = append(names, wire.GraphName{Name: name, Serial: graph.Serial()})
+		}
+	}
+	return names
 }
 
 // Procedures implements sqlbinder.Graphs.

@@ -39,6 +39,9 @@ func (db *database) inspect() *wire.Inspection {
 // familyHeads names the context at the top of each family that takeSample adds up.
 func (db *database) familyHeads() map[*ctx.Context]string {
 	heads := map[*ctx.Context]string{db.graphMem: "graph", db.txnMem: "undo"}
+	if pages := db.space.Mem(); pages != nil {
+		heads[pages] = "statement"
+	}
 	if db.running == nil {
 		return heads
 	}

@@ -19,6 +19,9 @@ func (db *database) takeSample(s *statement, isLast bool) {
 	if s.own != nil {
 		undo -= s.own.mem.TreeBytes()
 	}
+	if pages := db.space.Mem(); pages != nil { // it lasts as long as undo does, but serves every buffer
+		undo, statement = undo-pages.TreeBytes(), pages.TreeBytes()
+	}
 	for _, w := range s.workspaces() {
 		if w != nil {
 			statement += w.mem.TreeBytes()

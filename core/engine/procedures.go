@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/ebbgraph/ebb/agtype/datum"
+	"github.com/ebbgraph/ebb/core/internal/ast"
 	"github.com/ebbgraph/ebb/core/wire"
 	"github.com/ebbgraph/ebb/ctx"
 	"github.com/ebbgraph/ebb/executor/function"
@@ -41,18 +42,42 @@ func (db *database) builtInProcedures() []*function.Procedure {
 
 func (db *database) schemaRows(env *function.Env) (rows [][]any) {
 	graph := db.census(env)
-	for _, kind := range []datum.Kind{datum.KindVertex, datum.KindEdge} {
+	addLabels := func(kind datum.Kind) {
 		for _, label := range graph.labels(kind) {
 			keys := graph.keys(env.Mem, kind, label.Name)
 			rows = append(rows, []any{kind.String(), label.Name, label.Count, datum.ListOf(env.Mem, keys)})
 		}
 	}
+	addLabels(datum.KindVertex)
+	if count, keys := graph.unlabelled(env.Mem); count > 0 {
+		rows = append(rows, []any{datum.KindVertex.String(), nil, count, datum.ListOf(env.Mem, keys)})
+	}
+	addLabels(datum.KindEdge)
 	return rows
 }
 
 // census is of the graph that the running statement, or trigger, is in.
 func (db *database) census(env *function.Env) census {
 	return db.running.census(db.run.Graph, env.Role)
+}
+
+// reportBytes is what a report may take although memory_limit has been reached.
+const reportBytes = 4 << 20
+
+// isReport tells a statement that only describes the database. Those are how a user finds out why nothing else runs.
+func isReport(parsed ast.Statement) bool {
+	switch c := parsed.(type) {
+	case *ast.ShowSetting, *ast.ShowGraphs, *ast.ShowRules, *ast.ShowRoles:
+		return true
+	case *ast.Query:
+		if len(c.Branches) != 1 || len(c.Branches[0].Clauses) != 1 {
+			return false
+		}
+		call, isCall := c.Branches[0].Clauses[0].(*ast.CallProcedure)
+		return isCall && call.Where == nil && (call.Name.Text == "ebb.schema" || call.Name.Text == "ebb.memory")
+	default:
+		return false
+	}
 }
 
 func graphReport(name, help string, columns []function.Param, rows func(*function.Env) [][]any) *function.Procedure {

@@ -34,12 +34,15 @@ type statement struct {
 	columns   []string // until they are reported
 	changes   store.Changes
 	explained *wire.Plan
-	onlyReads bool
-	ending    ending
-	sampling  bool
-	persisted bool // whether it has written a commit to the file
-	ended     bool
-	failure   *fault.Error
+	// graphs lists those that a query has read, if the host has asked for that.
+	graphs       []wire.GraphName
+	namingGraphs bool
+	onlyReads    bool
+	ending       ending
+	sampling     bool
+	persisted    bool // whether it has written a commit to the file
+	ended        bool
+	failure      *fault.Error
 }
 
 func (db *database) newStatement(request *wire.Request) *statement {
@@ -50,7 +53,7 @@ func (db *database) newStatement(request *wire.Request) *statement {
 		s.text = s.prepared.text
 	}
 	s.blocksBefore, s.spilledBefore = db.arena.BlocksTaken(), db.space.Written()
-	s.inspectFrom = request.InspectFrom
+	s.inspectFrom, s.namingGraphs = request.InspectFrom, request.NameGraphs
 	s.timeout = time.Duration(db.settings.statementTimeout) * time.Millisecond
 	s.Settings, s.Params, s.Budget = db.settings.Settings, datum.Null, 0
 	db.txnMem.ResetPeak()
@@ -88,6 +91,10 @@ func (s *statement) execute() {
 	db.txn.mustNotHaveFailed(known.parsed)
 	if execute, isExecute := known.parsed.(*ast.Execute); isExecute {
 		s.prepared = db.byName(execute.Name)
+	}
+	if isReport(known.parsed) {
+		defer db.enter(db.state) // which puts memory_limit back
+		db.arena.SetLimit(max(db.arena.Limit(), db.arena.Root().TreeBytes()+reportBytes))
 	}
 	s.use(s.chooseWorkspace())
 	switch parsed := known.parsed.(type) {
@@ -197,6 +204,7 @@ func (s *statement) report(reply *wire.Reply) {
 		return
 	}
 	reply.Columns, s.columns = s.columns, nil
+	reply.Graphs, s.graphs = s.graphs, nil
 	reply.Rows, reply.RowCount = s.output.rows.Bytes(), s.output.count
 	reply.Changes = wire.Changes(s.progress())
 	if reply.Done = s.ended; !s.ended {

@@ -76,6 +76,10 @@ type Request struct {
 	// InspectFrom, for OpStart, adds an Inspection to the first sample in which undo,
 	// statement and scratch come to that many bytes, and to each that is an eighth higher again.
 	InspectFrom int64 `msg:"inspect_from,omitempty"`
+	// NameGraphs, for OpStart, asks which graphs a query reads.
+	NameGraphs bool `msg:"name_graphs,omitempty"`
+	// Check, for OpSplit, asks for the error that each statement is sure to fail with.
+	Check bool `msg:"check,omitempty"`
 	// RefuseBlock, for OpStart, refuses the statement's nth request for a block of
 	// memory and all after it. It is for testing that every failure is survived.
 	RefuseBlock int `msg:"refuse_block,omitempty"`
@@ -107,6 +111,8 @@ type Reply struct {
 
 	// Columns comes with a statement's first reply.
 	Columns []string `msg:"columns,omitempty"`
+	// Graphs comes with Columns, if NameGraphs asked for it.
+	Graphs []GraphName `msg:"graphs,omitempty"`
 	// Rows holds RowCount arrays of cells, one after another.
 	Rows     []byte `msg:"rows,omitempty"`
 	RowCount int    `msg:"row_count,omitempty"`
@@ -201,6 +207,14 @@ type Statement struct {
 	Text   string `msg:"text"`
 	Line   int    `msg:"line"`
 	Column int    `msg:"column"`
+	// Error has its place in Text, not in the script.
+	Error *Error `msg:"error,omitempty"`
+}
+
+// GraphName names a graph. One that is dropped and made again has another Serial.
+type GraphName struct {
+	Name   string `msg:"name"`
+	Serial int64  `msg:"serial"`
 }
 
 // Name is a word that an editor can offer.

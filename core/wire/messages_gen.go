@@ -455,6 +455,67 @@ func (z Field) Msgsize() (s int) {
 }
 
 // MarshalMsg implements msgp.Marshaler
+func (z GraphName) MarshalMsg(b []byte) (o []byte, err error) {
+	o = msgp.Require(b, z.Msgsize())
+	// map header, size 2
+	// string "name"
+	o = append(o, 0x82, 0xa4, 0x6e, 0x61, 0x6d, 0x65)
+	o = msgp.AppendString(o, z.Name)
+	// string "serial"
+	o = append(o, 0xa6, 0x73, 0x65, 0x72, 0x69, 0x61, 0x6c)
+	o = msgp.AppendInt64(o, z.Serial)
+	return
+}
+
+// UnmarshalMsg implements msgp.Unmarshaler
+func (z *GraphName) UnmarshalMsg(bts []byte) (o []byte, err error) {
+	var field []byte
+	_ = field
+	var zb0001 uint32
+	zb0001, bts, err = msgp.ReadMapHeaderBytes(bts)
+	if err != nil {
+		err = msgp.WrapError(err)
+		return
+	}
+	for zb0001 > 0 {
+		zb0001--
+		field, bts, err = msgp.ReadMapKeyZC(bts)
+		if err != nil {
+			err = msgp.WrapError(err)
+			return
+		}
+		switch msgp.UnsafeString(field) {
+		case "name":
+			z.Name, bts, err = msgp.ReadStringBytes(bts)
+			if err != nil {
+				err = msgp.WrapError(err, "Name")
+				return
+			}
+		case "serial":
+			z.Serial, bts, err = msgp.ReadInt64Bytes(bts)
+			if err != nil {
+				err = msgp.WrapError(err, "Serial")
+				return
+			}
+		default:
+			bts, err = msgp.Skip(bts)
+			if err != nil {
+				err = msgp.WrapError(err)
+				return
+			}
+		}
+	}
+	o = bts
+	return
+}
+
+// Msgsize returns an upper bound estimate of the number of bytes occupied by the serialized message
+func (z GraphName) Msgsize() (s int) {
+	s = 1 + 5 + msgp.StringPrefixSize + len(z.Name) + 7 + msgp.Int64Size
+	return
+}
+
+// MarshalMsg implements msgp.Marshaler
 func (z *Memory) MarshalMsg(b []byte) (o []byte, err error) {
 	o = msgp.Require(b, z.Msgsize())
 	// map header, size 5
@@ -835,8 +896,8 @@ func (z *Procedure) Msgsize() (s int) {
 func (z *Reply) MarshalMsg(b []byte) (o []byte, err error) {
 	o = msgp.Require(b, z.Msgsize())
 	// check for omitted fields
-	zb0001Len := uint32(18)
-	var zb0001Mask uint32 /* 18 bits */
+	zb0001Len := uint32(19)
+	var zb0001Mask uint32 /* 19 bits */
 	_ = zb0001Mask
 	if z.Error == nil {
 		zb0001Len--
@@ -850,61 +911,65 @@ func (z *Reply) MarshalMsg(b []byte) (o []byte, err error) {
 		zb0001Len--
 		zb0001Mask |= 0x4
 	}
-	if z.Rows == nil {
+	if z.Graphs == nil {
 		zb0001Len--
 		zb0001Mask |= 0x8
 	}
-	if z.RowCount == 0 {
+	if z.Rows == nil {
 		zb0001Len--
 		zb0001Mask |= 0x10
 	}
-	if z.Work == 0 {
+	if z.RowCount == 0 {
 		zb0001Len--
 		zb0001Mask |= 0x20
 	}
-	if z.Sample == nil {
+	if z.Work == 0 {
 		zb0001Len--
-		zb0001Mask |= 0x80
+		zb0001Mask |= 0x40
 	}
-	if z.Done == false {
+	if z.Sample == nil {
 		zb0001Len--
 		zb0001Mask |= 0x100
 	}
-	if z.Memory == nil {
+	if z.Done == false {
 		zb0001Len--
 		zb0001Mask |= 0x200
 	}
-	if z.Plan == nil {
+	if z.Memory == nil {
 		zb0001Len--
 		zb0001Mask |= 0x400
 	}
-	if z.Inspection == nil {
+	if z.Plan == nil {
 		zb0001Len--
 		zb0001Mask |= 0x800
 	}
-	if z.Transaction == "" {
+	if z.Inspection == nil {
 		zb0001Len--
 		zb0001Mask |= 0x1000
 	}
-	if z.BlocksTaken == 0 {
+	if z.Transaction == "" {
 		zb0001Len--
 		zb0001Mask |= 0x2000
 	}
-	if z.Handle == 0 {
+	if z.BlocksTaken == 0 {
 		zb0001Len--
 		zb0001Mask |= 0x4000
 	}
-	if z.Parameters == nil {
+	if z.Handle == 0 {
 		zb0001Len--
 		zb0001Mask |= 0x8000
 	}
-	if z.Statements == nil {
+	if z.Parameters == nil {
 		zb0001Len--
 		zb0001Mask |= 0x10000
 	}
-	if z.Names == nil {
+	if z.Statements == nil {
 		zb0001Len--
 		zb0001Mask |= 0x20000
+	}
+	if z.Names == nil {
+		zb0001Len--
+		zb0001Mask |= 0x40000
 	}
 	// variable map header, size zb0001Len
 	o = msgp.AppendMapHeader(o, zb0001Len)
@@ -938,16 +1003,30 @@ func (z *Reply) MarshalMsg(b []byte) (o []byte, err error) {
 			}
 		}
 		if (zb0001Mask & 0x8) == 0 { // if not omitted
+			// string "graphs"
+			o = append(o, 0xa6, 0x67, 0x72, 0x61, 0x70, 0x68, 0x73)
+			o = msgp.AppendArrayHeader(o, uint32(len(z.Graphs)))
+			for za0002 := range z.Graphs {
+				// map header, size 2
+				// string "name"
+				o = append(o, 0x82, 0xa4, 0x6e, 0x61, 0x6d, 0x65)
+				o = msgp.AppendString(o, z.Graphs[za0002].Name)
+				// string "serial"
+				o = append(o, 0xa6, 0x73, 0x65, 0x72, 0x69, 0x61, 0x6c)
+				o = msgp.AppendInt64(o, z.Graphs[za0002].Serial)
+			}
+		}
+		if (zb0001Mask & 0x10) == 0 { // if not omitted
 			// string "rows"
 			o = append(o, 0xa4, 0x72, 0x6f, 0x77, 0x73)
 			o = msgp.AppendBytes(o, z.Rows)
 		}
-		if (zb0001Mask & 0x10) == 0 { // if not omitted
+		if (zb0001Mask & 0x20) == 0 { // if not omitted
 			// string "row_count"
 			o = append(o, 0xa9, 0x72, 0x6f, 0x77, 0x5f, 0x63, 0x6f, 0x75, 0x6e, 0x74)
 			o = msgp.AppendInt(o, z.RowCount)
 		}
-		if (zb0001Mask & 0x20) == 0 { // if not omitted
+		if (zb0001Mask & 0x40) == 0 { // if not omitted
 			// string "work"
 			o = append(o, 0xa4, 0x77, 0x6f, 0x72, 0x6b)
 			o = msgp.AppendInt64(o, z.Work)
@@ -959,7 +1038,7 @@ func (z *Reply) MarshalMsg(b []byte) (o []byte, err error) {
 			err = msgp.WrapError(err, "Changes")
 			return
 		}
-		if (zb0001Mask & 0x80) == 0 { // if not omitted
+		if (zb0001Mask & 0x100) == 0 { // if not omitted
 			// string "sample"
 			o = append(o, 0xa6, 0x73, 0x61, 0x6d, 0x70, 0x6c, 0x65)
 			if z.Sample == nil {
@@ -972,12 +1051,12 @@ func (z *Reply) MarshalMsg(b []byte) (o []byte, err error) {
 				}
 			}
 		}
-		if (zb0001Mask & 0x100) == 0 { // if not omitted
+		if (zb0001Mask & 0x200) == 0 { // if not omitted
 			// string "done"
 			o = append(o, 0xa4, 0x64, 0x6f, 0x6e, 0x65)
 			o = msgp.AppendBool(o, z.Done)
 		}
-		if (zb0001Mask & 0x200) == 0 { // if not omitted
+		if (zb0001Mask & 0x400) == 0 { // if not omitted
 			// string "memory"
 			o = append(o, 0xa6, 0x6d, 0x65, 0x6d, 0x6f, 0x72, 0x79)
 			if z.Memory == nil {
@@ -990,7 +1069,7 @@ func (z *Reply) MarshalMsg(b []byte) (o []byte, err error) {
 				}
 			}
 		}
-		if (zb0001Mask & 0x400) == 0 { // if not omitted
+		if (zb0001Mask & 0x800) == 0 { // if not omitted
 			// string "plan"
 			o = append(o, 0xa4, 0x70, 0x6c, 0x61, 0x6e)
 			if z.Plan == nil {
@@ -1003,7 +1082,7 @@ func (z *Reply) MarshalMsg(b []byte) (o []byte, err error) {
 				}
 			}
 		}
-		if (zb0001Mask & 0x800) == 0 { // if not omitted
+		if (zb0001Mask & 0x1000) == 0 { // if not omitted
 			// string "inspection"
 			o = append(o, 0xaa, 0x69, 0x6e, 0x73, 0x70, 0x65, 0x63, 0x74, 0x69, 0x6f, 0x6e)
 			if z.Inspection == nil {
@@ -1016,54 +1095,49 @@ func (z *Reply) MarshalMsg(b []byte) (o []byte, err error) {
 				}
 			}
 		}
-		if (zb0001Mask & 0x1000) == 0 { // if not omitted
+		if (zb0001Mask & 0x2000) == 0 { // if not omitted
 			// string "transaction"
 			o = append(o, 0xab, 0x74, 0x72, 0x61, 0x6e, 0x73, 0x61, 0x63, 0x74, 0x69, 0x6f, 0x6e)
 			o = msgp.AppendString(o, z.Transaction)
 		}
-		if (zb0001Mask & 0x2000) == 0 { // if not omitted
+		if (zb0001Mask & 0x4000) == 0 { // if not omitted
 			// string "blocks_taken"
 			o = append(o, 0xac, 0x62, 0x6c, 0x6f, 0x63, 0x6b, 0x73, 0x5f, 0x74, 0x61, 0x6b, 0x65, 0x6e)
 			o = msgp.AppendInt64(o, z.BlocksTaken)
 		}
-		if (zb0001Mask & 0x4000) == 0 { // if not omitted
+		if (zb0001Mask & 0x8000) == 0 { // if not omitted
 			// string "handle"
 			o = append(o, 0xa6, 0x68, 0x61, 0x6e, 0x64, 0x6c, 0x65)
 			o = msgp.AppendInt64(o, z.Handle)
 		}
-		if (zb0001Mask & 0x8000) == 0 { // if not omitted
+		if (zb0001Mask & 0x10000) == 0 { // if not omitted
 			// string "parameters"
 			o = append(o, 0xaa, 0x70, 0x61, 0x72, 0x61, 0x6d, 0x65, 0x74, 0x65, 0x72, 0x73)
 			o = msgp.AppendArrayHeader(o, uint32(len(z.Parameters)))
-			for za0002 := range z.Parameters {
-				o = msgp.AppendString(o, z.Parameters[za0002])
-			}
-		}
-		if (zb0001Mask & 0x10000) == 0 { // if not omitted
-			// string "statements"
-			o = append(o, 0xaa, 0x73, 0x74, 0x61, 0x74, 0x65, 0x6d, 0x65, 0x6e, 0x74, 0x73)
-			o = msgp.AppendArrayHeader(o, uint32(len(z.Statements)))
-			for za0003 := range z.Statements {
-				// map header, size 3
-				// string "text"
-				o = append(o, 0x83, 0xa4, 0x74, 0x65, 0x78, 0x74)
-				o = msgp.AppendString(o, z.Statements[za0003].Text)
-				// string "line"
-				o = append(o, 0xa4, 0x6c, 0x69, 0x6e, 0x65)
-				o = msgp.AppendInt(o, z.Statements[za0003].Line)
-				// string "column"
-				o = append(o, 0xa6, 0x63, 0x6f, 0x6c, 0x75, 0x6d, 0x6e)
-				o = msgp.AppendInt(o, z.Statements[za0003].Column)
+			for za0003 := range z.Parameters {
+				o = msgp.AppendString(o, z.Parameters[za0003])
 			}
 		}
 		if (zb0001Mask & 0x20000) == 0 { // if not omitted
+			// string "statements"
+			o = append(o, 0xaa, 0x73, 0x74, 0x61, 0x74, 0x65, 0x6d, 0x65, 0x6e, 0x74, 0x73)
+			o = msgp.AppendArrayHeader(o, uint32(len(z.Statements)))
+			for za0004 := range z.Statements {
+				o, err = z.Statements[za0004].MarshalMsg(o)
+				if err != nil {
+					err = msgp.WrapError(err, "Statements", za0004)
+					return
+				}
+			}
+		}
+		if (zb0001Mask & 0x40000) == 0 { // if not omitted
 			// string "names"
 			o = append(o, 0xa5, 0x6e, 0x61, 0x6d, 0x65, 0x73)
 			o = msgp.AppendArrayHeader(o, uint32(len(z.Names)))
-			for za0004 := range z.Names {
-				o, err = z.Names[za0004].MarshalMsg(o)
+			for za0005 := range z.Names {
+				o, err = z.Names[za0005].MarshalMsg(o)
 				if err != nil {
-					err = msgp.WrapError(err, "Names", za0004)
+					err = msgp.WrapError(err, "Names", za0005)
 					return
 				}
 			}
@@ -1130,6 +1204,54 @@ func (z *Reply) UnmarshalMsg(bts []byte) (o []byte, err error) {
 				if err != nil {
 					err = msgp.WrapError(err, "Columns", za0001)
 					return
+				}
+			}
+		case "graphs":
+			var zb0003 uint32
+			zb0003, bts, err = msgp.ReadArrayHeaderBytes(bts)
+			if err != nil {
+				err = msgp.WrapError(err, "Graphs")
+				return
+			}
+			if cap(z.Graphs) >= int(zb0003) {
+				z.Graphs = (z.Graphs)[:zb0003]
+			} else {
+				z.Graphs = make([]GraphName, zb0003)
+			}
+			for za0002 := range z.Graphs {
+				var zb0004 uint32
+				zb0004, bts, err = msgp.ReadMapHeaderBytes(bts)
+				if err != nil {
+					err = msgp.WrapError(err, "Graphs", za0002)
+					return
+				}
+				for zb0004 > 0 {
+					zb0004--
+					field, bts, err = msgp.ReadMapKeyZC(bts)
+					if err != nil {
+						err = msgp.WrapError(err, "Graphs", za0002)
+						return
+					}
+					switch msgp.UnsafeString(field) {
+					case "name":
+						z.Graphs[za0002].Name, bts, err = msgp.ReadStringBytes(bts)
+						if err != nil {
+							err = msgp.WrapError(err, "Graphs", za0002, "Name")
+							return
+						}
+					case "serial":
+						z.Graphs[za0002].Serial, bts, err = msgp.ReadInt64Bytes(bts)
+						if err != nil {
+							err = msgp.WrapError(err, "Graphs", za0002, "Serial")
+							return
+						}
+					default:
+						bts, err = msgp.Skip(bts)
+						if err != nil {
+							err = msgp.WrapError(err, "Graphs", za0002)
+							return
+						}
+					}
 				}
 			}
 		case "rows":
@@ -1249,94 +1371,59 @@ func (z *Reply) UnmarshalMsg(bts []byte) (o []byte, err error) {
 				return
 			}
 		case "parameters":
-			var zb0003 uint32
-			zb0003, bts, err = msgp.ReadArrayHeaderBytes(bts)
+			var zb0005 uint32
+			zb0005, bts, err = msgp.ReadArrayHeaderBytes(bts)
 			if err != nil {
 				err = msgp.WrapError(err, "Parameters")
 				return
 			}
-			if cap(z.Parameters) >= int(zb0003) {
-				z.Parameters = (z.Parameters)[:zb0003]
+			if cap(z.Parameters) >= int(zb0005) {
+				z.Parameters = (z.Parameters)[:zb0005]
 			} else {
-				z.Parameters = make([]string, zb0003)
+				z.Parameters = make([]string, zb0005)
 			}
-			for za0002 := range z.Parameters {
-				z.Parameters[za0002], bts, err = msgp.ReadStringBytes(bts)
+			for za0003 := range z.Parameters {
+				z.Parameters[za0003], bts, err = msgp.ReadStringBytes(bts)
 				if err != nil {
-					err = msgp.WrapError(err, "Parameters", za0002)
+					err = msgp.WrapError(err, "Parameters", za0003)
 					return
 				}
 			}
 		case "statements":
-			var zb0004 uint32
-			zb0004, bts, err = msgp.ReadArrayHeaderBytes(bts)
+			var zb0006 uint32
+			zb0006, bts, err = msgp.ReadArrayHeaderBytes(bts)
 			if err != nil {
 				err = msgp.WrapError(err, "Statements")
 				return
 			}
-			if cap(z.Statements) >= int(zb0004) {
-				z.Statements = (z.Statements)[:zb0004]
+			if cap(z.Statements) >= int(zb0006) {
+				z.Statements = (z.Statements)[:zb0006]
 			} else {
-				z.Statements = make([]Statement, zb0004)
+				z.Statements = make([]Statement, zb0006)
 			}
-			for za0003 := range z.Statements {
-				var zb0005 uint32
-				zb0005, bts, err = msgp.ReadMapHeaderBytes(bts)
+			for za0004 := range z.Statements {
+				bts, err = z.Statements[za0004].UnmarshalMsg(bts)
 				if err != nil {
-					err = msgp.WrapError(err, "Statements", za0003)
+					err = msgp.WrapError(err, "Statements", za0004)
 					return
-				}
-				for zb0005 > 0 {
-					zb0005--
-					field, bts, err = msgp.ReadMapKeyZC(bts)
-					if err != nil {
-						err = msgp.WrapError(err, "Statements", za0003)
-						return
-					}
-					switch msgp.UnsafeString(field) {
-					case "text":
-						z.Statements[za0003].Text, bts, err = msgp.ReadStringBytes(bts)
-						if err != nil {
-							err = msgp.WrapError(err, "Statements", za0003, "Text")
-							return
-						}
-					case "line":
-						z.Statements[za0003].Line, bts, err = msgp.ReadIntBytes(bts)
-						if err != nil {
-							err = msgp.WrapError(err, "Statements", za0003, "Line")
-							return
-						}
-					case "column":
-						z.Statements[za0003].Column, bts, err = msgp.ReadIntBytes(bts)
-						if err != nil {
-							err = msgp.WrapError(err, "Statements", za0003, "Column")
-							return
-						}
-					default:
-						bts, err = msgp.Skip(bts)
-						if err != nil {
-							err = msgp.WrapError(err, "Statements", za0003)
-							return
-						}
-					}
 				}
 			}
 		case "names":
-			var zb0006 uint32
-			zb0006, bts, err = msgp.ReadArrayHeaderBytes(bts)
+			var zb0007 uint32
+			zb0007, bts, err = msgp.ReadArrayHeaderBytes(bts)
 			if err != nil {
 				err = msgp.WrapError(err, "Names")
 				return
 			}
-			if cap(z.Names) >= int(zb0006) {
-				z.Names = (z.Names)[:zb0006]
+			if cap(z.Names) >= int(zb0007) {
+				z.Names = (z.Names)[:zb0007]
 			} else {
-				z.Names = make([]Name, zb0006)
+				z.Names = make([]Name, zb0007)
 			}
-			for za0004 := range z.Names {
-				bts, err = z.Names[za0004].UnmarshalMsg(bts)
+			for za0005 := range z.Names {
+				bts, err = z.Names[za0005].UnmarshalMsg(bts)
 				if err != nil {
-					err = msgp.WrapError(err, "Names", za0004)
+					err = msgp.WrapError(err, "Names", za0005)
 					return
 				}
 			}
@@ -1364,6 +1451,10 @@ func (z *Reply) Msgsize() (s int) {
 	for za0001 := range z.Columns {
 		s += msgp.StringPrefixSize + len(z.Columns[za0001])
 	}
+	s += 7 + msgp.ArrayHeaderSize
+	for za0002 := range z.Graphs {
+		s += 1 + 5 + msgp.StringPrefixSize + len(z.Graphs[za0002].Name) + 7 + msgp.Int64Size
+	}
 	s += 5 + msgp.BytesPrefixSize + len(z.Rows) + 10 + msgp.IntSize + 5 + msgp.Int64Size + 8 + z.Changes.Msgsize() + 7
 	if z.Sample == nil {
 		s += msgp.NilSize
@@ -1389,16 +1480,16 @@ func (z *Reply) Msgsize() (s int) {
 		s += z.Inspection.Msgsize()
 	}
 	s += 12 + msgp.StringPrefixSize + len(z.Transaction) + 13 + msgp.Int64Size + 7 + msgp.Int64Size + 11 + msgp.ArrayHeaderSize
-	for za0002 := range z.Parameters {
-		s += msgp.StringPrefixSize + len(z.Parameters[za0002])
+	for za0003 := range z.Parameters {
+		s += msgp.StringPrefixSize + len(z.Parameters[za0003])
 	}
 	s += 11 + msgp.ArrayHeaderSize
-	for za0003 := range z.Statements {
-		s += 1 + 5 + msgp.StringPrefixSize + len(z.Statements[za0003].Text) + 5 + msgp.IntSize + 7 + msgp.IntSize
+	for za0004 := range z.Statements {
+		s += z.Statements[za0004].Msgsize()
 	}
 	s += 6 + msgp.ArrayHeaderSize
-	for za0004 := range z.Names {
-		s += z.Names[za0004].Msgsize()
+	for za0005 := range z.Names {
+		s += z.Names[za0005].Msgsize()
 	}
 	return
 }
@@ -1407,8 +1498,8 @@ func (z *Reply) Msgsize() (s int) {
 func (z *Request) MarshalMsg(b []byte) (o []byte, err error) {
 	o = msgp.Require(b, z.Msgsize())
 	// check for omitted fields
-	zb0001Len := uint32(12)
-	var zb0001Mask uint16 /* 12 bits */
+	zb0001Len := uint32(14)
+	var zb0001Mask uint16 /* 14 bits */
 	_ = zb0001Mask
 	if z.MemoryCeiling == 0 {
 		zb0001Len--
@@ -1450,9 +1541,17 @@ func (z *Request) MarshalMsg(b []byte) (o []byte, err error) {
 		zb0001Len--
 		zb0001Mask |= 0x400
 	}
-	if z.RefuseBlock == 0 {
+	if z.NameGraphs == false {
 		zb0001Len--
 		zb0001Mask |= 0x800
+	}
+	if z.Check == false {
+		zb0001Len--
+		zb0001Mask |= 0x1000
+	}
+	if z.RefuseBlock == 0 {
+		zb0001Len--
+		zb0001Mask |= 0x2000
 	}
 	// variable map header, size zb0001Len
 	o = append(o, 0x80|uint8(zb0001Len))
@@ -1525,6 +1624,16 @@ func (z *Request) MarshalMsg(b []byte) (o []byte, err error) {
 			o = msgp.AppendInt64(o, z.InspectFrom)
 		}
 		if (zb0001Mask & 0x800) == 0 { // if not omitted
+			// string "name_graphs"
+			o = append(o, 0xab, 0x6e, 0x61, 0x6d, 0x65, 0x5f, 0x67, 0x72, 0x61, 0x70, 0x68, 0x73)
+			o = msgp.AppendBool(o, z.NameGraphs)
+		}
+		if (zb0001Mask & 0x1000) == 0 { // if not omitted
+			// string "check"
+			o = append(o, 0xa5, 0x63, 0x68, 0x65, 0x63, 0x6b)
+			o = msgp.AppendBool(o, z.Check)
+		}
+		if (zb0001Mask & 0x2000) == 0 { // if not omitted
 			// string "refuse_block"
 			o = append(o, 0xac, 0x72, 0x65, 0x66, 0x75, 0x73, 0x65, 0x5f, 0x62, 0x6c, 0x6f, 0x63, 0x6b)
 			o = msgp.AppendInt(o, z.RefuseBlock)
@@ -1628,6 +1737,18 @@ func (z *Request) UnmarshalMsg(bts []byte) (o []byte, err error) {
 				err = msgp.WrapError(err, "InspectFrom")
 				return
 			}
+		case "name_graphs":
+			z.NameGraphs, bts, err = msgp.ReadBoolBytes(bts)
+			if err != nil {
+				err = msgp.WrapError(err, "NameGraphs")
+				return
+			}
+		case "check":
+			z.Check, bts, err = msgp.ReadBoolBytes(bts)
+			if err != nil {
+				err = msgp.WrapError(err, "Check")
+				return
+			}
 		case "refuse_block":
 			z.RefuseBlock, bts, err = msgp.ReadIntBytes(bts)
 			if err != nil {
@@ -1654,7 +1775,7 @@ func (z *Request) Msgsize() (s int) {
 	} else {
 		s += z.Procedure.Msgsize()
 	}
-	s += 7 + msgp.Int64Size + 7 + msgp.BoolSize + 13 + msgp.Int64Size + 13 + msgp.IntSize
+	s += 7 + msgp.Int64Size + 7 + msgp.BoolSize + 13 + msgp.Int64Size + 12 + msgp.BoolSize + 6 + msgp.BoolSize + 13 + msgp.IntSize
 	return
 }
 
@@ -1868,18 +1989,44 @@ func (z *Sample) Msgsize() (s int) {
 }
 
 // MarshalMsg implements msgp.Marshaler
-func (z Statement) MarshalMsg(b []byte) (o []byte, err error) {
+func (z *Statement) MarshalMsg(b []byte) (o []byte, err error) {
 	o = msgp.Require(b, z.Msgsize())
-	// map header, size 3
-	// string "text"
-	o = append(o, 0x83, 0xa4, 0x74, 0x65, 0x78, 0x74)
-	o = msgp.AppendString(o, z.Text)
-	// string "line"
-	o = append(o, 0xa4, 0x6c, 0x69, 0x6e, 0x65)
-	o = msgp.AppendInt(o, z.Line)
-	// string "column"
-	o = append(o, 0xa6, 0x63, 0x6f, 0x6c, 0x75, 0x6d, 0x6e)
-	o = msgp.AppendInt(o, z.Column)
+	// check for omitted fields
+	zb0001Len := uint32(4)
+	var zb0001Mask uint8 /* 4 bits */
+	_ = zb0001Mask
+	if z.Error == nil {
+		zb0001Len--
+		zb0001Mask |= 0x8
+	}
+	// variable map header, size zb0001Len
+	o = append(o, 0x80|uint8(zb0001Len))
+
+	// skip if no fields are to be emitted
+	if zb0001Len != 0 {
+		// string "text"
+		o = append(o, 0xa4, 0x74, 0x65, 0x78, 0x74)
+		o = msgp.AppendString(o, z.Text)
+		// string "line"
+		o = append(o, 0xa4, 0x6c, 0x69, 0x6e, 0x65)
+		o = msgp.AppendInt(o, z.Line)
+		// string "column"
+		o = append(o, 0xa6, 0x63, 0x6f, 0x6c, 0x75, 0x6d, 0x6e)
+		o = msgp.AppendInt(o, z.Column)
+		if (zb0001Mask & 0x8) == 0 { // if not omitted
+			// string "error"
+			o = append(o, 0xa5, 0x65, 0x72, 0x72, 0x6f, 0x72)
+			if z.Error == nil {
+				o = msgp.AppendNil(o)
+			} else {
+				o, err = z.Error.MarshalMsg(o)
+				if err != nil {
+					err = msgp.WrapError(err, "Error")
+					return
+				}
+			}
+		}
+	}
 	return
 }
 
@@ -1919,6 +2066,23 @@ func (z *Statement) UnmarshalMsg(bts []byte) (o []byte, err error) {
 				err = msgp.WrapError(err, "Column")
 				return
 			}
+		case "error":
+			if msgp.IsNil(bts) {
+				bts, err = msgp.ReadNilBytes(bts)
+				if err != nil {
+					return
+				}
+				z.Error = nil
+			} else {
+				if z.Error == nil {
+					z.Error = new(Error)
+				}
+				bts, err = z.Error.UnmarshalMsg(bts)
+				if err != nil {
+					err = msgp.WrapError(err, "Error")
+					return
+				}
+			}
 		default:
 			bts, err = msgp.Skip(bts)
 			if err != nil {
@@ -1932,7 +2096,12 @@ func (z *Statement) UnmarshalMsg(bts []byte) (o []byte, err error) {
 }
 
 // Msgsize returns an upper bound estimate of the number of bytes occupied by the serialized message
-func (z Statement) Msgsize() (s int) {
-	s = 1 + 5 + msgp.StringPrefixSize + len(z.Text) + 5 + msgp.IntSize + 7 + msgp.IntSize
+func (z *Statement) Msgsize() (s int) {
+	s = 1 + 5 + msgp.StringPrefixSize + len(z.Text) + 5 + msgp.IntSize + 7 + msgp.IntSize + 6
+	if z.Error == nil {
+		s += msgp.NilSize
+	} else {
+		s += z.Error.Msgsize()
+	}
 	return
 }

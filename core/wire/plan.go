@@ -36,6 +36,8 @@ type Actual struct {
 	// Ms is its own time, without that of other operators.
 	Ms        float64 `msg:"ms"`
 	PeakBytes int64   `msg:"peak_bytes"`
+	// SpilledBytes is what it wrote to temporary storage.
+	SpilledBytes int64 `msg:"spilled_bytes,omitempty"`
 	// Storage is "Memory" or "Disk" for an operator that buffers rows.
 	Storage         string `msg:"storage,omitempty"`
 	MaxStorageBytes int64  `msg:"max_storage_bytes,omitempty"`

@@ -10,16 +10,20 @@ import (
 func (z *Actual) MarshalMsg(b []byte) (o []byte, err error) {
 	o = msgp.Require(b, z.Msgsize())
 	// check for omitted fields
-	zb0001Len := uint32(6)
-	var zb0001Mask uint8 /* 6 bits */
+	zb0001Len := uint32(7)
+	var zb0001Mask uint8 /* 7 bits */
 	_ = zb0001Mask
-	if z.Storage == "" {
+	if z.SpilledBytes == 0 {
 		zb0001Len--
 		zb0001Mask |= 0x10
 	}
-	if z.MaxStorageBytes == 0 {
+	if z.Storage == "" {
 		zb0001Len--
 		zb0001Mask |= 0x20
+	}
+	if z.MaxStorageBytes == 0 {
+		zb0001Len--
+		zb0001Mask |= 0x40
 	}
 	// variable map header, size zb0001Len
 	o = append(o, 0x80|uint8(zb0001Len))
@@ -39,11 +43,16 @@ func (z *Actual) MarshalMsg(b []byte) (o []byte, err error) {
 		o = append(o, 0xaa, 0x70, 0x65, 0x61, 0x6b, 0x5f, 0x62, 0x79, 0x74, 0x65, 0x73)
 		o = msgp.AppendInt64(o, z.PeakBytes)
 		if (zb0001Mask & 0x10) == 0 { // if not omitted
+			// string "spilled_bytes"
+			o = append(o, 0xad, 0x73, 0x70, 0x69, 0x6c, 0x6c, 0x65, 0x64, 0x5f, 0x62, 0x79, 0x74, 0x65, 0x73)
+			o = msgp.AppendInt64(o, z.SpilledBytes)
+		}
+		if (zb0001Mask & 0x20) == 0 { // if not omitted
 			// string "storage"
 			o = append(o, 0xa7, 0x73, 0x74, 0x6f, 0x72, 0x61, 0x67, 0x65)
 			o = msgp.AppendString(o, z.Storage)
 		}
-		if (zb0001Mask & 0x20) == 0 { // if not omitted
+		if (zb0001Mask & 0x40) == 0 { // if not omitted
 			// string "max_storage_bytes"
 			o = append(o, 0xb1, 0x6d, 0x61, 0x78, 0x5f, 0x73, 0x74, 0x6f, 0x72, 0x61, 0x67, 0x65, 0x5f, 0x62, 0x79, 0x74, 0x65, 0x73)
 			o = msgp.AppendInt64(o, z.MaxStorageBytes)
@@ -94,6 +103,12 @@ func (z *Actual) UnmarshalMsg(bts []byte) (o []byte, err error) {
 				err = msgp.WrapError(err, "PeakBytes")
 				return
 			}
+		case "spilled_bytes":
+			z.SpilledBytes, bts, err = msgp.ReadInt64Bytes(bts)
+			if err != nil {
+				err = msgp.WrapError(err, "SpilledBytes")
+				return
+			}
 		case "storage":
 			z.Storage, bts, err = msgp.ReadStringBytes(bts)
 			if err != nil {
@@ -120,7 +135,7 @@ func (z *Actual) UnmarshalMsg(bts []byte) (o []byte, err error) {
 
 // Msgsize returns an upper bound estimate of the number of bytes occupied by the serialized message
 func (z *Actual) Msgsize() (s int) {
-	s = 1 + 5 + msgp.Int64Size + 6 + msgp.Int64Size + 3 + msgp.Float64Size + 11 + msgp.Int64Size + 8 + msgp.StringPrefixSize + len(z.Storage) + 18 + msgp.Int64Size
+	s = 1 + 5 + msgp.Int64Size + 6 + msgp.Int64Size + 3 + msgp.Float64Size + 11 + msgp.Int64Size + 14 + msgp.Int64Size + 8 + msgp.StringPrefixSize + len(z.Storage) + 18 + msgp.Int64Size
 	return
 }
 

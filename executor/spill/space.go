@@ -51,6 +51,9 @@ func (s *Space) PageSize() int { return s.pageSize }
 // Written returns the bytes that have ever been spilled.
 func (s *Space) Written() int64 { return s.written }
 
+// Mem returns the context of the file's list of free pages, or nil if there is no file.
+func (s *Space) Mem() *ctx.Context { return s.mem }
+
 // Sizes suits a context that spills. Its blocks stay small, or doubling would overshoot work_mem.
 func (s *Space) Sizes() ctx.Sizes {
 	return ctx.Sizes{First: 1 << 10, Max: int(min(s.workMem/16, 1<<20)) &^ 7}

@@ -8,6 +8,8 @@
 package store
 
 import (
+	"sync/atomic"
+
 	"github.com/ebbgraph/ebb/agtype/datum"
 	"github.com/ebbgraph/ebb/agtype/fault"
 	"github.com/ebbgraph/ebb/ctx"
@@ -28,6 +30,8 @@ type Graph struct {
 	leastFree    [4]int64  // of each context, since it was trimmed
 
 	fetched datum.Ref // never read: it keeps the compiler from dropping fetchLists
+
+	serial int64
 
 	catalog
 	keys keyDictionary
@@ -50,9 +54,15 @@ func NewGraph(parent *ctx.Context, name string) *Graph {
 		rowMem:   mem.NewChild("rows", ctx.AllocSet, graphSizes),
 		valueMem: mem.NewChild("values", ctx.AllocSet, graphSizes),
 		linkMem:  mem.NewChild("adjacency", ctx.AllocSet, linkSizes),
+		serial:   graphsMade.Add(1),
 		catalog:  newCatalog(),
 	}
 }
+
+var graphsMade atomic.Int64
+
+// Serial tells the graph from one that had its name before it.
+func (g *Graph) Serial() int64 { return g.serial }
 
 // Drop gives all the graph's memory back.
 func (g *Graph) Drop() { g.mem.Delete() }

@@ -12,6 +12,7 @@ type Selector struct {
 	graph   *Graph
 	kind    datum.Kind
 	names   []string
+	bare    bool // it picks the vertices that have no label
 	version int
 	sets    []bool   // by labelSetID: whether it is picked
 	tables  []*table // those that may hold a picked row
@@ -21,6 +22,22 @@ type Selector struct {
 // Select makes a Selector, which must be refreshed before it is used.
 func (g *Graph) Select(kind datum.Kind, names []string) *Selector {
 	return &Selector{graph: g, kind: kind, names: names}
+}
+
+// SelectUnlabelled is Select for the vertices that have no label.
+func (g *Graph) SelectUnlabelled() *Selector {
+	return &Selector{graph: g, kind: datum.KindVertex, bare: true}
+}
+
+// Count counts the entities that are picked.
+func (s *Selector) Count() (count int64) {
+	s.Refresh()
+	for id, picked := range s.sets {
+		if picked {
+			count += s.graph.labelSets[id].live
+		}
+	}
+	return count
 }
 
 // Refresh catches up with new labels. Call it whenever something may have been written.
@@ -33,7 +50,7 @@ func (s *Selector) Refresh() {
 func (s *Selector) rebuild() {
 	s.version = s.graph.version
 	for _, set := range s.graph.labelSets[len(s.sets):] {
-		s.sets = append(s.sets, set.kind == s.kind && accepts(set, s.names))
+		s.sets = append(s.sets, set.kind == s.kind && accepts(set, s.names) && (!s.bare || len(set.names) == 0))
 	}
 	s.tables, s.anySet = s.tables[:0], true
 	for _, t := range s.graph.tables {

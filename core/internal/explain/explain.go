@@ -60,7 +60,7 @@ func (d *describer) actual(step plan.Step) *wire.Actual {
 		return nil
 	}
 	a := d.profile.Of(step)
-	actual := &wire.Actual{Rows: a.Rows, Loops: a.Loops, Ms: milliseconds(a.Time), PeakBytes: a.PeakBytes}
+	actual := &wire.Actual{Rows: a.Rows, Loops: a.Loops, Ms: milliseconds(a.Time), PeakBytes: a.PeakBytes, SpilledBytes: a.SpilledBytes}
 	if a.Storage != nil {
 		actual.Storage, actual.MaxStorageBytes = choose(a.Storage.OnDisk, "Disk", "Memory"), a.Storage.Bytes
 	}
@@ -82,8 +82,12 @@ func Lines(p *wire.Plan, analyzed bool) []string {
 		if a != nil {
 			line += fmt.Sprintf(" (actual rows=%d loops=%d time=%.3fms peak=%s)", a.Rows, a.Loops, a.Ms, kilobytes(a.PeakBytes))
 		}
-		if lines = append(lines, line); a != nil && a.Storage != "" {
+		lines = append(lines, line)
+		if a != nil && a.Storage != "" {
 			lines = append(lines, fmt.Sprintf("%s  Storage: %s  Maximum Storage: %s", indents[i], a.Storage, kilobytes(a.MaxStorageBytes)))
+		}
+		if a != nil && a.SpilledBytes > 0 {
+			lines = append(lines, fmt.Sprintf("%s  Spilled: %s", indents[i], kilobytes(a.SpilledBytes)))
 		}
 	}
 	if !analyzed {

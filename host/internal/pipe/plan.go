@@ -24,6 +24,9 @@ func writeStep(out io.Writer, step wire.PlanStep) {
 		step.Parent, quote(step.Role), quote(step.Operator), quote(step.Detail), step.EstimatedRows)
 	if a := step.Actual; a != nil {
 		fmt.Fprintf(out, `, "actual": {"rows": %d, "loops": %d, "ms": %.3f, "peak_bytes": %d`, a.Rows, a.Loops, a.Ms, a.PeakBytes)
+		if a.SpilledBytes > 0 {
+			fmt.Fprintf(out, `, "spilled_bytes": %d`, a.SpilledBytes)
+		}
 		if a.Storage != "" {
 			fmt.Fprintf(out, `, "storage": %s, "max_storage_bytes": %d`, quote(a.Storage), a.MaxStorageBytes)
 		}

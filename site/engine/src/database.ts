@@ -123,6 +123,14 @@ export class Ebb {
     return statements;
   }
 
+  /** As `split`, with the error that each statement will fail with whatever those before it do. Nothing runs. */
+  async checkScript(script: string): Promise<(ScriptStatement & { error?: EbbError })[]> {
+    const { statements = [] } = await this.#ask({ op: "split", text: checkText(script), check: true });
+    return statements.map(({ error, ...statement }) =>
+      error ? { ...statement, error: new EbbError(error) } : statement,
+    );
+  }
+
   /** Tells where the memory is. It does not wait its turn, so it can look at a running statement. */
   async inspect(): Promise<Inspection> {
     this.#queue.check();

@@ -8,6 +8,7 @@ export type * from "./transfer-types.js";
 export type {
   Actual,
   Batch,
+  GraphName,
   Memory,
   OpenOptions,
   Plan,

@@ -30,6 +30,7 @@ export class StatementRun {
   readonly #sampling: Sampling;
   #request: Request = { op: "start" };
   #columns: string[] = [];
+  #graphs: Batch["graphs"];
   #work = 0;
   #elapsedMs = 0;
   /** The latest slice, for as long as the engine may be running the statement. */
@@ -51,6 +52,7 @@ export class StatementRun {
     if (typeof source === "string") this.#request.text = checkText(source);
     if (cells === "agtype") this.#request.cells = cells;
     if (options?.inspectFrom !== undefined) this.#request.inspect_from = checkMark(options.inspectFrom);
+    if (options?.nameGraphs) this.#request.name_graphs = true;
     // Encoded now, so that the caller may change the parameters while the statement waits.
     if (params != null) this.#request.params = encodeParams(params);
   }
@@ -128,12 +130,14 @@ export class StatementRun {
     if (reply.error) throw new EbbError(reply.error);
 
     this.#columns = reply.columns ?? this.#columns;
+    this.#graphs ??= reply.graphs;
     this.#work = reply.work ?? 0;
     this.#elapsedMs += elapsed_ms;
     if (!reply.done && !reply.row_count) return undefined;
 
     const stats = toStats(reply.changes, this.#elapsedMs);
     const batch: Batch = { columns: this.#columns, rows: decodeRows(reply), stats };
+    if (this.#graphs) batch.graphs = this.#graphs;
     if (reply.done) {
       batch.memory = (reply.memory ?? {}) as Memory;
       batch.memory.spill_storage = spillStorage;

@@ -33,6 +33,8 @@ export interface QueryOptions {
    * bytes, and to each that is an eighth higher again. The last of them shows the statement near its peak.
    */
   inspectFrom?: number | undefined;
+  /** Adds `graphs` to each batch. */
+  nameGraphs?: boolean | undefined;
   /** With "agtype", every cell is a string in agtype's text form. */
   cells?: "values" | "agtype" | undefined;
 }
@@ -50,12 +52,20 @@ export interface Batch {
   columns: string[];
   rows: Value[][];
   stats: Stats;
+  /** The graphs that the query reads, where `nameGraphs` asks for them. */
+  graphs?: GraphName[];
   /** Present in the last batch alone. */
   memory?: Memory;
   /** Present in the last batch of an EXPLAIN, whose rows give the same as lines of text. */
   plan?: Plan;
   /** Present in the last batch of a statement that leaves a transaction unended. */
   transaction?: TransactionState;
+}
+
+/** A graph that is dropped and made again has the same name, and another serial. */
+export interface GraphName {
+  name: string;
+  serial: number;
 }
 
 export interface Result extends Batch {
@@ -150,6 +160,8 @@ export interface Actual {
   /** Its own time, without that of other operators. */
   ms: number;
   peak_bytes: number;
+  /** What it wrote to temporary storage, if anything. */
+  spilled_bytes?: number;
   /** Present for an operator that buffers rows. */
   storage?: "Memory" | "Disk";
   /** The most that it held there, if it held anything. */

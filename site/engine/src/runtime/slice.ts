@@ -6,7 +6,7 @@ export const SLICE_MS = 4;
 
 /** What came of one stretch of work. */
 export interface Slice {
-  /** The last step's reply, with the first one's columns. No earlier step had rows. */
+  /** The last step's reply, with the first one's columns and graphs. No earlier step had rows. */
   reply: Reply;
   samples: TimedSample[];
   elapsed_ms: number;
@@ -29,13 +29,14 @@ export function runSlice(instance: Instance, request: Request, mustWait?: () => 
   const steps = request.op === "start" || request.op === "step";
   const samples: TimedSample[] = [];
   let reply = instance.call(request);
-  const { columns } = reply;
+  const { columns, graphs } = reply;
   for (;;) {
     const elapsed_ms = performance.now() - began;
     const { sample, work = 0, changes } = reply;
     if (sample) samples.push({ sample, work, changes, elapsed_ms });
     if (!steps || reply.done || reply.error || reply.row_count || elapsed_ms >= SLICE_MS || mustWait?.()) {
       if (columns) reply.columns = columns;
+      if (graphs) reply.graphs = graphs;
       return { reply, samples, elapsed_ms };
     }
     reply = instance.call({ op: "step", ...pace(request.sampling, work) });

@@ -2,7 +2,7 @@
 import type { ErrorFields } from "../error.js";
 import type { Inspection } from "../inspection.js";
 import type { Name } from "../names.js";
-import type { Memory, Plan, ScriptStatement, Stats, TransactionState } from "../types.js";
+import type { GraphName, Memory, Plan, ScriptStatement, Stats, TransactionState } from "../types.js";
 
 type LabOp = "lab_list" | "lab_start" | "lab_step";
 
@@ -31,12 +31,15 @@ export interface Request {
   /** The package's own: how a slice sizes its further steps. The module skips it. */
   sampling?: "plain" | "fine";
   inspect_from?: number;
+  name_graphs?: boolean;
+  check?: boolean;
 }
 
 export interface Reply {
   error?: ErrorFields;
   warning?: string;
   columns?: string[];
+  graphs?: GraphName[];
   rows?: Uint8Array;
   row_count?: number;
   work?: number;
@@ -50,7 +53,7 @@ export interface Reply {
   handle?: number;
   parameters?: string[];
   names?: Name[];
-  statements?: ScriptStatement[];
+  statements?: (ScriptStatement & { error?: ErrorFields })[];
 }
 
 export type Changes = Partial<Omit<Stats, "elapsed_ms">>;

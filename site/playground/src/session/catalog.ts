@@ -33,6 +33,8 @@ const RULE_KINDS = ["INDEXES", "CONSTRAINTS", "GENERATED", "POLICIES", "TRIGGERS
 export interface Catalog {
   graphs: Graph[];
   labels: Label[];
+  /** The vertices that have no label, if there are any. */
+  unlabelled?: Omit<Label, "label"> | undefined;
   tables: Table[];
   rules: Rule[];
   names: Name[];
@@ -43,9 +45,11 @@ export const EMPTY_CATALOG: Catalog = { graphs: [], labels: [], tables: [], rule
 export async function readCatalog(database: Ebb): Promise<Catalog> {
   const rules = [];
   for (const kind of RULE_KINDS) rules.push(...(await records<Rule>(database, `SHOW ${kind}`)));
+  const schema = await records<Label>(database, "CALL ebb.schema()");
   return {
     graphs: await records(database, "SHOW GRAPHS"),
-    labels: await records(database, "CALL ebb.schema()"),
+    labels: schema.filter(({ label }) => label !== null),
+    unlabelled: schema.find(({ label }) => label === null),
     tables: await records(database, "SHOW TABLES"),
     rules,
     names: await database.names(),
