@@ -89,7 +89,7 @@ func TestEmptyAndZeroedChunks(t *testing.T) {
 	})
 }
 
-func TestViews(t *testing.T) {
+func TestJoinIndexs(t *testing.T) {
 	assert.Empty(t, Slice[int64](0, 0))
 	assert.Empty(t, String(0, 0))
 	assert.Equal(t, 12, SizeOf[[3]int32]())

@@ -100,8 +100,8 @@ func (s *shared) entities() datum.Entities {
 
 // isFor takes the label of a property graph's rule for the alias of an element table.
 func (v *withVirtuals) isFor(rule *schema.Rule, entity datum.Value) bool {
-	if view := v.View(); view != nil {
-		return view.ElementOf(entity.Ref()).Alias == rule.Label
+	if joinIndex := v.JoinIndex(); joinIndex != nil {
+		return joinIndex.ElementOf(entity.Ref()).Alias == rule.Label
 	}
 	return entity.Kind() == rule.Entity && slices.Contains(v.Labels(entity), rule.Label)
 }

@@ -55,7 +55,7 @@ type ruleExpr func(entities, old batch.Vector) batch.Vector
 func (s *shared) ruleExpr(rule *schema.Rule, program schema.Program, scratch *batch.Scratch) ruleExpr {
 	statement := program()
 	b := s.routineBuilder(statement, s.Role, true)
-	b.timeless = rule.Kind == schema.Generated && s.run.Graph.View() == nil
+	b.timeless = rule.Kind == schema.Generated && s.run.Graph.JoinIndex() == nil
 	b.scratches = map[*plan.Clause]*batch.Scratch{nil: scratch}
 	eval := b.compiler().Compile(statement.Body.Steps[0].(*plan.Project).Bindings[0].Value)
 	r := &routine{run: s.run, rule: rule, inputs: statement.Inputs, frame: make([]batch.Vector, b.slots)}

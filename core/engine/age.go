@@ -136,7 +136,7 @@ func (c ageCall) cypher(text string, emit executor.Emit, procedures ...*function
 func (db *database) AGETable(name string) *function.Procedure {
 	each := func(rows func(number int64, name string) [][]any) (all [][]any) {
 		for i, name := range slices.Sorted(maps.Keys(db.graphs)) {
-			if name != catalog.Graph && db.graphs[name].View() == nil {
+			if name != catalog.Graph && db.graphs[name].JoinIndex() == nil {
 				all = append(all, rows(int64(i), name)...)
 			}
 		}

@@ -70,7 +70,7 @@ func (s *statement) replan(p *planned, bound *plan.Statement) planner.Report {
 		s.useOperatorsOf(s.ownWorkspace())
 	}
 	if len(bound.Inputs) == 0 { // a rule is planned amid its statement
-		s.refreshViews(bound)
+		s.refreshJoinIndexes(bound)
 	}
 	report := planner.Plan(bound, planner.Options{
 		Settings: db.settings.planner, Graph: s.Graph, Schema: db.schemaOf(s.Graph), Role: db.role, Mem: s.Mem, Spend: s.Spend,
@@ -85,7 +85,7 @@ func (s *statement) replan(p *planned, bound *plan.Statement) planner.Report {
 func (s *statement) query(k *known) {
 	if s.enterGraphOf(k.parsed.(*ast.Query)); s.db.isCurrent(&k.planned) {
 		s.describe(k, k.plan)
-		s.refreshViews(k.plan)
+		s.refreshJoinIndexes(k.plan)
 	} else {
 		// Planning may pause, and the columns must be known by the first reply.
 		bound := s.db.bind(k.parsed.(*ast.Query))

@@ -21,8 +21,8 @@ type census struct {
 
 func (s *statement) census(graph *store.Graph, role string) census {
 	db, inUse := s.db, s.Graph
-	s.refreshView(graph)
-	c := census{namedGraph: namedGraph{graph, db.schemaOf(graph)}, spend: s.Spend}
+	s.refreshJoinIndex(graph)
+	c := census{namedGraph: namedGraph{Graph: graph, schema: db.schemaOf(graph)}, spend: s.Spend}
 	if c.schema.Binds(role) {
 		db.enterGraph(graph)
 		sees := executor.Sight(s.Run, executor.Environment{Schema: c.schema, Role: role})

@@ -57,7 +57,7 @@ func (db *database) listContents() *storage.Contents {
 	}
 	for _, name := range slices.Sorted(maps.Keys(db.graphs)) {
 		graph := db.graphs[name]
-		if graph.View() != nil {
+		if graph.JoinIndex() != nil {
 			continue // its tables hold its data
 		}
 		contents.Graphs = append(contents.Graphs, storage.Graph{Name: name, Graph: graph.Graph})

@@ -33,6 +33,6 @@ func (s *statement) showGrants() {
 
 // mayRead is false for a property graph that uses a column which the role may not read.
 func (db *database) mayRead(graph *store.Graph) bool {
-	view := graph.View()
-	return view == nil || fault.Catch(func() { db.sqlEnvironment().RequireView(view, fault.Nowhere) }) == nil
+	joinIndex := graph.JoinIndex()
+	return joinIndex == nil || fault.Catch(func() { db.sqlEnvironment().RequirePropertyGraph(joinIndex, fault.Nowhere) }) == nil
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/ebbgraph/ebb/agtype/fault"
 	"github.com/ebbgraph/ebb/core/internal/catalog"
+	"github.com/ebbgraph/ebb/core/internal/sqlbinder"
 	"github.com/ebbgraph/ebb/core/wire"
 	"github.com/ebbgraph/ebb/executor"
 	"github.com/ebbgraph/ebb/executor/function"
@@ -25,20 +26,20 @@ func (db *database) Join(graph *store.Graph) (*store.Txn, *executor.Queue) {
 	return part.Txn, &part.deferred
 }
 
-// refreshViews brings the property graphs that a statement reads up to date, before it reads any.
-func (s *statement) refreshViews(bound *plan.Statement) {
-	s.refreshView(s.Graph)
+// refreshJoinIndexes brings the property graphs that a statement reads up to date, before it reads any.
+func (s *statement) refreshJoinIndexes(bound *plan.Statement) {
+	s.refreshJoinIndex(s.Graph)
 	for _, graph := range bound.Graphs {
-		s.refreshView(graph)
+		s.refreshJoinIndex(graph)
 	}
 }
 
-// refreshView comes before every read of a property graph, so it also checks the role's privileges.
-func (s *statement) refreshView(graph *store.Graph) {
-	if view := graph.View(); view != nil {
-		s.db.sqlEnvironment().RequireView(view, fault.Nowhere)
-		tables, _ := s.db.Join(view.Tables())
-		view.Refresh(tables, s.Spend)
+// refreshJoinIndex comes before every read of a property graph, so it also checks the role's privileges.
+func (s *statement) refreshJoinIndex(graph *store.Graph) {
+	if joinIndex := graph.JoinIndex(); joinIndex != nil {
+		s.db.sqlEnvironment().RequirePropertyGraph(joinIndex, fault.Nowhere)
+		tables, _ := s.db.Join(joinIndex.Tables())
+		joinIndex.Refresh(tables, s.Spend)
 	}
 }
 
@@ -58,6 +59,11 @@ func (t *transaction) changes(tables *store.Graph) (sum store.Changes) {
 		sum.LabelsRemoved += g.Changes.LabelsRemoved
 	}
 	return sum
+}
+
+// PropertyTypes implements sqlbinder.Graphs.
+func (db *database) PropertyTypes(graph string) sqlbinder.PropertyTypes {
+	return db.graphs[graph].propertyTypes
 }
 
 // GraphNamed implements sqlbinder.Graphs.

@@ -12,7 +12,7 @@ import (
 	"github.com/ebbgraph/ebb/executor/store"
 )
 
-// A property graph is one of the state's graphs, whose store is a view of the tables.
+// A property graph is one of the state's graphs, whose store is a join index over the tables.
 
 // propertyGraphCommand runs a statement about property graphs, or one of AGE's preamble, and reports whether it was one.
 func (s *statement) propertyGraphCommand(parsed ast.Statement) bool {
@@ -41,22 +41,24 @@ func (db *database) createPropertyGraph(c *sqlast.CreatePropertyGraph) {
 	switch {
 	case exists && c.IfNotExists:
 		return
-	case exists && (!c.OrReplace || old.View() == nil):
+	case exists && (!c.OrReplace || old.JoinIndex() == nil):
 		panic(fault.New(fault.Semantic, "GraphExists", "there is already a graph named %q", name).At(c.Name.Offset))
 	case exists:
 		db.txn.ownGraph(old.Graph)
 	}
-	view, rules := sqlbinder.BindPropertyGraph(c, db.sqlEnvironment())
+	bound := sqlbinder.BindPropertyGraph(c, db.sqlEnvironment())
 	db.createGraph(&ast.CreateGraph{Name: catalog.Graph, IfNotExists: true})
-	graph := store.NewView(db.graphMem, name, db.graphs[catalog.Graph].Graph, view)
+	graph := store.NewPropertyGraph(db.graphMem, name, db.graphs[catalog.Graph].Graph, bound.JoinIndex)
 	db.txn.ownGraph(graph)
-	db.change(func(next *state) { next.graphs[name] = namedGraph{graph, rules} })
+	db.change(func(next *state) {
+		next.graphs[name] = namedGraph{Graph: graph, schema: bound.Rules, propertyTypes: bound.Types}
+	})
 }
 
 func (db *database) dropPropertyGraphs(c *sqlast.DropPropertyGraph) {
 	db.mustBeOwner()
 	for _, name := range c.Names {
-		if graph, exists := db.graphs[name.Text]; exists && graph.View() == nil {
+		if graph, exists := db.graphs[name.Text]; exists && graph.JoinIndex() == nil {
 			panic(fault.New(fault.Semantic, "WrongObjectType", "%q is not a property graph; use DROP GRAPH", name.Text).At(name.Offset))
 		}
 		db.dropGraph(&ast.DropGraph{Offset: name.Offset, Name: name.Text, IfExists: c.IfExists})
@@ -65,37 +67,37 @@ func (db *database) dropPropertyGraphs(c *sqlast.DropPropertyGraph) {
 
 // propertyGraphs lists their names in order.
 func (s *state) propertyGraphs() []string {
-	return slices.DeleteFunc(slices.Sorted(maps.Keys(s.graphs)), func(name string) bool { return s.graphs[name].View() == nil })
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(s.graphs)), func(name string) bool { return s.graphs[name].JoinIndex() == nil })
 }
 
 // propertyGraphStatements returns the SQL that makes each again, once the tables are there.
 func (s *state) propertyGraphStatements() (statements []string) {
 	for _, name := range s.propertyGraphs() {
-		statements = append(statements, s.graphs[name].View().Text)
+		statements = append(statements, s.graphs[name].JoinIndex().Text)
 	}
 	return statements
 }
 
-// dropDependentViews goes with a statement that may drop tables or columns.
-func (db *database) dropDependentViews(parsed ast.Statement) {
+// dropDependentGraphs goes with a statement that may drop tables or columns.
+func (db *database) dropDependentGraphs(parsed ast.Statement) {
 	switch c := parsed.(type) {
 	case *sqlast.Drop:
 		for i := 0; !c.Index && i < len(c.Names); i++ {
-			db.dropViewsOf(c.Names[i], "", c.Cascade)
+			db.dropGraphsOver(c.Names[i], "", c.Cascade)
 		}
 	case *sqlast.AlterTable:
 		for _, change := range c.Changes {
 			if change.Kind == sqlast.DropColumn {
-				db.dropViewsOf(c.Name, change.Column.Name.Text, change.Cascade)
+				db.dropGraphsOver(c.Name, change.Column.Name.Text, change.Cascade)
 			}
 		}
 	}
 }
 
-// dropViewsOf drops those that use a table or, with one given, its column.
-func (db *database) dropViewsOf(table ast.Name, column string, cascade bool) {
+// dropGraphsOver drops those that use a table or, with one given, its column.
+func (db *database) dropGraphsOver(table ast.Name, column string, cascade bool) {
 	for _, name := range db.propertyGraphs() {
-		if !db.graphs[name].View().Uses(table.Text, column) {
+		if !db.graphs[name].JoinIndex().Uses(table.Text, column) {
 			continue
 		}
 		if what := "table " + table.Text; !cascade {
@@ -111,7 +113,7 @@ func (db *database) dropViewsOf(table ast.Name, column string, cascade bool) {
 
 // mustHoldItsData refuses to change a property graph but through its tables.
 func mustHoldItsData(graph *store.Graph, offset int) {
-	if graph.View() != nil {
+	if graph.JoinIndex() != nil {
 		panic(fault.New(fault.Semantic, "ReadOnlyGraph", "a property graph is a view, and cannot be changed; change its tables instead").At(offset))
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/ebbgraph/ebb/core/internal/catalog"
+	"github.com/ebbgraph/ebb/core/internal/sqlbinder"
 	"github.com/ebbgraph/ebb/executor/schema"
 	"github.com/ebbgraph/ebb/executor/store"
 )
@@ -23,14 +24,15 @@ type state struct {
 
 type namedGraph struct {
 	*store.Graph
-	schema *schema.Schema
+	schema        *schema.Schema
+	propertyTypes sqlbinder.PropertyTypes // of a property graph
 }
 
 // mainGraph always exists.
 const mainGraph = "main"
 
 func (db *database) newGraph(name string) namedGraph {
-	return namedGraph{store.NewGraph(db.graphMem, name), &schema.Schema{}}
+	return namedGraph{Graph: store.NewGraph(db.graphMem, name), schema: &schema.Schema{}}
 }
 
 func (s *state) graph() namedGraph { return s.graphs[s.inUse] }
@@ -45,7 +47,7 @@ func (db *database) change(edit func(next *state)) {
 }
 
 func (db *database) changeSchema(changed *schema.Schema) {
-	db.change(func(next *state) { next.graphs[next.inUse] = namedGraph{next.graph().Graph, changed} })
+	db.change(func(next *state) { next.graphs[next.inUse] = namedGraph{Graph: next.graph().Graph, schema: changed} })
 }
 
 // enter makes a state the database's.

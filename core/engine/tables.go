@@ -63,7 +63,7 @@ func (s *statement) changeTables(parsed ast.Statement) {
 		db.mustBeOwner()
 	}
 	change := ddl.Apply(parsed, db.sqlEnvironment())
-	if db.dropDependentViews(parsed); change.Then == nil && slices.Equal(change.Catalog, db.catalog) {
+	if db.dropDependentGraphs(parsed); change.Then == nil && slices.Equal(change.Catalog, db.catalog) {
 		return
 	}
 	db.createGraph(&ast.CreateGraph{Name: catalog.Graph, IfNotExists: true})
@@ -104,7 +104,9 @@ func (s *statement) useCatalog(tables catalog.Catalog) {
 	for _, rule := range old.Indexed() {
 		db.txn.own(s.Graph, rule.Tree) // so that it is freed if it has gone
 	}
-	db.change(func(next *state) { next.catalog, next.graphs[catalog.Graph] = tables, namedGraph{s.Graph, rules} })
+	db.change(func(next *state) {
+		next.catalog, next.graphs[catalog.Graph] = tables, namedGraph{Graph: s.Graph, schema: rules}
+	})
 	for _, rule := range added {
 		if rule.Kind == schema.Trigger {
 			continue

@@ -38,7 +38,7 @@ func (s *statement) transfer(c *ast.Transfer) {
 }
 
 func (s *statement) importFiles(spec importer.Spec, emit func(row ...datum.Value)) {
-	s.refreshView(s.Graph)
+	s.refreshJoinIndex(s.Graph)
 	for _, file := range spec.Files {
 		if file.As != importer.Table && !spec.Preview {
 			mustHoldItsData(s.Graph, fault.Nowhere)
@@ -51,13 +51,13 @@ func (s *statement) export(spec exporter.Spec, emit func(row ...datum.Value)) {
 	db := s.db
 	db.mustHaveGraph(spec.GraphName, fault.Nowhere)
 	graph := db.graphs[spec.GraphName]
-	s.refreshView(graph.Graph)
+	s.refreshJoinIndex(graph.Graph)
 	db.enterGraph(graph.Graph)
 	host := exporter.Host{
 		Run: s.Run, Environment: executor.Environment{Schema: graph.schema, Role: db.role},
 		Rules: graph.schema, Roles: db.roles, LeftOut: db.besides(spec.GraphName), Emit: emit,
 	}
-	if graph.View() != nil {
+	if graph.JoinIndex() != nil {
 		host.Rules = &noSchema // its own are the engine's
 	}
 	exporter.Run(host, spec)
@@ -67,7 +67,7 @@ func (s *statement) export(spec exporter.Spec, emit func(row ...datum.Value)) {
 func (db *database) besides(graph string) (others []string) {
 	for _, name := range slices.Sorted(maps.Keys(db.graphs)) {
 		switch other := db.graphs[name]; {
-		case name == graph || other.View() != nil || other.Count(datum.KindVertex, nil) == 0:
+		case name == graph || other.JoinIndex() != nil || other.Count(datum.KindVertex, nil) == 0:
 		case name == "":
 			others = append(others, "tables")
 		default:

@@ -36,8 +36,8 @@ type Graph struct {
 	catalog
 	keys keyDictionary
 
-	view      *View   // if the graph is one
-	followers []*View // the views of its rows that are built
+	joinIndex *JoinIndex   // if this is a property graph
+	followers []*JoinIndex // the built join indexes over its rows
 }
 
 // Blocks stay small enough that the last one wastes little.
@@ -101,8 +101,8 @@ func (g *Graph) Find(kind datum.Kind, id int64) datum.Value {
 	if number >= uint64(len(g.tables)) || g.tables[number].kind != kind {
 		return datum.Null
 	}
-	if g.view != nil {
-		return g.view.find(kind, id)
+	if g.joinIndex != nil {
+		return g.joinIndex.find(kind, id)
 	}
 	ref, found := g.tables[number].ids.get(id)
 	if !found {

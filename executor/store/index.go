@@ -25,7 +25,7 @@ type Index struct {
 	seen  Position
 	// emptied is whether a page may have no linked node.
 	emptied bool
-	// borrowed is set for a view's, which has no nodes of its own.
+	// borrowed is set for an index of a property graph, which has no nodes of its own.
 	borrowed *borrowed
 }
 

@@ -52,8 +52,8 @@ func (g *Graph) KeysInUse(mem *ctx.Context, among *Selector, sees func(datum.Val
 		among.Refresh()
 		tables = among.tables
 	}
-	if g.view != nil {
-		return g.view.keysInUse(mem, among)
+	if g.joinIndex != nil {
+		return g.joinIndex.keysInUse(mem, among)
 	}
 	inUse := ctx.MakeZero[bool](mem, g.keys.names.Len())
 	for _, t := range tables {

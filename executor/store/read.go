@@ -10,8 +10,8 @@ import (
 // ReadProperty fills out with one property of each owner. It stops at the first
 // that is not a live entity, and returns how many it read.
 func (g *Graph) ReadProperty(owners []datum.Value, key Key, out []datum.Value) int {
-	if g.view != nil {
-		return g.view.readProperty(owners, key, out)
+	if g.joinIndex != nil {
+		return g.joinIndex.readProperty(owners, key, out)
 	}
 	var (
 		number = datum.Ref(maxGroups)
@@ -74,8 +74,8 @@ func (g *Graph) PropertyAt(ref datum.Ref, key Key) datum.Value {
 	grp, row := g.locate(ref)
 	col := grp.column(key)
 	switch {
-	case col == nil && g.view != nil:
-		return g.view.propertyAt(ref, key)
+	case col == nil && g.joinIndex != nil:
+		return g.joinIndex.propertyAt(ref, key)
 	case col == nil:
 		return grp.rareValue(row, key)
 	case row < int(col.rows):
@@ -92,8 +92,8 @@ func (g *Graph) Property(_ *ctx.Context, entity datum.Value, key string) datum.V
 
 // Properties implements datum.Entities.
 func (g *Graph) Properties(mem *ctx.Context, entity datum.Value) datum.Value {
-	if g.view != nil {
-		return g.view.properties(mem, entity.Ref())
+	if g.joinIndex != nil {
+		return g.joinIndex.properties(mem, entity.Ref())
 	}
 	grp, row := g.locate(entity.Ref())
 	count := 0

@@ -134,7 +134,7 @@ func (g *Graph) tidyOverflow(grp *group) {
 
 func (g *Graph) freeDeletedRows(grp *group, home *table) {
 	states := grp.states.items()
-	if g.view == nil && home.ids.forget(grp) {
+	if g.joinIndex == nil && home.ids.forget(grp) {
 		home.shrunk = true
 	}
 	for row := 0; grp.hasLinks() && row < len(states); row++ {

@@ -82,8 +82,8 @@ func (g *Graph) releaseReplaced(records []record) {
 // Rollback undoes every write, as RollBackTo does, and ends the transaction.
 func (t *Txn) Rollback(indexes []*Index) {
 	t.RollBackTo(0, indexes)
-	t.end(indexes, true)     // the writes may have taken all the memory there is
-	if t.graph.view == nil { // whose keys come and go with its index
+	t.end(indexes, true)          // the writes may have taken all the memory there is
+	if t.graph.joinIndex == nil { // whose keys come and go with its index
 		t.graph.keys.truncate(t.graph.mem, t.keysAtStart)
 	}
 }

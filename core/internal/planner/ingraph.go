@@ -10,7 +10,7 @@ import (
 func (p *planner) inGraph(step *plan.InGraph, rows float64) float64 {
 	inner := *p
 	inner.Graph, inner.Schema, inner.writes = step.Graph, p.SchemaOf(step.Graph), step.Body.Writes()
-	inner.readView(step.Body)
+	inner.adaptToPropertyGraph(step.Body)
 	rows = inner.pipeline(step.Body, rows)
 	p.Report, p.planned = inner.Report, inner.planned
 	if inner.writes {

@@ -15,7 +15,7 @@ func (p *planner) match(match *plan.Match, rows float64) ([]plan.Step, float64) 
 		pattern: pat, statement: p.statement, mayKeepRows: !p.amidWrites, rows: rows, found: slices.Clone(pat.given),
 		applied: make([]bool, len(pat.conditions)), attempts: make([]*plan.Attempt, len(pat.conditions)),
 	}
-	w.typesOverlap = p.Graph.View() != nil
+	w.typesOverlap = p.Graph.JoinIndex() != nil
 	w.checkGivenVertices()
 	for _, m := range p.cheapestMoves(pat, rows) {
 		w.filterEarly()

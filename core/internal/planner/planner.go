@@ -64,7 +64,7 @@ func Plan(statement *plan.Statement, options Options) Report {
 		rows, p.amidWrites = unknownLength, true
 	}
 	if !isRule {
-		p.readView(statement.Body)
+		p.adaptToPropertyGraph(statement.Body)
 	}
 	p.pipeline(statement.Body, rows)
 	if p.writes || p.AlwaysBuffer && !isRule {

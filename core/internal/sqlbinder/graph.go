@@ -18,6 +18,8 @@ import (
 type Graphs interface {
 	// GraphNamed returns the graph of the first of some spellings that has one, or fails.
 	GraphNamed(offset int, spellings ...string) (string, *store.Graph)
+	// PropertyTypes is nil for a graph that is not a property graph.
+	PropertyTypes(graph string) PropertyTypes
 	Procedures() []*function.Procedure
 	// AGEFunction and AGETable return nil for a name that is none of AGE's.
 	AGEFunction(name string) *function.Def
@@ -112,8 +114,8 @@ func (b *binder) inGraph(keyword string, offset int, spellings ...string) *plan.
 	b.begin(keyword, offset)
 	step := &plan.InGraph{Origin: b.origin}
 	step.Name, step.Graph = b.Graphs.GraphNamed(offset, spellings...)
-	if view := step.Graph.View(); view != nil {
-		b.RequireView(view, offset)
+	if joinIndex := step.Graph.JoinIndex(); joinIndex != nil {
+		b.RequirePropertyGraph(joinIndex, offset)
 	}
 	b.statement.OriginOf(step.Graph)
 	return step

@@ -13,11 +13,21 @@ import (
 	"github.com/ebbgraph/ebb/executor/store"
 )
 
+// PropertyGraph is a bound CREATE PROPERTY GRAPH.
+type PropertyGraph struct {
+	JoinIndex *store.JoinIndex
+	// Rules has a virtual property for each property that is an expression.
+	Rules *schema.Schema
+	Types PropertyTypes
+}
+
+// PropertyTypes has the SQL type of each of a property graph's properties, by name.
+type PropertyTypes map[string]sqltype.Type
+
 // definition is a property graph being declared.
 type definition struct {
 	Environment
-	view  *store.View
-	rules *schema.Schema
+	PropertyGraph
 }
 
 // columnPrefix makes the name of a hidden property of the column that an expression reads.
@@ -26,21 +36,20 @@ const columnPrefix = "\x00"
 // mostElementTables bounds the work of checking each against the others.
 const mostElementTables = 1000
 
-// BindPropertyGraph checks a definition against the tables. The schema has a virtual
-// property for each that is an expression.
-func BindPropertyGraph(written *sqlast.CreatePropertyGraph, environment Environment) (*store.View, *schema.Schema) {
+// BindPropertyGraph checks a definition against the tables.
+func BindPropertyGraph(written *sqlast.CreatePropertyGraph, environment Environment) PropertyGraph {
 	if len(written.Vertices)+len(written.Edges) > mostElementTables {
 		panic(tooLarge(written.Name.Offset, "a property graph has at most %d vertex and edge tables", mostElementTables))
 	}
-	d := &definition{environment, &store.View{}, &schema.Schema{}}
+	d := &definition{environment, PropertyGraph{&store.JoinIndex{}, &schema.Schema{}, PropertyTypes{}}}
 	for i := range written.Vertices {
 		d.elementTable(&written.Vertices[i], datum.KindVertex)
 	}
 	for i := range written.Edges {
 		d.elementTable(&written.Edges[i], datum.KindEdge)
 	}
-	d.view.Text = d.text(written)
-	return d.view, d.rules
+	d.JoinIndex.Text = d.text(written)
+	return d.PropertyGraph
 }
 
 func invalidDefinition(offset int, format string, args ...any) error {
@@ -48,8 +57,8 @@ func invalidDefinition(offset int, format string, args ...any) error {
 }
 
 func (d *definition) element(alias string) *store.ElementTable {
-	if at := slices.IndexFunc(d.view.Elements, func(e *store.ElementTable) bool { return e.Alias == alias }); at >= 0 {
-		return d.view.Elements[at]
+	if at := slices.IndexFunc(d.JoinIndex.Elements, func(e *store.ElementTable) bool { return e.Alias == alias }); at >= 0 {
+		return d.JoinIndex.Elements[at]
 	}
 	return nil
 }
@@ -68,7 +77,7 @@ func (d *definition) elementTable(written *sqlast.ElementTable, kind datum.Kind)
 	for side := 0; kind == datum.KindEdge && side < len(e.Ends); side++ {
 		e.Ends[side] = d.end(table, &written.Ends[side])
 	}
-	d.view.Elements = append(d.view.Elements, e)
+	d.JoinIndex.Elements = append(d.JoinIndex.Elements, e)
 	for i := range written.Labels {
 		d.label(e, table, &written.Labels[i])
 	}
@@ -124,7 +133,7 @@ func propertiesOf(table *catalog.Table, label *sqlast.ElementLabel) []sqlast.Pro
 }
 
 func (d *definition) label(e *store.ElementTable, table *catalog.Table, written *sqlast.ElementLabel) {
-	label := store.ViewLabel{Name: written.Name.Text}
+	label := store.ElementLabel{Name: written.Name.Text}
 	if e.Label(label.Name) != nil {
 		panic(invalid("DuplicateObject", written.Name.Offset, `"%s" has the label "%s" twice`, e.Alias, label.Name))
 	}
@@ -135,7 +144,7 @@ func (d *definition) label(e *store.ElementTable, table *catalog.Table, written 
 		label.Properties = append(label.Properties, property.Name.Text)
 		d.property(e, table, property)
 	}
-	for _, other := range d.view.Elements {
+	for _, other := range d.JoinIndex.Elements {
 		if shared := other.Label(label.Name); shared != nil && !slices.Equal(slices.Sorted(slices.Values(shared.Properties)), slices.Sorted(slices.Values(label.Properties))) {
 			panic(invalidDefinition(written.Name.Offset, `label "%s" has the properties %s for "%s", but %s for "%s"; they must have the same names`,
 				label.Name, catalog.List(shared.Properties), other.Alias, catalog.List(label.Properties), e.Alias))
@@ -147,29 +156,31 @@ func (d *definition) label(e *store.ElementTable, table *catalog.Table, written 
 func (d *definition) property(e *store.ElementTable, table *catalog.Table, written sqlast.Property) {
 	name, offset := written.Name.Text, written.Name.Offset
 	program, value := d.overRow(table, e.Alias, written.Value.Expr)
-	property, ruleName := store.ViewProperty{Name: name, Type: value.of}, catalog.Quote(e.Alias)+"."+catalog.Quote(name)
+	property, ruleName := store.ElementProperty{Name: name}, catalog.Quote(e.Alias)+"."+catalog.Quote(name)
 	if value.Op == plan.Property && value.Args[0].Op == plan.Variable {
 		property.Column = value.Name[len(columnPrefix):]
 	}
-	if t := propertyType(d.view, name); t != (sqltype.Type{}) && t != value.of {
+	if t, isKnown := d.Types[name]; isKnown && t != value.of {
 		panic(mismatch("DatatypeMismatch", offset, `property "%s" is of type %s here, but %s elsewhere in the graph; cast one, or give it another name`, name, value.of, t))
 	}
+	d.Types[name] = value.of
 	if earlier := e.Property(name); earlier != nil {
-		rule := d.rules.Find(schema.Generated, ruleName)
+		rule := d.Rules.Find(schema.Generated, ruleName)
 		if *earlier != property || rule != nil && !same(plan.Exprs(rule.Value().Body.Steps[0])[0], value.Expr) {
 			panic(invalidDefinition(offset, `"%s" gives the property "%s" two different expressions`, e.Alias, name))
 		}
 		return
 	}
-	if e.Properties = append(e.Properties, property); property.Column != "" {
+	e.Properties = append(e.Properties, property)
+	if property.Column != "" {
 		return
 	}
 	value.Walk(func(read *plan.Expr) {
 		if read.Op == plan.Property && e.Property(read.Name) == nil {
-			e.Properties = append(e.Properties, store.ViewProperty{Name: read.Name, Column: read.Name[len(columnPrefix):], Hidden: true})
+			e.Properties = append(e.Properties, store.ElementProperty{Name: read.Name, Column: read.Name[len(columnPrefix):], Hidden: true})
 		}
 	})
-	d.rules = d.rules.With(&schema.Rule{
+	d.Rules = d.Rules.With(&schema.Rule{
 		Declaration: schema.Declaration{Kind: schema.Generated, Name: ruleName, Entity: e.Kind, Label: e.Alias, Keys: []string{name}},
 		Text:        written.Value.Text, Value: func() *plan.Statement { return program },
 	})

@@ -8,14 +8,14 @@ import (
 	"github.com/ebbgraph/ebb/core/internal/ast"
 	"github.com/ebbgraph/ebb/core/internal/sqlast"
 	"github.com/ebbgraph/ebb/executor/plan"
-	"github.com/ebbgraph/ebb/executor/sqltype"
 	"github.com/ebbgraph/ebb/executor/store"
 )
 
 // matching is a GRAPH_TABLE that is being bound.
 type matching struct {
 	*sqlast.GraphTable
-	view      *store.View // nil for a Cypher graph
+	joinIndex *store.JoinIndex // nil for a Cypher graph
+	types     PropertyTypes
 	variables map[string]*variable
 	// imports compute, in the tables' graph, what the pattern reads of the rows around it.
 	imports []plan.Binding
@@ -46,7 +46,7 @@ func (b *binder) graphTable(written *sqlast.GraphTable, alias string) (columns r
 	}
 	m := &matching{GraphTable: written, variables: map[string]*variable{}}
 	step := b.inGraph("GRAPH_TABLE", written.Graph.Offset, written.Graph.Text, m.spelled(written.Graph.Offset, written.Graph.Text))
-	m.view, b.matching = step.Graph.View(), m
+	m.joinIndex, m.types, b.matching = step.Graph.JoinIndex(), b.Graphs.PropertyTypes(step.Name), m
 	outer := b.scope
 	b.scope = &scope{other: func(c *sqlast.Column) (typed, bool) { return b.patternColumn(c, outer), true }}
 	b.refusingAggregates("GRAPH_TABLE", func() {
@@ -90,7 +90,7 @@ func (b *binder) patternItem(item sqlast.Item) (columns relation) {
 	}
 	m := b.matching
 	v := m.variables[star.Table]
-	if v == nil || m.view == nil {
+	if v == nil || m.joinIndex == nil {
 		panic(invalid("InvalidColumnReference", star.Offset(), "a star in COLUMNS must follow a vertex or an edge of a property graph, as in v.*"))
 	}
 	for _, name := range m.propertiesOf(v) {
@@ -133,29 +133,19 @@ func (b *binder) patternColumn(written *sqlast.Column, outer *scope) typed {
 		panic(invalid("UndefinedColumn", offset, "%s is a path, which has no properties", name))
 	}
 	e := node(plan.Property, agtype, offset, element)
-	if e.Name = m.spelled(offset, written.Name); m.view == nil {
+	if e.Name = m.spelled(offset, written.Name); m.joinIndex == nil {
 		return e
 	}
 	if known := m.propertiesOf(v); !slices.Contains(known, written.Name) {
 		panic(invalid("UndefinedColumn", offset, `property "%s" for element variable "%s" not found%s`, written.Name, name, hint(written.Name, known)))
 	}
 	e.Name = written.Name
-	return e.as(propertyType(m.view, e.Name))
-}
-
-// propertyType returns that of a property which some of a view's tables have.
-func propertyType(view *store.View, name string) (t sqltype.Type) {
-	for _, e := range view.Elements {
-		if property := e.Property(name); property != nil {
-			t = property.Type
-		}
-	}
-	return t
+	return e.as(m.types[e.Name])
 }
 
 // propertiesOf lists those of the labels that a variable may have.
 func (m *matching) propertiesOf(v *variable) (names []string) {
-	for _, e := range m.view.Elements {
+	for _, e := range m.joinIndex.Elements {
 		for _, label := range e.Labels {
 			if e.Kind != v.kind || len(v.labels) > 0 && !slices.ContainsFunc(v.labels, func(l *ast.Labels) bool { return mayBe(l, label.Name) }) {
 				continue
@@ -193,11 +183,11 @@ func (b *binder) labelTest(labels *ast.Labels, element *plan.Expr, kind datum.Ki
 
 // label returns the name that the graph has for a label.
 func (m *matching) label(written *ast.Labels, kind datum.Kind) string {
-	if m.view == nil {
+	if m.joinIndex == nil {
 		return m.spelled(written.Offset, written.Name)
 	}
 	var known []string
-	for _, e := range m.view.Elements {
+	for _, e := range m.joinIndex.Elements {
 		for i := 0; e.Kind == kind && i < len(e.Labels); i++ {
 			known = append(known, e.Labels[i].Name)
 		}

@@ -12,7 +12,7 @@ import (
 // text writes the statement that makes the graph again. It spells out every default,
 // since the tables may gain columns or lose keys before it is run.
 func (d *definition) text(written *sqlast.CreatePropertyGraph) string {
-	text, elements := "CREATE PROPERTY GRAPH "+catalog.Quote(written.Name.Text), d.view.Elements
+	text, elements := "CREATE PROPERTY GRAPH "+catalog.Quote(written.Name.Text), d.JoinIndex.Elements
 	for i, tables := range [...][]sqlast.ElementTable{written.Vertices, written.Edges} {
 		var parts []string
 		for _, table := range tables {

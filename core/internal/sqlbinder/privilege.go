@@ -33,15 +33,15 @@ func (e Environment) Denied(object string, wanted sqlast.Privileges, part string
 		object, e.Role, strings.Join(wanted.Words(), " or "), part)
 }
 
-// RequireView fails unless the role may read every column that a property graph uses.
-func (e Environment) RequireView(view *store.View, offset int) {
+// RequirePropertyGraph fails unless the role may read every column that a property graph uses.
+func (e Environment) RequirePropertyGraph(joinIndex *store.JoinIndex, offset int) {
 	if e.Role == "" {
 		return
 	}
-	for _, element := range view.Elements {
+	for _, element := range joinIndex.Elements {
 		table := e.Catalog.Table(element.Table)
 		if !table.ACL.Allows(e.Role, sqlast.MaySelect) {
-			used := slices.DeleteFunc(table.ColumnNames(), func(name string) bool { return !view.Uses(table.Name, name) })
+			used := slices.DeleteFunc(table.ColumnNames(), func(name string) bool { return !joinIndex.Uses(table.Name, name) })
 			e.Require(table, sqlast.MaySelect, offset, used...)
 		}
 	}

@@ -11,23 +11,23 @@ import (
 	"github.com/ebbgraph/ebb/executor/store"
 )
 
-// viewed is two tables, and a view in which "node" is vertices, and both it and "link" are edges.
+// indexedTables is two tables, and a property graph in which "node" is vertices, and both it and "link" are edges.
 // Keys may repeat, be null, or name nothing.
-type viewed struct {
+type indexedTables struct {
 	*world
 	*rand.Rand
-	view *store.Graph
-	txn  *store.Txn
-	keys int
-	work int
+	propertyGraph *store.Graph
+	txn           *store.Txn
+	keys          int
+	work          int
 }
 
-func newViewed(t *testing.T, seed uint64, keys int) *viewed {
-	v := &viewed{world: newWorld(t), Rand: rand.New(rand.NewPCG(seed, 1)), keys: keys}
+func newIndexedTables(t *testing.T, seed uint64, keys int) *indexedTables {
+	v := &indexedTables{world: newWorld(t), Rand: rand.New(rand.NewPCG(seed, 1)), keys: keys}
 	table := func(alias, name string, kind datum.Kind) *store.ElementTable {
 		return &store.ElementTable{
-			Alias: alias, Table: name, Kind: kind, Labels: []store.ViewLabel{{Name: alias}},
-			Properties: []store.ViewProperty{{Name: "shown", Column: "payload"}},
+			Alias: alias, Table: name, Kind: kind, Labels: []store.ElementLabel{{Name: alias}},
+			Properties: []store.ElementProperty{{Name: "shown", Column: "payload"}},
 		}
 	}
 	node, parent, link := table("node", "node", datum.KindVertex), table("parent", "node", datum.KindEdge), table("link", "link", datum.KindEdge)
@@ -35,21 +35,23 @@ func newViewed(t *testing.T, seed uint64, keys int) *viewed {
 		return store.End{Vertices: node, Columns: []string{column}, Referenced: []string{"a"}}
 	}
 	parent.Ends, link.Ends = [2]store.End{end("a"), end("b")}, [2]store.End{end("a"), end("b")}
-	v.view = store.NewView(v.graphs, "view", v.graph, &store.View{Elements: []*store.ElementTable{node, parent, link}})
+	v.propertyGraph = store.NewPropertyGraph(v.graphs, "view", v.graph, &store.JoinIndex{Elements: []*store.ElementTable{node, parent, link}})
 	v.begin()
 	return v
 }
 
-func (v *viewed) begin() { v.txn = v.graph.Begin(v.undo, spill.NewSpace(v.undo, nil, 4<<20)) }
+func (v *indexedTables) begin() { v.txn = v.graph.Begin(v.undo, spill.NewSpace(v.undo, nil, 4<<20)) }
 
-func (v *viewed) refresh() { v.view.View().Refresh(v.txn, func(units int) { v.work += units }) }
+func (v *indexedTables) refresh() {
+	v.propertyGraph.JoinIndex().Refresh(v.txn, func(units int) { v.work += units })
+}
 
 func entitiesOf(g *store.Graph, kind datum.Kind, labels ...string) (all []datum.Value) {
 	g.Select(kind, labels).Each(func(int) {}, func(entity datum.Value) { all = append(all, entity) })
 	return all
 }
 
-func (v *viewed) set(row datum.Value, column string) {
+func (v *indexedTables) set(row datum.Value, column string) {
 	value := datum.Int(int64(v.IntN(v.keys)))
 	if v.IntN(8) == 0 {
 		value = datum.Null
@@ -57,14 +59,14 @@ func (v *viewed) set(row datum.Value, column string) {
 	v.txn.SetProperty([]datum.Value{row}, v.txn.Key(column), []datum.Value{value})
 }
 
-func (v *viewed) insert(table string) {
+func (v *indexedTables) insert(table string) {
 	row := v.txn.CreateVertex(v.txn.Class(datum.KindVertex, []string{table}))
 	for _, column := range []string{"a", "b", "payload"} {
 		v.set(row, column)
 	}
 }
 
-func (v *viewed) write() {
+func (v *indexedTables) write() {
 	rows := entitiesOf(v.graph, datum.KindVertex)
 	switch choice := v.IntN(8); {
 	case choice < 3 || len(rows) == 0:
@@ -82,7 +84,7 @@ type hop struct {
 	parts [3][2]datum.Value
 }
 
-func (v *viewed) check() {
+func (v *indexedTables) check() {
 	describe := func(g *store.Graph, key string, entities ...datum.Value) (parts [3][2]datum.Value) {
 		values := make([]datum.Value, len(entities))
 		require.Equal(v.t, len(entities), g.ReadProperty(entities, g.Key(key), values))
@@ -107,20 +109,20 @@ func (v *viewed) check() {
 			}
 		}
 	}
-	vertices := entitiesOf(v.view, datum.KindVertex)
+	vertices := entitiesOf(v.propertyGraph, datum.KindVertex)
 	for _, from := range vertices {
-		for _, link := range v.view.Links(from.Ref(), store.Out) {
-			edge := v.view.Edge(link.Edge)
-			got[hop{v.view.Labels(edge)[0], describe(v.view, "shown", from, edge, v.view.Vertex(link.Other))}]++
+		for _, link := range v.propertyGraph.Links(from.Ref(), store.Out) {
+			edge := v.propertyGraph.Edge(link.Edge)
+			got[hop{v.propertyGraph.Labels(edge)[0], describe(v.propertyGraph, "shown", from, edge, v.propertyGraph.Vertex(link.Other))}]++
 		}
 	}
 	require.Len(v.t, vertices, len(nodes))
 	require.Equal(v.t, want, got)
 }
 
-func TestViewFollowsItsTables(t *testing.T) {
+func TestJoinIndexFollowsItsTables(t *testing.T) {
 	for seed := range uint64(10) {
-		v := newViewed(t, seed, 4+2*int(seed))
+		v := newIndexedTables(t, seed, 4+2*int(seed))
 		var savepoint store.Position
 		for range 150 {
 			for range v.IntN([]int{2, 2, 5, 90}[v.IntN(4)]) {
@@ -151,9 +153,9 @@ func TestViewFollowsItsTables(t *testing.T) {
 	}
 }
 
-func TestViewCatchesUpWithoutRebuilding(t *testing.T) {
+func TestJoinIndexCatchesUpWithoutRebuilding(t *testing.T) {
 	const rows = 5000
-	v := newViewed(t, 1, rows)
+	v := newIndexedTables(t, 1, rows)
 	defer v.close()
 	for i := range int64(rows) {
 		row := []datum.Value{v.txn.CreateVertex(v.txn.Class(datum.KindVertex, []string{"node"}))}

@@ -11,45 +11,45 @@ import (
 	"github.com/ebbgraph/ebb/executor/store"
 )
 
-// readView fits a pipeline to its graph, if that is a property graph. SQL has folded
+// adaptToPropertyGraph fits a pipeline to its graph, if that is a property graph. SQL has folded
 // the graph's names to lower case, so a name that it lacks is folded too.
-func (p *planner) readView(pipeline *plan.Pipeline) {
-	view := p.Graph.View()
-	if view == nil {
+func (p *planner) adaptToPropertyGraph(pipeline *plan.Pipeline) {
+	joinIndex := p.Graph.JoinIndex()
+	if joinIndex == nil {
 		return
 	}
 	if at := slices.IndexFunc(pipeline.Steps, plan.Writes); at >= 0 {
 		panic(fault.New(fault.Semantic, "ReadOnlyGraph",
 			"a property graph cannot be written to; change its tables with INSERT, UPDATE or DELETE").At(pipeline.Steps[at].Source().Offset))
 	}
-	p.borrowIndexes(view)
-	foldTypes(view, pipeline)
+	p.borrowIndexes(joinIndex)
+	foldTypes(joinIndex, pipeline)
 	plan.WalkExprs(pipeline.Steps, func(e *plan.Expr) {
 		switch {
 		case e.Query != nil:
-			foldTypes(view, e.Query)
+			foldTypes(joinIndex, e.Query)
 		case e.Op == plan.HasLabel:
-			e.Name = foldLabel(view, e.Name)
-		case e.Op == plan.Property && e.Args[0].Type&^datum.TypeEntity == 0 && !view.HasProperty(e.Name):
+			e.Name = foldLabel(joinIndex, e.Name)
+		case e.Op == plan.Property && e.Args[0].Type&^datum.TypeEntity == 0 && !joinIndex.HasProperty(e.Name):
 			e.Name = strings.ToLower(e.Name)
 		}
 	})
 }
 
 // borrowIndexes offers the search the indexes of each vertex table that has a label to itself.
-func (p *planner) borrowIndexes(view *store.View) {
-	for _, index := range p.SchemaOf(view.Tables()).Indexed() {
-		for _, e := range view.Elements {
+func (p *planner) borrowIndexes(joinIndex *store.JoinIndex) {
+	for _, index := range p.SchemaOf(joinIndex.Tables()).Indexed() {
+		for _, e := range joinIndex.Elements {
 			if e.Table != index.Label || e.Kind != datum.KindVertex {
 				continue
 			}
 			keys := propertiesOver(e, index.Keys)
 			for _, label := range e.Labels {
-				isShared := slices.ContainsFunc(view.Elements, func(other *store.ElementTable) bool { return other != e && other.Label(label.Name) != nil })
+				isShared := slices.ContainsFunc(joinIndex.Elements, func(other *store.ElementTable) bool { return other != e && other.Label(label.Name) != nil })
 				if len(keys) > 0 && !isShared {
 					p.Schema = p.Schema.With(&schema.Rule{
 						Declaration: schema.Declaration{Kind: schema.Index, Name: index.Name, Entity: e.Kind, Label: label.Name, Keys: keys},
-						Tree:        view.Borrow(e, index.Tree, keys),
+						Tree:        joinIndex.Borrow(e, index.Tree, keys),
 					})
 				}
 			}
@@ -60,7 +60,7 @@ func (p *planner) borrowIndexes(view *store.View) {
 // propertiesOver names the properties that show the first of some columns, as far as any do.
 func propertiesOver(e *store.ElementTable, columns []string) (names []string) {
 	for _, column := range columns {
-		at := slices.IndexFunc(e.Properties, func(p store.ViewProperty) bool { return p.Column == column && !p.Hidden })
+		at := slices.IndexFunc(e.Properties, func(p store.ElementProperty) bool { return p.Column == column && !p.Hidden })
 		if at < 0 {
 			break
 		}
@@ -69,23 +69,23 @@ func propertiesOver(e *store.ElementTable, columns []string) (names []string) {
 	return names
 }
 
-func foldTypes(view *store.View, pipeline *plan.Pipeline) {
+func foldTypes(joinIndex *store.JoinIndex, pipeline *plan.Pipeline) {
 	for _, step := range pipeline.Steps {
 		if match, isMatch := step.(*plan.Match); isMatch {
 			for _, edge := range match.Edges {
 				for i, name := range edge.Types {
-					edge.Types[i] = foldLabel(view, name)
+					edge.Types[i] = foldLabel(joinIndex, name)
 				}
 			}
 		}
 		for _, body := range plan.Bodies(step) {
-			foldTypes(view, body)
+			foldTypes(joinIndex, body)
 		}
 	}
 }
 
-func foldLabel(view *store.View, name string) string {
-	if view.HasLabel(name) {
+func foldLabel(joinIndex *store.JoinIndex, name string) string {
+	if joinIndex.HasLabel(name) {
 		return name
 	}
 	return strings.ToLower(name)

@@ -15,48 +15,48 @@ func isEntity(ref datum.Ref) bool { return ref < isWaiting }
 // rowWork is the work of making or removing a row's entity.
 const rowWork = 4
 
-// refresher brings a View up to date. It only ever compares the index with the rows
+// refresher brings a JoinIndex up to date. It only ever compares the index with the rows
 // as they now are, so it does no harm to tell it of a row twice, or of an undone write.
 type refresher struct {
-	*View
-	txn   *Txn // of the view's graph
+	*JoinIndex
+	txn   *Txn // of the joinIndex's graph
 	spend func(units int)
 }
 
-// Refresh makes the view show the tables as a transaction of theirs has them. It moves
-// entities, so none may be in use. If it fails, the view is left empty.
-func (v *View) Refresh(tables *Txn, spend func(units int)) {
-	if v.built {
-		v.note(tables, v.seen)
+// Refresh makes the join index show the tables as a transaction of theirs has them. It moves
+// entities, so none may be in use. If it fails, the join index is left empty.
+func (j *JoinIndex) Refresh(tables *Txn, spend func(units int)) {
+	if j.built {
+		j.note(tables, j.seen)
 	}
-	if v.seen = tables.Now(); v.built && v.keysMoved {
-		v.resolveKeys()
-		v.keysMoved = false
+	if j.seen = tables.Now(); j.built && j.keysMoved {
+		j.resolveKeys()
+		j.keysMoved = false
 	}
-	if v.built && v.changed.Len() == 0 {
+	if j.built && j.changed.Len() == 0 {
 		return
 	}
-	r := refresher{v, v.graph.Begin(v.graph.mem, tables.log.space), spend}
+	r := refresher{j, j.graph.Begin(j.graph.mem, tables.log.space), spend}
 	done := false
 	defer func() {
 		if !done {
-			v.discard()
+			j.discard()
 		}
 	}()
-	if v.built {
+	if j.built {
 		r.catchUp()
 	} else {
 		r.build()
 	}
 	r.txn.Commit(nil)
-	for _, e := range v.Elements {
-		e.class.table.ids.forgetAll(v.graph)
+	for _, e := range j.Elements {
+		e.class.table.ids.forgetAll(j.graph)
 	}
-	v.reserveBacklog()
+	j.reserveBacklog()
 	done = true
 }
 
-// forgetAll empties a map that a view has no use for: its ids lead to rows of the tables.
+// forgetAll empties a map that a join index has no use for: its ids lead to rows of the tables.
 func (m *idMap) forgetAll(g *Graph) {
 	for i := range m.pages.Items() {
 		m.pages.Items()[i].taken = 0
@@ -65,7 +65,7 @@ func (m *idMap) forgetAll(g *Graph) {
 }
 
 func (r *refresher) build() {
-	v := r.View
+	j := r.JoinIndex
 	for _, e := range r.Elements {
 		for _, property := range e.Properties {
 			r.txn.Key(property.Name)
@@ -85,9 +85,9 @@ func (r *refresher) build() {
 			r.linking(e, func(add func(datum.Value)) { e.selector.Each(r.spend, add) })
 		}
 	}
-	r.built, r.tables.followers = true, append(r.tables.followers, v)
+	r.built, r.tables.followers = true, append(r.tables.followers, j)
 	r.graph.mem.OnReset(func() {
-		v.tables.followers = slices.DeleteFunc(v.tables.followers, func(other *View) bool { return other == v })
+		j.tables.followers = slices.DeleteFunc(j.tables.followers, func(other *JoinIndex) bool { return other == j })
 	})
 }
 

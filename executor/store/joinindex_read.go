@@ -8,52 +8,52 @@ import (
 )
 
 // ElementOf returns the table that the entity at ref comes from.
-func (v *View) ElementOf(ref datum.Ref) *ElementTable {
-	return v.homes[v.graph.groups[ref>>groupShift].table]
+func (j *JoinIndex) ElementOf(ref datum.Ref) *ElementTable {
+	return j.homes[j.graph.groups[ref>>groupShift].table]
 }
 
-func (v *View) propertyAt(ref datum.Ref, key Key) datum.Value {
+func (j *JoinIndex) propertyAt(ref datum.Ref, key Key) datum.Value {
 	if key == NoKey {
 		return datum.Null
 	}
-	return v.tables.PropertyAt(v.rows.get(ref), v.ElementOf(ref).columns[key])
+	return j.tables.PropertyAt(j.rows.get(ref), j.ElementOf(ref).columns[key])
 }
 
 // readProperty puts rows in the place of entities, and lets their tables read a run of them at once.
-func (v *View) readProperty(owners []datum.Value, key Key, out []datum.Value) int {
+func (j *JoinIndex) readProperty(owners []datum.Value, key Key, out []datum.Value) int {
 	done := 0
 	for done < len(owners) && owners[done].IsEntity() {
-		e, end := v.ElementOf(owners[done].Ref()), done
+		e, end := j.ElementOf(owners[done].Ref()), done
 		for home := owners[done].ID() >> sequenceBits; end < len(owners) && owners[end].IsEntity() && owners[end].ID()>>sequenceBits == home; end++ {
-			out[end] = datum.Entity(datum.KindVertex, 0, v.rows.get(owners[end].Ref()))
+			out[end] = datum.Entity(datum.KindVertex, 0, j.rows.get(owners[end].Ref()))
 		}
 		column := NoKey
 		if key != NoKey {
 			column = e.columns[key]
 		}
-		for done += v.tables.ReadProperty(out[done:end], column, out[done:end]); done < end; done++ {
-			out[done] = v.tables.PropertyAt(out[done].Ref(), column) // the statement has deleted a row
+		for done += j.tables.ReadProperty(out[done:end], column, out[done:end]); done < end; done++ {
+			out[done] = j.tables.PropertyAt(out[done].Ref(), column) // the statement has deleted a row
 		}
 	}
 	return done
 }
 
-func (v *View) properties(mem *ctx.Context, ref datum.Ref) datum.Value {
-	properties := v.ElementOf(ref).Properties
+func (j *JoinIndex) properties(mem *ctx.Context, ref datum.Ref) datum.Value {
+	properties := j.ElementOf(ref).Properties
 	entries := datum.NewEntries(mem, len(properties))[:0]
 	for _, property := range properties {
-		key := v.graph.Key(property.Name)
-		if value := v.propertyAt(ref, key); !value.IsNull() && !property.Hidden {
-			entries = append(entries, datum.Entry{Key: v.graph.keys.names.Items()[key], Value: value})
+		key := j.graph.Key(property.Name)
+		if value := j.propertyAt(ref, key); !value.IsNull() && !property.Hidden {
+			entries = append(entries, datum.Entry{Key: j.graph.keys.names.Items()[key], Value: value})
 		}
 	}
 	return datum.Map(entries)
 }
 
 // keysInUse lists the properties of the element tables that a Selector picks, or of all.
-func (v *View) keysInUse(mem *ctx.Context, among *Selector) []datum.Value {
+func (j *JoinIndex) keysInUse(mem *ctx.Context, among *Selector) []datum.Value {
 	var keys ctx.Vec[datum.Value]
-	for _, e := range v.Elements {
+	for _, e := range j.Elements {
 		for _, property := range e.Properties {
 			if !property.Hidden && (among == nil || slices.Contains(among.tables, e.class.table)) {
 				keys.Append(mem, datum.String(mem, property.Name))
@@ -74,15 +74,15 @@ func (e *ElementTable) idOf(row datum.Value) int64 {
 	return int64(e.class.table.number)<<sequenceBits | row.ID()&(1<<rowIDBits-1)
 }
 
-func (v *View) find(kind datum.Kind, id int64) datum.Value {
-	e := v.homes[id>>sequenceBits]
+func (j *JoinIndex) find(kind datum.Kind, id int64) datum.Value {
+	e := j.homes[id>>sequenceBits]
 	if e == nil {
 		return datum.Null
 	}
-	if home := v.tables.tableByName[tableName{datum.KindVertex, e.Table}]; home != nil {
-		if row := v.tables.Find(datum.KindVertex, int64(home.number)<<sequenceBits|id&(1<<rowIDBits-1)); !row.IsNull() {
-			for ref := e.entities.get(row.Ref()); isEntity(ref); ref = v.sibling.get(ref) {
-				if v.graph.Entity(ref).ID() == id {
+	if home := j.tables.tableByName[tableName{datum.KindVertex, e.Table}]; home != nil {
+		if row := j.tables.Find(datum.KindVertex, int64(home.number)<<sequenceBits|id&(1<<rowIDBits-1)); !row.IsNull() {
+			for ref := e.entities.get(row.Ref()); isEntity(ref); ref = j.sibling.get(ref) {
+				if j.graph.Entity(ref).ID() == id {
 					return datum.Entity(kind, id, ref)
 				}
 			}

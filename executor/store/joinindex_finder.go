@@ -43,9 +43,9 @@ func mixHash(hash datum.Ref, value datum.Value) datum.Ref {
 	return (hash*0x9E3779B1 + datum.Ref(datum.Hash(value))) &^ (1 << 31)
 }
 
-func (v *View) hashOf(row datum.Ref, keys []Key) (hash datum.Ref) {
+func (j *JoinIndex) hashOf(row datum.Ref, keys []Key) (hash datum.Ref) {
 	for _, key := range keys {
-		hash = mixHash(hash, v.tables.PropertyAt(row, key))
+		hash = mixHash(hash, j.tables.PropertyAt(row, key))
 	}
 	return hash
 }
@@ -101,21 +101,21 @@ type search struct {
 }
 
 // nextMatch returns the vertex after another, or after NoRef the first. At the end it returns NoRef.
-func (v *View) nextMatch(s *search, after datum.Ref) datum.Ref {
+func (j *JoinIndex) nextMatch(s *search, after datum.Ref) datum.Ref {
 	f := s.finder
 	vertex := f.next.get(after)
 	if after == NoRef {
 		vertex = f.first.get(s.hash & f.mask)
 	}
-	for vertex != NoRef && (f.hashes.get(vertex) != s.hash || !v.matches(s, v.rows.get(vertex))) {
+	for vertex != NoRef && (f.hashes.get(vertex) != s.hash || !j.matches(s, j.rows.get(vertex))) {
 		vertex = f.next.get(vertex)
 	}
 	return vertex
 }
 
-func (v *View) matches(s *search, row datum.Ref) bool {
+func (j *JoinIndex) matches(s *search, row datum.Ref) bool {
 	for i, key := range s.keys {
-		if datum.Equal(v.tables.PropertyAt(s.row, key), v.tables.PropertyAt(row, s.finder.keys[i])) != datum.True {
+		if datum.Equal(j.tables.PropertyAt(s.row, key), j.tables.PropertyAt(row, s.finder.keys[i])) != datum.True {
 			return false
 		}
 	}

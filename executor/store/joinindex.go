@@ -5,15 +5,13 @@ import (
 
 	"github.com/ebbgraph/ebb/agtype/datum"
 	"github.com/ebbgraph/ebb/ctx"
-	"github.com/ebbgraph/ebb/executor/sqltype"
 )
 
-// View makes a Graph show the rows of another's tables as vertices and edges.
+// JoinIndex makes a property graph of the rows of another Graph's tables.
 //
-// The Graph is a join index: it holds who is linked to whom and the row behind
-// each entity, and every read of a property goes to that row. It is empty until
-// Refresh, which then keeps it in step with the tables.
-type View struct {
+// It holds only the links between rows, and the row behind each entity; every read of a
+// property goes to that row. It is empty until Refresh, which brings it up to date.
+type JoinIndex struct {
 	// Text is the statement that made it.
 	Text     string
 	Elements []*ElementTable
@@ -36,14 +34,14 @@ type ElementTable struct {
 	Table string
 	// Key is the columns that were declared to tell its rows apart.
 	Key        []string
-	Labels     []ViewLabel
-	Properties []ViewProperty
+	Labels     []ElementLabel
+	Properties []ElementProperty
 	// Ends is the source and the destination of an edge.
 	Ends [2]End
 
 	class    Class
 	selector *Selector // of its rows
-	columns  []Key     // the column of each of the view's keys
+	columns  []Key     // the column of each of the joinIndex's keys
 	entities refMap    // by row
 	finders  []*finder // of a vertex table
 	// waiting lists the rows of an edge table that name a vertex which is not there.
@@ -52,18 +50,17 @@ type ElementTable struct {
 	queued ctx.Vec[datum.Ref]
 }
 
-// ViewLabel is a label, with the names of the properties that it brings.
-type ViewLabel struct {
+// ElementLabel is a label, with the names of the properties that it brings.
+type ElementLabel struct {
 	Name       string
 	Properties []string
 }
 
-// ViewProperty is a property of an ElementTable.
-type ViewProperty struct {
+// ElementProperty is a property of an ElementTable.
+type ElementProperty struct {
 	Name string
 	// Column is empty for one that a rule computes.
 	Column string
-	Type   sqltype.Type
 	// Hidden ones are there for such rules to read.
 	Hidden bool
 }
@@ -77,40 +74,40 @@ type End struct {
 	finder *finder
 }
 
-// NewView makes a graph that shows the rows of tables. It takes no memory until it is refreshed.
-func NewView(parent *ctx.Context, name string, tables *Graph, view *View) *Graph {
+// NewPropertyGraph makes a graph that shows the rows of tables. It takes no memory until it is refreshed.
+func NewPropertyGraph(parent *ctx.Context, name string, tables *Graph, joinIndex *JoinIndex) *Graph {
 	g := NewGraph(parent, name)
-	view.graph, view.tables, view.parent, view.name = g, tables, parent, name
-	for _, e := range view.Elements {
+	joinIndex.graph, joinIndex.tables, joinIndex.parent, joinIndex.name = g, tables, parent, name
+	for _, e := range joinIndex.Elements {
 		e.selector = tables.Select(datum.KindVertex, []string{e.Table})
 		for side := 0; e.Kind == datum.KindEdge && side < len(e.Ends); side++ {
 			end := &e.Ends[side]
 			end.keys, end.finder = make([]Key, len(end.Columns)), end.Vertices.finderBy(end.Referenced)
 		}
 	}
-	view.declare()
+	joinIndex.declare()
 	return g
 }
 
-// View returns nil for a graph that holds its own data.
-func (g *Graph) View() *View { return g.view }
+// JoinIndex returns nil for a graph that holds its own data.
+func (g *Graph) JoinIndex() *JoinIndex { return g.joinIndex }
 
-// Tables returns the graph whose rows v shows.
-func (v *View) Tables() *Graph { return v.tables }
+// Tables returns the graph whose rows j indexes.
+func (j *JoinIndex) Tables() *Graph { return j.tables }
 
 // HasLabel reports whether any element table has a label.
-func (v *View) HasLabel(name string) bool {
-	return slices.ContainsFunc(v.Elements, func(e *ElementTable) bool { return e.Label(name) != nil })
+func (j *JoinIndex) HasLabel(name string) bool {
+	return slices.ContainsFunc(j.Elements, func(e *ElementTable) bool { return e.Label(name) != nil })
 }
 
 // HasProperty reports whether any element table has a property.
-func (v *View) HasProperty(name string) bool {
-	return slices.ContainsFunc(v.Elements, func(e *ElementTable) bool { return e.Property(name) != nil })
+func (j *JoinIndex) HasProperty(name string) bool {
+	return slices.ContainsFunc(j.Elements, func(e *ElementTable) bool { return e.Property(name) != nil })
 }
 
-// Uses reports whether the view reads a table or, with one given, that column of it.
-func (v *View) Uses(table, column string) bool {
-	for _, e := range v.Elements {
+// Uses reports whether the join index reads a table or, with one given, that column of it.
+func (j *JoinIndex) Uses(table, column string) bool {
+	for _, e := range j.Elements {
 		columns := slices.Concat([]string{""}, e.Key, e.Ends[Out].Columns, e.Ends[In].Columns)
 		for _, property := range e.Properties {
 			columns = append(columns, property.Column)
@@ -126,7 +123,7 @@ func (v *View) Uses(table, column string) bool {
 }
 
 // Label returns one of e's labels, or nil.
-func (e *ElementTable) Label(name string) *ViewLabel {
+func (e *ElementTable) Label(name string) *ElementLabel {
 	for i := range e.Labels {
 		if e.Labels[i].Name == name {
 			return &e.Labels[i]
@@ -136,7 +133,7 @@ func (e *ElementTable) Label(name string) *ViewLabel {
 }
 
 // Property returns one of e's properties, or nil.
-func (e *ElementTable) Property(name string) *ViewProperty {
+func (e *ElementTable) Property(name string) *ElementProperty {
 	for i := range e.Properties {
 		if e.Properties[i].Name == name {
 			return &e.Properties[i]
@@ -146,36 +143,36 @@ func (e *ElementTable) Property(name string) *ViewProperty {
 }
 
 // declare gives each element table a home of its own, whatever labels it shares.
-func (v *View) declare() {
-	g := v.graph
-	g.view, v.homes = v, make([]*ElementTable, len(g.tables))
-	for _, e := range v.Elements {
+func (j *JoinIndex) declare() {
+	g := j.graph
+	g.joinIndex, j.homes = j, make([]*ElementTable, len(g.tables))
+	for _, e := range j.Elements {
 		names := make([]string, len(e.Labels))
 		for i, label := range e.Labels {
 			names[i] = label.Name
 		}
 		home := &table{number: uint16(len(g.tables)), kind: e.Kind, labels: g.labelSet(e.Kind, names)}
-		g.tables, v.homes = append(g.tables, home), append(v.homes, e)
+		g.tables, j.homes = append(g.tables, home), append(j.homes, e)
 		g.admit(home, home.labels)
 		e.class = Class{table: home, labels: home.labels}
 	}
 }
 
 // discard gives back all the memory. The Graph stays the same one, since plans point at it.
-func (v *View) discard() {
-	g := v.graph
+func (j *JoinIndex) discard() {
+	g := j.graph
 	version := g.version
 	g.Drop()
-	*g = *NewGraph(v.parent, v.name)
+	*g = *NewGraph(j.parent, j.name)
 	g.version += version
-	v.rows, v.sibling, v.backlog = refMap{}, refMap{}, backlog{}
-	for _, e := range v.Elements {
+	j.rows, j.sibling, j.backlog = refMap{}, refMap{}, backlog{}
+	for _, e := range j.Elements {
 		e.entities, e.waiting, e.queued = refMap{}, ctx.Vec[datum.Ref]{}, ctx.Vec[datum.Ref]{}
 		for _, f := range e.finders {
 			f.chains = chains{}
 		}
 	}
-	v.declare()
+	j.declare()
 }
 
 // refMap leads from refs to refs, or to NoRef. It takes memory only for the groups that it has keys in.

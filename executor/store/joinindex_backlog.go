@@ -10,10 +10,10 @@ import (
 
 // backlog is the rows whose entities may be out of date. They are read off the undo
 // log before a commit or a rollback discards it. Neither may take memory, so the list
-// has its room beforehand, and a view whose list overflows is built anew when next read.
+// has its room beforehand, and a join index whose list overflows is built anew when next read.
 type backlog struct {
 	built bool
-	// seen is how much of the present transaction's log the view has been told of.
+	// seen is how much of the present transaction's log the join index has been told of.
 	seen    Position
 	changed ctx.Vec[datum.Ref]
 	// keysMoved is whether the tables' keys may have been added to or renumbered.
@@ -21,57 +21,57 @@ type backlog struct {
 }
 
 // reserveBacklog bounds the cost of rebuilding to a few times that of the writes that force it.
-func (v *View) reserveBacklog() {
+func (j *JoinIndex) reserveBacklog() {
 	const leastRoom, entitiesPerRow = 64, 8
-	size := v.graph.Count(datum.KindVertex, nil) + v.graph.Count(datum.KindEdge, nil)
-	v.changed.Reserve(v.graph.mem, leastRoom+int(size/entitiesPerRow))
+	size := j.graph.Count(datum.KindVertex, nil) + j.graph.Count(datum.KindEdge, nil)
+	j.changed.Reserve(j.graph.mem, leastRoom+int(size/entitiesPerRow))
 }
 
-// tellOfCommit tells the views of the writes that they have not seen.
+// tellOfCommit tells the join indexes of the writes that they have not seen.
 func (t *Txn) tellOfCommit() {
-	for _, v := range slices.Backward(t.graph.followers) {
-		v.note(t, v.seen)
-		v.seen = 0
+	for _, j := range slices.Backward(t.graph.followers) {
+		j.note(t, j.seen)
+		j.seen = 0
 	}
 }
 
-// tellOfRollback tells the views of the writes that they have seen, and that are about to be undone.
+// tellOfRollback tells the join indexes of the writes that they have seen, and that are about to be undone.
 func (t *Txn) tellOfRollback(to Position) {
-	for _, v := range slices.Backward(t.graph.followers) {
-		if v.keysMoved = true; v.seen > to {
-			v.seen = to
-			v.note(t, to)
+	for _, j := range slices.Backward(t.graph.followers) {
+		if j.keysMoved = true; j.seen > to {
+			j.seen = to
+			j.note(t, to)
 		}
 	}
 }
 
 // note needs no memory, and cannot fail.
-func (v *View) note(t *Txn, since Position) {
+func (j *JoinIndex) note(t *Txn, since Position) {
 	if t.Now() == since {
 		return
 	}
-	v.resolveKeys()
+	j.resolveKeys()
 	overflowed := false
 	unreadable := fault.Catch(func() {
 		t.Replay(since, func(row datum.Ref, key Key) {
 			switch {
-			case overflowed || !v.follows(row, key):
-			case v.changed.Len() == v.changed.Cap():
+			case overflowed || !j.follows(row, key):
+			case j.changed.Len() == j.changed.Cap():
 				overflowed = true
 			default:
-				v.changed.Append(v.graph.mem, row)
+				j.changed.Append(j.graph.mem, row)
 			}
 		})
 	})
 	if overflowed || unreadable != nil {
-		v.discard()
+		j.discard()
 	}
 }
 
 // follows reports whether a change to a row's key, or to NoKey, bears on who is linked to whom.
-func (v *View) follows(row datum.Ref, key Key) bool {
-	labels := v.tables.groups[row>>groupShift].labels
-	for _, e := range v.Elements {
+func (j *JoinIndex) follows(row datum.Ref, key Key) bool {
+	labels := j.tables.groups[row>>groupShift].labels
+	for _, e := range j.Elements {
 		if e.selector.sets[labels] && (key == NoKey || slices.Contains(e.Ends[Out].keys, key) || slices.Contains(e.Ends[In].keys, key) ||
 			slices.ContainsFunc(e.finders, func(f *finder) bool { return slices.Contains(f.keys, key) })) {
 			return true
@@ -81,17 +81,17 @@ func (v *View) follows(row datum.Ref, key Key) bool {
 }
 
 // resolveKeys looks the columns up. One that has only ever been null may have no key yet.
-func (v *View) resolveKeys() {
+func (j *JoinIndex) resolveKeys() {
 	resolve := func(keys []Key, columns []string) {
 		for i, column := range columns {
-			keys[i] = v.tables.Key(column)
+			keys[i] = j.tables.Key(column)
 		}
 	}
-	for _, e := range v.Elements {
+	for _, e := range j.Elements {
 		e.selector.Refresh()
 		for _, property := range e.Properties {
 			if property.Column != "" {
-				e.columns[v.graph.Key(property.Name)] = v.tables.Key(property.Column)
+				e.columns[j.graph.Key(property.Name)] = j.tables.Key(property.Column)
 			}
 		}
 		for _, end := range e.Ends {
