@@ -5,11 +5,10 @@ import (
 
 	"github.com/ebbgraph/ebb/agtype/datum"
 	"github.com/ebbgraph/ebb/agtype/fault"
-	"github.com/ebbgraph/ebb/core/internal/catalog"
 	"github.com/ebbgraph/ebb/executor/store"
 )
 
-// showGrants lists every grant to the owner, and to a role, those that apply to it.
+// showGrants answers SHOW GRANTS.
 func (s *statement) showGrants() {
 	s.columns = []string{"kind", "name", "column", "role", "privileges", "definition"}
 	orNull := func(name string) any {
@@ -18,10 +17,7 @@ func (s *statement) showGrants() {
 		}
 		return name
 	}
-	for _, g := range s.db.catalog.Grants() {
-		if role := s.db.role; role != "" && g.Grantee != role && g.Grantee != catalog.Public {
-			continue
-		}
+	for _, g := range s.db.catalog.GrantsSeenBy(s.db.role) {
 		words := g.Privileges.Words()
 		privileges := datum.NewItems(s.Mem, len(words))
 		for i, word := range words {

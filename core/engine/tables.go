@@ -53,7 +53,11 @@ func (s *statement) showTables() {
 		if table.Allows(s.db.role, sqlast.MaySelect) {
 			rows = s.db.graphs[catalog.Graph].Count(datum.KindVertex, []string{name})
 		}
-		s.emitRow(name, rows, datum.List(columns), strings.Join(catalog.Catalog{table}.Statements(), ";\n"))
+		definition := table.Statements()
+		for _, key := range table.ForeignKeys {
+			definition = append(definition, key.Statement(name))
+		}
+		s.emitRow(name, rows, datum.List(columns), strings.Join(definition, ";\n"))
 	}
 }
 

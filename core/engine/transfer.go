@@ -1,14 +1,9 @@
 package engine
 
 import (
-	"fmt"
-	"maps"
-	"slices"
-
 	"github.com/ebbgraph/ebb/agtype/datum"
 	"github.com/ebbgraph/ebb/agtype/fault"
 	"github.com/ebbgraph/ebb/core/internal/ast"
-	"github.com/ebbgraph/ebb/executor"
 	"github.com/ebbgraph/ebb/executor/batch"
 	"github.com/ebbgraph/ebb/executor/transfer/exporter"
 	"github.com/ebbgraph/ebb/executor/transfer/importer"
@@ -29,7 +24,7 @@ func (s *statement) transfer(c *ast.Transfer) {
 		s.emit(columns, 1, nil)
 	}
 	if c.Export {
-		s.export(exporter.ParseSpec(options, s.db.inUse), emit)
+		s.export(exporter.ParseSpec(options, s.db.inUse, mainGraph), emit)
 		return
 	}
 	spec := importer.ParseSpec(options)
@@ -45,34 +40,4 @@ func (s *statement) importFiles(spec importer.Spec, emit func(row ...datum.Value
 		}
 	}
 	importer.Run(importer.Host{Run: s.Run, Environment: s.environment(), Emit: emit, Tables: importedTables{s}}, spec)
-}
-
-func (s *statement) export(spec exporter.Spec, emit func(row ...datum.Value)) {
-	db := s.db
-	db.mustHaveGraph(spec.GraphName, fault.Nowhere)
-	graph := db.graphs[spec.GraphName]
-	s.refreshJoinIndex(graph.Graph)
-	db.enterGraph(graph.Graph)
-	host := exporter.Host{
-		Run: s.Run, Environment: executor.Environment{Schema: graph.schema, Role: db.role},
-		Rules: graph.schema, Roles: db.roles, LeftOut: db.besides(spec.GraphName), Emit: emit,
-	}
-	if graph.JoinIndex() != nil {
-		host.Rules = &noSchema // its own are the engine's
-	}
-	exporter.Run(host, spec)
-}
-
-// besides names what the database has apart from one graph.
-func (db *database) besides(graph string) (others []string) {
-	for _, name := range slices.Sorted(maps.Keys(db.graphs)) {
-		switch other := db.graphs[name]; {
-		case name == graph || other.JoinIndex() != nil || other.Count(datum.KindVertex, nil) == 0:
-		case name == "":
-			others = append(others, "tables")
-		default:
-			others = append(others, fmt.Sprintf("the graph %q", name))
-		}
-	}
-	return others
 }

@@ -81,6 +81,35 @@ test("every type of value and awkward text arrives, mapped as the script says", 
   await assert.rejects(postgres.exec(`INSERT INTO main."Text" DEFAULT VALUES`), /check constraint/);
 });
 
+test("tables arrive with their rows, counters, constraints and grants", async () => {
+  await postgres.exec("SET client_min_messages = warning; SELECT ag_catalog.drop_graph('main', true)");
+  ebb("tables.ebb", "run", inRoot("tests/transfer/testdata/tables.sql"));
+  await postgres.exec(ebb("tables.ebb", "export", "--format", "age"));
+  await postgres.exec("SET search_path = public, ag_catalog; SET timezone = 'UTC'");
+  const ask = async (query) => (await postgres.query(query, [], { rowMode: "array" })).rows;
+
+  const odd = `"it's ""odd"""`;
+  const kinds = "b s big exact money r f c v u d t ts tz i j ints texts days";
+  for (const [table, columns] of [
+    [odd, 'id up "na;me" n twice'],
+    ["link", "id a b"],
+    ["kinds", kinds],
+    ["made", "one"],
+  ]) {
+    const query = `SELECT ${columns.split(" ").map((column) => `${column}::text`)} FROM ${table}`;
+    const expected = askEbb("tables.ebb", query).map((line) => line.split("\t").map((cell) => JSON.parse(cell)));
+    assert.deepEqual((await ask(query)).sort(), expected.sort());
+  }
+  assert.deepEqual(await ask(`INSERT INTO ${odd} ("na;me") VALUES ('new') RETURNING id`), [[30]]);
+  await assert.rejects(ask("INSERT INTO link (a) VALUES (99)"), /foreign key/);
+  const may = (privilege) => `has_table_privilege('o''"dd', 'link', '${privilege}')`;
+  assert.deepEqual(await ask(`SELECT ${may("INSERT")}, ${may("DELETE")}`), [[true, false]]);
+
+  await assertSameGraph("tables.ebb", "main");
+  assert.deepEqual(await askAge("other", "MATCH (a)-->(b) RETURN a.id, b.id", 2), ["3\t4"]);
+  assert.deepEqual(await askAge("linked", "MATCH (a {id: 10})-->(b) RETURN a.more, b.id", 2), ["2\t15"]);
+});
+
 const airRoutes = inRoot("../shared/data/air-routes");
 
 test("the air routes arrive whole", { skip: !existsSync(airRoutes) }, async () => {

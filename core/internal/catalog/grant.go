@@ -83,6 +83,16 @@ func (c Catalog) Grants() (grants []Grant) {
 	return grants
 }
 
+// GrantsSeenBy lists those that apply to a role, or all for the owner.
+func (c Catalog) GrantsSeenBy(role string) []Grant {
+	return slices.DeleteFunc(c.Grants(), func(g Grant) bool { return role != "" && g.Grantee != role && g.Grantee != Public })
+}
+
+// ReadableBy returns the tables of which a role may read every column.
+func (c Catalog) ReadableBy(role string) Catalog {
+	return slices.DeleteFunc(slices.Clone(c), func(t *Table) bool { return !t.Allows(role, sqlast.MaySelect, t.ColumnNames()...) })
+}
+
 // Statement returns the SQL that makes a grant again.
 func (g Grant) Statement() string {
 	words, grantee := g.Privileges.Words(), "PUBLIC"

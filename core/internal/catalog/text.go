@@ -13,15 +13,32 @@ func (c Catalog) Statements() (statements []string) {
 	for _, t := range c {
 		statements = append(statements, t.Statements()...)
 	}
-	for _, t := range c { // once all the tables are there
-		for _, key := range t.ForeignKeys {
-			statements = append(statements, key.Statement(t.Name))
-		}
-	}
+	statements = append(statements, c.ForeignKeyStatements()...) // once all the tables are there
 	for _, grant := range c.Grants() {
 		statements = append(statements, grant.Statement())
 	}
 	return statements
+}
+
+// ForeignKeyStatements returns the SQL that adds the foreign keys among these tables.
+func (c Catalog) ForeignKeyStatements() (statements []string) {
+	for _, t := range c {
+		for _, key := range t.ForeignKeys {
+			if c.Table(key.Parent) != nil {
+				statements = append(statements, key.Statement(t.Name))
+			}
+		}
+	}
+	return statements
+}
+
+// PositionStatement returns the SQL that moves a new sequence to where this one is.
+func PositionStatement(s *Sequence) string {
+	name := strings.ReplaceAll(Quote(s.Name), "'", "''")
+	if s.Last < 1 { // which is below PostgreSQL's least value
+		return fmt.Sprintf("SELECT setval('%s', %d, false)", name, s.Last+s.Step)
+	}
+	return fmt.Sprintf("SELECT setval('%s', %d)", name, s.Last)
 }
 
 // Statements returns the SQL that makes a table and its indexes, but not its foreign keys or grants.

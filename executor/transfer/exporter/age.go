@@ -7,6 +7,7 @@ import (
 
 	"github.com/ebbgraph/ebb/agtype/datum"
 	"github.com/ebbgraph/ebb/executor/schema"
+	"github.com/ebbgraph/ebb/executor/sqltype"
 )
 
 // The script inserts straight into the tables of AGE's labels, which is far quicker than Cypher
@@ -19,10 +20,11 @@ LOAD 'age';
 SET LOCAL search_path = ag_catalog, "$user", public;
 `
 
-// ageScript writes one script.
+// ageScript writes one graph's part of the script.
 type ageScript struct {
 	*job
-	graph string
+	source Graph
+	graph  string // its name in AGE
 	// tables has one for each edge type, and for each label that some vertex has first.
 	tables   map[ageLabel]*ageTable
 	inOrder  []*ageTable
@@ -46,14 +48,56 @@ type ageTable struct {
 }
 
 func (j *job) writeAGE() {
-	a := &ageScript{job: j, tables: map[ageLabel]*ageTable{}, taken: map[string]bool{"_ag_label_vertex": true, "_ag_label_edge": true}}
-	a.survey()
+	var scripts []*ageScript
+	schemas := map[string]bool{}
+	for _, graph := range j.Graphs {
+		a := &ageScript{job: j, source: graph, tables: map[ageLabel]*ageTable{}, taken: map[string]bool{"_ag_label_vertex": true, "_ag_label_edge": true}}
+		j.enter(graph)
+		a.nameGraph(schemas)
+		a.survey()
+		scripts = append(scripts, a)
+	}
 	j.fileNamed(".sql")
-	j.write("-- Makes the graph ", a.graph, " in PostgreSQL with Apache AGE. Run it with psql -v ON_ERROR_STOP=1 -f FILE.\n")
-	for _, note := range j.notes {
+	j.write("-- For PostgreSQL with Apache AGE. Run it with psql -v ON_ERROR_STOP=1 -f FILE.\n")
+	for _, note := range j.Notes {
 		j.write("-- ", note, "\n") // each name in it is quoted, so it is one line
 	}
-	j.write(ageStart, "SELECT create_graph('", a.graph, "');\n")
+	j.write(ageStart)
+	for _, a := range scripts {
+		a.writeGraph()
+	}
+	if len(j.Tables.List) > 0 {
+		j.writePostgresTables()
+	}
+	j.write("COMMIT;\n")
+}
+
+func (j *job) writePostgresTables() {
+	j.write("SET LOCAL search_path = public, ag_catalog;\n")
+	for _, role := range j.Tables.Grantees { // roles belong to the whole server, which may have them already
+		j.write("DO ")
+		j.writeQuoted("BEGIN CREATE ROLE "+sqlName(role)+"; EXCEPTION WHEN duplicate_object THEN NULL; END", "'")
+		j.write(";\n")
+	}
+	cells := &ageScript{job: j}
+	j.writeTables(func(v datum.Value, t sqltype.Type) {
+		if t == sqltype.Agtype.Type() || t.Items == sqltype.Agtype || t.Kind.IsText() || t.Items.IsText() {
+			v = cells.mapped(v)
+		}
+		j.writeLiteral(v, t)
+	})
+	cells.noteMapped()
+}
+
+func (a *ageScript) writeGraph() {
+	j := a.job
+	j.enter(a.source)
+	j.write("SELECT create_graph('", a.graph, "');\n")
+	if a.source.Definition != "" {
+		j.write("COMMENT ON SCHEMA ", sqlName(a.graph), " IS ")
+		j.writeQuoted(a.source.Definition, "'")
+		j.write(";\n")
+	}
 	for _, t := range a.inOrder {
 		if t.name != "" {
 			j.write("SELECT create_", t.kind.String()[:1], "label('", a.graph, "', '", t.table, "');\n")
@@ -69,15 +113,11 @@ func (j *job) writeAGE() {
 		}
 	}
 	a.writeRules()
-	j.write("COMMIT;\n")
 }
 
 func (a *ageScript) survey() {
-	if a.graph = identifier(a.GraphName); len(a.graph) < 3 || a.graph == "public" || a.graph == "ag_catalog" || strings.HasPrefix(a.graph, "pg_") {
-		a.graph = identifier("graph_" + a.graph)
-	}
-	if a.graph != a.GraphName {
-		a.note("AGE does not take the name %q for a graph: it is called %s.", a.GraphName, a.graph)
+	if a.source.Definition != "" {
+		a.note("The property graph %q becomes an AGE graph: a copy that does not follow its tables, with its definition as a comment.", a.source.Name)
 	}
 	a.labelKey = "_labels"
 	for _, kind := range [...]datum.Kind{datum.KindVertex, datum.KindEdge} {
@@ -97,17 +137,21 @@ func (a *ageScript) survey() {
 	if a.severalLabels {
 		a.note("AGE gives a vertex one label: one with several keeps its first, and lists them all in the property %q.", a.labelKey)
 	}
+	a.noteMapped()
+	a.noteRules("AGE", schema.Generated, schema.Policy, schema.Trigger)
+	for _, rule := range slices.Concat(a.rules[schema.Index], a.rules[schema.Constraint]) {
+		if a.tableOf(rule) == nil {
+			a.note("The %s %q is left out, as nothing has its label first.", rule.Kind, rule.Name)
+		}
+	}
+}
+
+func (a *ageScript) noteMapped() {
 	if a.temporals {
 		a.note("AGE has no dates, times or durations: each is written as its ISO 8601 string.")
 	}
 	if a.nuls {
 		a.note("PostgreSQL's text cannot hold the character U+0000: each is written as U+FFFD.")
-	}
-	a.noteRules("AGE", schema.Generated, schema.Policy, schema.Trigger)
-	for _, rule := range slices.Concat(a.Rules[schema.Index], a.Rules[schema.Constraint]) {
-		if a.tableOf(rule) == nil {
-			a.note("The %s %q is left out, as nothing has its label first.", rule.Kind, rule.Name)
-		}
 	}
 }
 
@@ -148,7 +192,8 @@ func (a *ageScript) writeRows(kind datum.Kind, columns string) {
 			a.write(`INSERT INTO "`, a.graph, `"."`, t.table, `"`, columns)
 			alike = t
 		}
-		if a.write("("); kind == datum.KindVertex {
+		a.write("(")
+		if kind == datum.KindVertex {
 			a.writeGraphID(entity)
 		} else {
 			start, end := a.entities.Endpoints(entity)
@@ -195,7 +240,7 @@ func (a *ageScript) mapped(v datum.Value) datum.Value {
 
 // writeRules makes indexes on the expression by which AGE reads a property, and checks of it.
 func (a *ageScript) writeRules() {
-	for _, rule := range slices.Concat(a.Rules[schema.Index], a.Rules[schema.Constraint]) {
+	for _, rule := range slices.Concat(a.rules[schema.Index], a.rules[schema.Constraint]) {
 		t := a.tableOf(rule)
 		if t == nil {
 			continue

@@ -30,6 +30,22 @@ func identifier(name string) string {
 	return made.String()
 }
 
+// nameGraph picks a name that AGE takes, and that is not yet among some schemas.
+func (a *ageScript) nameGraph(schemas map[string]bool) {
+	wanted := identifier(a.source.Name)
+	if len(wanted) < 3 || wanted == "public" || wanted == "ag_catalog" || wanted == "information_schema" || strings.HasPrefix(wanted, "pg_") {
+		wanted = identifier("graph_" + wanted)
+	}
+	a.graph = wanted
+	for n := 2; schemas[a.graph]; n++ {
+		a.graph = wanted + "_" + strconv.Itoa(n)
+	}
+	schemas[a.graph] = true
+	if a.graph != a.source.Name {
+		a.note("AGE does not take the name %q for a graph: it is called %s.", a.source.Name, a.graph)
+	}
+}
+
 // nameTables lets the labels that need no change choose first. In AGE, those of
 // vertices and of edges are all tables of one schema, with their sequences and indexes.
 func (a *ageScript) nameTables() {
@@ -43,7 +59,8 @@ func (a *ageScript) nameTables() {
 			for n := 2; a.isTaken(t.table); n++ {
 				t.table = wanted + "_" + strconv.Itoa(n)
 			}
-			if a.taken[t.table] = true; t.table != t.name {
+			a.taken[t.table] = true
+			if t.table != t.name {
 				a.note("AGE cannot give the name %q to this %s label: it is called %s.", t.name, t.kind, t.table)
 			}
 		}

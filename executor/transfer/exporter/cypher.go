@@ -14,18 +14,47 @@ import (
 // their ends, and then takes it off. Rules come last, so that no trigger fires twice for a row.
 
 func (j *job) writeCypher() {
+	j.fileNamed(".cypher")
+	j.write("BEGIN;\n")
+	for _, role := range j.Roles {
+		j.write("CREATE ROLE ", quotedName(role), " IF NOT EXISTS;\n")
+	}
+	j.writeCypherGraph()
+	j.writeTables(j.writeExactCell)
+	for _, graph := range j.Graphs[1:] {
+		if graph.Definition != "" {
+			j.writeStatements(graph.Definition)
+			continue
+		}
+		name := quotedName(graph.Name)
+		j.enter(graph)
+		j.writeStatements("CREATE GRAPH "+name+" IF NOT EXISTS", "USE "+name)
+		j.writeCypherGraph()
+		j.writeStatements("USE " + quotedName(j.Graphs[0].Name))
+	}
+	j.write("COMMIT;\n")
+}
+
+func (j *job) writeCypherGraph() {
+	if j.Graph.Count(datum.KindVertex, nil) > 0 {
+		j.writeCypherData()
+	}
+	for _, kind := range [...]schema.Kind{schema.Generated, schema.Index, schema.Constraint, schema.Policy, schema.Trigger} {
+		for _, rule := range j.rules[kind] {
+			j.writeStatements(rule.Text)
+		}
+	}
+}
+
+func (j *job) writeCypherData() {
 	mark := "_export"
 	for j.Graph.Key(mark) != store.NoKey || j.Graph.Count(datum.KindVertex, []string{mark}) > 0 {
 		mark += "_"
 	}
-	j.fileNamed(".cypher")
-	j.write("BEGIN;\n")
 	j.writeCypherVertices(mark)
 	j.write("CREATE INDEX ", mark, " FOR (n:", mark, ") ON (n.", mark, ");\n")
 	j.writeCypherEdges(mark)
 	j.write("DROP INDEX ", mark, ";\nMATCH (n:", mark, ") REMOVE n:", mark, ", n.", mark, ";\n")
-	j.writeCypherRules()
-	j.write("COMMIT;\n")
 }
 
 func (j *job) writeCypherVertices(mark string) {
@@ -72,7 +101,7 @@ func (j *job) writeCypherEdges(mark string) {
 
 // writeCypherProperties ends a row. It leaves out what the script's rules will compute.
 func (j *job) writeCypherProperties(entity datum.Value, labels []string, properties []datum.Entry) {
-	for _, rule := range j.Rules[schema.Generated] {
+	for _, rule := range j.rules[schema.Generated] {
 		if rule.Entity == entity.Kind() && slices.Contains(labels, rule.Label) {
 			properties = slices.DeleteFunc(properties, func(e datum.Entry) bool { return e.Key.Str() == rule.Keys[0] })
 		}
@@ -82,21 +111,11 @@ func (j *job) writeCypherProperties(entity datum.Value, labels []string, propert
 	j.write("]")
 }
 
-func (j *job) writeCypherRules() {
-	for _, role := range j.Roles {
-		j.write("CREATE ROLE ", quotedName(role), " IF NOT EXISTS;\n")
-	}
-	for _, kind := range [...]schema.Kind{schema.Generated, schema.Index, schema.Constraint, schema.Policy, schema.Trigger} {
-		for _, rule := range j.Rules[kind] {
-			j.write(rule.Text, ";\n")
-		}
-	}
-}
-
 func (j *job) writeCypherMap(entries []datum.Entry) {
 	j.write("{")
 	for i, entry := range entries {
-		if j.write(", "[:2*min(i, 1)]); isPlainName(entry.Key.Str()) {
+		j.writeSeparator(i)
+		if isPlainName(entry.Key.Str()) {
 			j.write(entry.Key.Str())
 		} else {
 			j.writeQuoted(entry.Key.Str(), "`")
@@ -115,7 +134,7 @@ func (j *job) writeCypherValue(v datum.Value) {
 	case kind == datum.KindList:
 		j.write("[")
 		for i, item := range v.Items() {
-			j.write(", "[:2*min(i, 1)])
+			j.writeSeparator(i)
 			j.writeCypherValue(item)
 		}
 		j.write("]")
@@ -132,9 +151,8 @@ func (j *job) writeCypherValue(v datum.Value) {
 
 // noteCarriageReturn takes a name, in which nothing can be escaped.
 func (j *job) noteCarriageReturn(name string) {
-	const note = "A name has a carriage return, which becomes a line feed if the script is run as a text file."
-	if strings.IndexByte(name, '\r') >= 0 && !slices.Contains(j.notes, note) {
-		j.note(note)
+	if strings.IndexByte(name, '\r') >= 0 {
+		j.note("A name has a carriage return, which becomes a line feed if the script is run as a text file.")
 	}
 }
 
@@ -151,7 +169,8 @@ func quotedName(name string) string { return "`" + strings.ReplaceAll(name, "`",
 
 func (j *job) labelText(labels []string) (text string) {
 	for _, label := range labels {
-		if j.noteCarriageReturn(label); !isPlainName(label) {
+		j.noteCarriageReturn(label)
+		if !isPlainName(label) {
 			label = quotedName(label)
 		}
 		text += ":" + label

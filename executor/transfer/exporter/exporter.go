@@ -1,8 +1,9 @@
-// Package exporter writes a graph out as text, in chunks, holding one entity at a time.
+// Package exporter writes a graph or a whole database out as text, in chunks, holding one entity at a time.
 package exporter
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/ebbgraph/ebb/agtype/datum"
@@ -18,10 +19,12 @@ var Columns = []string{"file", "text"}
 
 // Spec is what to export.
 type Spec struct {
-	// GraphName is that of the graph that the statement must have entered.
+	// GraphName is that of the one graph to export or, with All, of the first.
 	GraphName string
-	format    int
-	split     bool
+	// All asks for the whole database.
+	All    bool
+	format int
+	split  bool
 }
 
 // formats is in the order of formatNames.
@@ -30,20 +33,38 @@ var (
 	formatNames = []string{"cypher", "csv", "graphml", "age"}
 )
 
-// ParseSpec reads the argument of EXPORT.
-func ParseSpec(argument datum.Value, graphInUse string) Spec {
-	spec := Spec{GraphName: graphInUse}
+// FormatName is the format as the option spells it.
+func (s Spec) FormatName() string { return formatNames[s.format] }
+
+// IsScript reports whether the format can hold tables and several graphs.
+func (s Spec) IsScript() bool { return s.FormatName() == "cypher" || s.FormatName() == "age" }
+
+// ParseSpec reads the argument of EXPORT. Naming or using a graph other than the default one asks for it alone.
+func ParseSpec(argument datum.Value, graphInUse, defaultGraph string) Spec {
+	spec := Spec{GraphName: graphInUse, All: graphInUse == defaultGraph}
+	var isNamed, wantsAll bool
 	for _, o := range (options.Option{Name: "the argument of EXPORT", Value: argument}).Entries() {
 		switch o.Name {
 		case "format":
 			spec.format = o.Choice(formatNames...)
 		case "graph":
-			spec.GraphName = o.Text()
+			spec.GraphName, spec.All, isNamed = o.Text(), false, true
+		case "all":
+			wantsAll = o.Bool()
+			spec.All = wantsAll
 		case "split":
 			spec.split = o.Bool()
 		default:
 			panic(options.Invalid("EXPORT has no option %.40q", o.Name))
 		}
+	}
+	switch {
+	case wantsAll && isNamed:
+		panic(options.Invalid("EXPORT takes the option all or graph, not both"))
+	case wantsAll && !spec.IsScript():
+		panic(options.Invalid("the format %s holds one graph; export the whole database as cypher or age", spec.FormatName()))
+	case wantsAll:
+		spec.GraphName = defaultGraph
 	}
 	return spec
 }
@@ -51,30 +72,41 @@ func ParseSpec(argument datum.Value, graphInUse string) Spec {
 // Host is the statement that an export runs in.
 type Host struct {
 	*batch.Run
-	Environment executor.Environment
-	// Rules are those that users have declared for the graph.
-	Rules *schema.Schema
-	Roles []string
-	// LeftOut names what else the database has.
-	LeftOut []string
+	// Graphs has at least one. Any more, and Tables, are for the script formats.
+	Graphs []Graph
+	Tables Tables
+	Roles  []string
+	// Notes say what is left out or changed.
+	Notes []string
 	// Emit takes a row, with a value for each of Columns.
 	Emit func(row ...datum.Value)
+}
+
+// Graph is a graph to export.
+type Graph struct {
+	Name string
+	// Enter points the run at the graph.
+	Enter func() executor.Environment
+	// Rules are those that users have declared for it.
+	Rules *schema.Schema
+	// Definition is the statement that makes it, if it is a property graph.
+	Definition string
 }
 
 // job is one export.
 type job struct {
 	Host
 	Spec
+	// These are of the graph that was last entered.
+	rules    *schema.Schema
 	entities datum.Entities
 	sees     func(entity datum.Value) bool // or nil
-	scratch  *batch.Scratch
 
-	file string
+	scratch *batch.Scratch
+	file    string
 	// out is what has not been emitted, and aside is for text that has yet to be quoted.
 	out, aside datum.Buffer
 	written    int // in all
-	// notes say what the format cannot hold.
-	notes []string
 }
 
 const chunkBytes = 32 << 10
@@ -84,20 +116,25 @@ func Run(host Host, spec Spec) {
 	mem := host.Mem.NewChild("export", ctx.AllocSet, ctx.SmallSizes)
 	j := &job{
 		Host: host, Spec: spec, scratch: host.NewScratch("EXPORT"), out: datum.Buffer{Mem: mem}, aside: datum.Buffer{Mem: mem},
-		entities: executor.Entities(host.Run, host.Environment), sees: executor.Sight(host.Run, host.Environment),
 	}
-	if len(host.LeftOut) > 0 {
-		j.note("This is one graph. The database also has %s.", strings.Join(host.LeftOut, " and "))
-	}
+	j.enter(host.Graphs[0])
 	formats[spec.format](j)
 	j.flush()
-	for _, note := range j.notes {
+	for _, note := range j.Notes {
 		j.Emit(datum.Null, datum.String(j.scratch.Context, note))
 	}
 }
 
+func (j *job) enter(graph Graph) {
+	environment := graph.Enter()
+	j.rules, j.entities, j.sees = graph.Rules, executor.Entities(j.Run, environment), executor.Sight(j.Run, environment)
+}
+
 func (j *job) note(format string, args ...any) {
-	j.notes = append(j.notes, fmt.Sprintf(format, args...))
+	text := fmt.Sprintf(format, args...)
+	if !slices.Contains(j.Notes, text) {
+		j.Notes = append(j.Notes, text)
+	}
 }
 
 // fileNamed starts a file that is named after the graph, as far as any file system would allow.
@@ -113,6 +150,13 @@ func (j *job) begin(file string) {
 func (j *job) write(parts ...string) {
 	for _, part := range parts {
 		j.out.Append(part)
+	}
+}
+
+// writeSeparator comes before the item at a position in a list.
+func (j *job) writeSeparator(position int) {
+	if position > 0 {
+		j.write(", ")
 	}
 }
 
@@ -134,6 +178,12 @@ func (j *job) flush() {
 	j.out.Truncate(0)
 }
 
+func (j *job) flushIfFull() {
+	if j.out.Len() >= chunkBytes {
+		j.flush()
+	}
+}
+
 // each visits the vertices or the edges, label by label.
 func (j *job) each(kind datum.Kind, visit func(entity datum.Value, labels []string, properties []datum.Entry)) {
 	j.Graph.Select(kind, nil).Each(j.Spend, func(entity datum.Value) {
@@ -144,9 +194,8 @@ func (j *job) each(kind datum.Kind, visit func(entity datum.Value, labels []stri
 		properties := j.entities.Properties(j.scratch.Context, entity).Entries()
 		visit(entity, j.entities.Labels(entity), properties)
 		j.scratch.Release(mark)
-		if j.Spend(len(properties)); j.out.Len() >= chunkBytes {
-			j.flush()
-		}
+		j.Spend(len(properties))
+		j.flushIfFull()
 	})
 }
 
@@ -182,7 +231,7 @@ func (j *job) writeQuoted(text, quote string) {
 // noteRules names the rules of some kinds, which the format has no place for.
 func (j *job) noteRules(format string, kinds ...schema.Kind) {
 	for _, kind := range kinds {
-		for _, rule := range j.Rules[kind] {
+		for _, rule := range j.rules[kind] {
 			if kind == schema.Generated {
 				j.note("%s has no generated properties: %q is written as its values.", format, rule.Keys[0])
 			} else {

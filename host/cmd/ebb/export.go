@@ -17,9 +17,11 @@ func exportCommand(database *databaseFlags) *cobra.Command {
 	chosen, output := options{}, ""
 	command := &cobra.Command{
 		Use:   "export --db FILE [--format cypher|csv|graphml|age] [-o PATH]",
-		Short: "Write a graph as a Cypher script, CSV, GraphML, or a script for PostgreSQL with AGE",
-		Long: `Write a graph to standard output, or to PATH. Whatever the format cannot hold is told on
-standard error. CSV is one file, unless PATH is a folder: that gets nodes.csv and edges.csv.`,
+		Short: "Write the database as a script for Ebb or for PostgreSQL with AGE, or a graph as CSV or GraphML",
+		Long: `Write to standard output, or to PATH. The formats cypher and age hold the whole database: its
+graphs, tables and property graphs. CSV and GraphML hold one graph, so a database with tables needs
+--graph for them. Whatever else a format cannot hold is told on standard error.
+CSV is one file, unless PATH is a folder: that gets nodes.csv and edges.csv.`,
 		Example: `  ebb export --db air.ebb --format age | psql -v ON_ERROR_STOP=1
   ebb export --db air.ebb --format csv -o air/`,
 		Args: cobra.NoArgs,
@@ -29,7 +31,7 @@ standard error. CSV is one file, unless PATH is a folder: that gets nodes.csv an
 	}
 	flags := optionFlags{command.Flags(), chosen}
 	flags.text("format", "the `format`: cypher (the default), csv, graphml or age")
-	flags.text("graph", "the `name` of the graph (default main)")
+	flags.text("graph", "the `name` of a graph, to export that alone")
 	command.Flags().StringVarP(&output, "output", "o", "", "write to this `path`: a file, or a folder if it is one or ends with /")
 	return command
 }

@@ -119,8 +119,10 @@ export interface SkippedRow {
 
 export interface ExportRequest {
   format: "cypher" | "csv" | "graphml" | "age";
-  /** The graph, if not the one in use. */
+  /** A graph to export alone. That is also what using a graph other than main asks for. */
   graph?: string | undefined;
+  /** For the two script formats: the whole database, whichever graph is in use. */
+  all?: boolean | undefined;
   /** For CSV: nodes.csv and edges.csv, in place of one file with both. */
   split?: boolean | undefined;
 }

@@ -8,10 +8,10 @@ import { download } from "../ui/download";
 type Format = ExportRequest["format"];
 
 const FORMATS: Record<Format, { title: string; about: string }> = {
-  cypher: { title: "Cypher script", about: "Statements that make the graph again." },
-  csv: { title: "CSV", about: "Vertices and edges, with typed headers." },
-  graphml: { title: "GraphML", about: "For Gephi, yEd, NetworkX and others." },
-  age: { title: "PostgreSQL with Apache AGE", about: "A psql script, for a graph that has outgrown a tab." },
+  cypher: { title: "Cypher script", about: "Statements that make the whole database again, tables too." },
+  csv: { title: "CSV", about: "The graph in use, with typed headers." },
+  graphml: { title: "GraphML", about: "The graph in use, for Gephi, yEd, NetworkX and others." },
+  age: { title: "PostgreSQL with Apache AGE", about: "A psql script, for a database that has outgrown a tab." },
 };
 
 export default function ExportDialog({ session, onClose }: { session: Session; onClose(): void }) {
@@ -19,8 +19,10 @@ export default function ExportDialog({ session, onClose }: { session: Session; o
   const start = async () => {
     onClose();
     const notes: string[] = [];
+    const isScript = format === "cypher" || format === "age";
+    const request = isScript ? { format, all: true } : { format, graph: session.graph };
     const files = await session.perform("Exporting", (database, options) =>
-      aside(database, () => gather(database, format, { ...options, onNote: (note) => notes.push(note) })),
+      aside(database, () => gather(database, request, { ...options, onNote: (note) => notes.push(note) })),
     );
     for (const [name, parts] of files) download(name, new Blob(parts));
     if (notes.length > 0)
@@ -28,7 +30,7 @@ export default function ExportDialog({ session, onClose }: { session: Session; o
   };
   return (
     <Dialog
-      title={`Export the graph ${session.graph}`}
+      title={`Export the database or the graph ${session.graph}`}
       action={{ label: "Export", run: () => void start().catch(session.report) }}
       onClose={onClose}
     >
@@ -51,9 +53,9 @@ export default function ExportDialog({ session, onClose }: { session: Session; o
 }
 
 /** Keeps each chunk as a Blob, which the browser may move to disk. */
-async function gather(database: Ebb, format: Format, options: ExportOptions): Promise<Map<string, Blob[]>> {
+async function gather(database: Ebb, request: ExportRequest, options: ExportOptions): Promise<Map<string, Blob[]>> {
   const files = new Map<string, Blob[]>();
-  for await (const { file, text } of database.export({ format }, options)) {
+  for await (const { file, text } of database.export(request, options)) {
     if (!files.has(file)) files.set(file, []);
     files.get(file)?.push(new Blob([text]));
   }
