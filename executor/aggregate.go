@@ -7,6 +7,7 @@ import (
 	"github.com/ebbgraph/ebb/ctx"
 	"github.com/ebbgraph/ebb/executor/batch"
 	"github.com/ebbgraph/ebb/executor/function"
+	"github.com/ebbgraph/ebb/executor/op"
 	"github.com/ebbgraph/ebb/executor/plan"
 	"github.com/ebbgraph/ebb/executor/tuplestore"
 )
@@ -44,17 +45,17 @@ type aggregateCall struct {
 	distinct *firsts
 }
 
-func (b *builder) aggregate(step *plan.Aggregate, next operator) operator {
-	b.satisfied = nil
-	o := &aggregate{at: &b.at, env: b.compiler().NewEnv(b.scratch()), mem: b.mem(), keys: len(step.Keys)}
+func (b *builder) aggregate(step *plan.Aggregate, next op.Operator) op.Operator {
+	b.Satisfied = nil
+	o := &aggregate{at: &b.At, env: b.compiler().NewEnv(b.Scratch()), mem: b.Mem(), keys: len(step.Keys)}
 	columns, input := slices.Clone(step.Keys), slices.Clone(step.Keys)
 	for _, call := range step.Calls {
 		columns = append(columns, call.Result)
 	}
 	for _, slot := range columns {
-		b.live.Take(slot)
+		b.Live.Take(slot)
 	}
-	o.outer = b.liveSlots()
+	o.outer = b.LiveSlots()
 	o.release = b.release(next, append(columns, o.outer...))
 	stateSize := ctx.SizeOf[int64]()
 	for _, call := range step.Calls {
@@ -63,7 +64,7 @@ func (b *builder) aggregate(step *plan.Aggregate, next operator) operator {
 			columns: make([]batch.Vector, 1+len(call.Args)), firstArg: len(input),
 		}
 		for _, arg := range call.Args {
-			input, built.offset = append(input, b.input(arg)), call.Args[0].Offset
+			input, built.offset = append(input, b.Input(arg)), call.Args[0].Offset
 		}
 		if call.Distinct {
 			built.distinct = b.firsts("distinct values", 2, len(built.columns))
@@ -72,11 +73,11 @@ func (b *builder) aggregate(step *plan.Aggregate, next operator) operator {
 		stateSize += built.StateSize
 	}
 	o.onlyCounts = len(input) == 0 && len(o.calls) == 1
-	o.input, o.groups = b.held(input...), b.rowSet("groups", stateSize)
+	o.input, o.groups = b.Held(input...), b.rowSet("groups", stateSize)
 	return o
 }
 
-func (o *aggregate) start() {
+func (o *aggregate) Start() {
 	o.clearGroups(false)
 	o.late.clear()
 	if o.keys == 0 {
@@ -97,7 +98,7 @@ func (o *aggregate) clearGroups(boundless bool) {
 	}
 }
 
-func (o *aggregate) push(n int) bool {
+func (o *aggregate) Push(n int) bool {
 	if o.onlyCounts {
 		*ctx.At[int64](o.groups.state(o.groups.tuples.Items()[0]) + o.calls[0].stateAt) += int64(n)
 		return true
@@ -195,8 +196,8 @@ func (o *aggregate) addFirsts(call *aggregateCall, n int) {
 	call.Add(o.env, o.groups.mem, states, call.columns[1:])
 }
 
-// settle folds in the distinct values that spilled, after which the groups are whole.
-func (o *aggregate) settle() {
+// foldSpilledDistinct folds in the values of DISTINCT calls that spilled, which completes the groups.
+func (o *aggregate) foldSpilledDistinct() {
 	const rowsAtOnce = 512
 	for i := range o.calls {
 		call := &o.calls[i]
@@ -208,7 +209,8 @@ func (o *aggregate) settle() {
 			for c := range call.columns {
 				call.columns[c] = o.scratch.Vector(rowsAtOnce)
 			}
-			if n = unpack(o.scratch, rest, 1, call.columns, rowsAtOnce); n > 0 {
+			n = unpack(o.scratch, rest, 1, call.columns, rowsAtOnce)
+			if n > 0 {
 				o.addFirsts(call, n)
 			}
 			o.run.Spend(n)
@@ -231,8 +233,8 @@ func (o *aggregate) result(group tuplestore.Tuple, columns []batch.Vector, row i
 	}
 }
 
-func (o *aggregate) finish() {
-	o.settle()
+func (o *aggregate) Finish() {
+	o.foldSpilledDistinct()
 	groups := o.groups.tuples.Items()
 	wanted := o.pushAll(func(most int) int {
 		n := min(most, len(groups))
@@ -252,10 +254,11 @@ func (o *aggregate) finish() {
 }
 
 func (o *aggregate) foldLate(arrivals batch.Vector, input []batch.Vector, n int, complete bool) {
-	if o.fold(input, n, arrivals); !complete {
+	o.fold(input, n, arrivals)
+	if !complete {
 		return
 	}
-	o.settle()
+	o.foldSpilledDistinct()
 	for _, group := range o.groups.tuples.Items() {
 		mark := o.scratch.Mark()
 		row := o.scratch.Vector(1 + len(o.buffer))

@@ -5,6 +5,7 @@ import (
 
 	"github.com/ebbgraph/ebb/ctx"
 	"github.com/ebbgraph/ebb/executor/batch"
+	"github.com/ebbgraph/ebb/executor/op"
 	"github.com/ebbgraph/ebb/executor/plan"
 	"github.com/ebbgraph/ebb/executor/tuplestore"
 )
@@ -21,7 +22,7 @@ type firsts struct {
 }
 
 func (b *builder) firsts(name string, keys, width int) *firsts {
-	return &firsts{run: b.run, scratch: b.scratch(), mem: b.mem(), keys: keys, width: width, seen: b.rowSet(name, 0)}
+	return &firsts{run: b.Run, scratch: b.Scratch(), mem: b.Mem(), keys: keys, width: width, seen: b.rowSet(name, 0)}
 }
 
 func (f *firsts) clear() {
@@ -79,32 +80,32 @@ type distinct struct {
 	wanted bool
 }
 
-func (b *builder) distinct(step *plan.Distinct, next operator) operator {
+func (b *builder) distinct(step *plan.Distinct, next op.Operator) op.Operator {
 	for _, key := range step.Keys {
-		b.live.Take(key)
+		b.Live.Take(key)
 	}
-	columns := append(slices.Clone(step.Keys), b.liveSlots()...)
-	b.live.Add(columns...)
+	columns := append(slices.Clone(step.Keys), b.LiveSlots()...)
+	b.Live.Add(columns...)
 	return &distinct{release: b.release(next, columns), firsts: b.firsts("distinct rows", len(step.Keys), len(columns))}
 }
 
-func (o *distinct) start() {
+func (o *distinct) Start() {
 	o.firsts.clear()
 	o.wanted = true
 }
 
-func (o *distinct) push(n int) bool {
+func (o *distinct) Push(n int) bool {
 	mark := o.scratch.Mark()
 	o.columns.Hold(o.run)
 	if fresh := o.firsts.among(o.columns.Vectors, n); len(fresh) > 0 {
 		o.columns.BindRows(o.scratch, fresh)
-		o.wanted = o.next.push(len(fresh))
+		o.wanted = o.next.Push(len(fresh))
 	}
 	o.scratch.Release(mark)
 	return o.wanted
 }
 
-func (o *distinct) finish() {
+func (o *distinct) Finish() {
 	if o.wanted {
 		if rest := o.firsts.rest(); rest != nil {
 			o.pushFrom(rest, 1)

@@ -4,55 +4,56 @@ import (
 	"github.com/ebbgraph/ebb/agtype/datum"
 	"github.com/ebbgraph/ebb/executor/batch"
 	"github.com/ebbgraph/ebb/executor/expr"
+	"github.com/ebbgraph/ebb/executor/op"
 	"github.com/ebbgraph/ebb/executor/plan"
 )
 
 // filter keeps the rows for which a condition is true.
 type filter struct {
-	*shared
+	*op.Program
 	scratch   *batch.Scratch
-	next      operator
+	next      op.Operator
 	carried   batch.Held
 	condition plan.Slot
 	offset    int
-	failed    *bool // of its attempt, if it is one
+	failed    *bool // see op.Builder.DeferErrors
 }
 
-func (b *builder) filter(step *plan.Filter, next operator) operator {
-	o := &filter{shared: b.shared, scratch: b.scratch(), next: next, carried: batch.NewHeld(b.liveSlots()), offset: step.Condition.Offset}
+func (b *builder) filter(step *plan.Filter, next op.Operator) op.Operator {
+	o := &filter{Program: b.Program, scratch: b.Scratch(), next: next, carried: batch.NewHeld(b.LiveSlots()), offset: step.Condition.Offset}
 	if step.Repeats == nil {
-		o.failed = b.attempt(step.Attempt)
-		o.condition = b.input(step.Condition)
+		o.failed = b.DeferErrors(step.Attempt)
+		o.condition = b.Input(step.Condition)
 		return o
 	}
-	o.condition = b.newSlot()
-	failed, repeated := b.failure(step.Repeats), b.project([]plan.Binding{{Slot: o.condition, Value: step.Condition}}, o)
-	return sink(func(n int) bool {
+	o.condition = b.NewSlot()
+	failed, repeated := b.Failure(step.Repeats), b.project([]plan.Binding{{Slot: o.condition, Value: step.Condition}}, o)
+	return op.Sink(func(n int) bool {
 		if *failed {
-			return repeated.push(n)
+			return repeated.Push(n)
 		}
-		return next.push(n)
+		return next.Push(n)
 	})
 }
 
-func (o *filter) push(n int) bool {
+func (o *filter) Push(n int) bool {
 	if o.failed != nil && *o.failed {
-		return o.next.push(n)
+		return o.next.Push(n)
 	}
 	mark := o.scratch.Mark()
-	truths, rows := o.run.Frame[o.condition][:n], o.scratch.Rows(n)
+	truths, rows := o.Run.Frame[o.condition][:n], o.scratch.Rows(n)
 	kept, row := keepTrue(truths, rows)
 	for ; row < n; row++ {
-		if truth := truths[row]; truth.IsTrue() || truth.Kind() > datum.KindBool && o.cannotTell(truth) {
+		if truth := truths[row]; truth.IsTrue() || truth.Kind() > datum.KindBool && o.keepsNonBoolean(truth) {
 			rows[kept] = int32(row)
 			kept++
 		}
 	}
 	if kept > 0 && kept < n {
-		o.carried.Hold(o.run)
+		o.carried.Hold(o.Run)
 		o.carried.BindRows(o.scratch, rows[:kept])
 	}
-	more := kept == 0 || o.next.push(kept)
+	more := kept == 0 || o.next.Push(kept)
 	o.scratch.Release(mark)
 	return more
 }
@@ -69,10 +70,10 @@ func keepTrue(truths batch.Vector, rows batch.Rows) (kept, read int) {
 	return kept, len(truths)
 }
 
-// cannotTell deals with a condition that gave no boolean.
-func (o *filter) cannotTell(value datum.Value) bool {
+// keepsNonBoolean deals with a condition that gave no boolean: an error, unless errors are deferred.
+func (o *filter) keepsNonBoolean(value datum.Value) bool {
 	if o.failed == nil {
-		o.at = o.offset
+		o.At = o.offset
 		expr.CheckCondition(value)
 	}
 	*o.failed = true

@@ -5,54 +5,50 @@ import (
 
 	"github.com/ebbgraph/ebb/agtype/datum"
 	"github.com/ebbgraph/ebb/agtype/fault"
-	"github.com/ebbgraph/ebb/ctx"
+	"github.com/ebbgraph/ebb/executor/op"
 	"github.com/ebbgraph/ebb/executor/plan"
 	"github.com/ebbgraph/ebb/executor/schema"
 	"github.com/ebbgraph/ebb/executor/store"
+	"github.com/ebbgraph/ebb/executor/write"
 )
 
 // Graphs is the way to the graphs that a statement is not in.
 type Graphs interface {
 	SchemaOf(graph *store.Graph) *schema.Schema
 	// Join returns the transaction's part in a graph, and its queue of deferred triggers.
-	Join(graph *store.Graph) (*store.Txn, *Queue)
+	Join(graph *store.Graph) (*store.Txn, *write.Queue)
 }
 
-// otherGraph is what a statement's operators on one of its other graphs share. Each
-// graph has rules, look-up tables and a queue of triggers of its own.
+// otherGraph is a statement's program on one of its other graphs. Each graph has
+// rules, look-up tables and a queue of triggers of its own.
 type otherGraph struct {
-	*shared
-	graph    *store.Graph
-	entities datum.Entities
+	*program
+	graph *store.Graph
 }
 
 // openGraphs readies a statement to use other graphs, and to read the entities that leave them.
-func (b *builder) openGraphs(graphs []*store.Graph) {
+func (p *program) openGraphs(graphs []*store.Graph) {
 	if len(graphs) == 0 {
 		return
 	}
-	own := b.run.Graph
-	defer func() { b.run.Graph = own }()
-	b.others = make([]otherGraph, len(graphs))
-	b.view = acrossGraphs{b.entities(), b.others}
+	run, homes := p.state.Run, make([]datum.Entities, len(graphs))
+	own := run.Graph
+	defer func() { run.Graph = own }()
+	p.reader.ReadAcross(homes)
 	for i, graph := range graphs {
-		b.run.Graph = graph
-		s := newBuilder(&plan.Statement{}, b.run, Environment{Schema: b.Graphs.SchemaOf(graph), Role: b.Role, Profile: b.Profile, Graphs: b.Graphs}).shared
-		b.others[i] = otherGraph{s, graph, s.entities()}
-		s.view = acrossGraphs{s.view, b.others}
-		b.betweenRuns(func() {
-			for _, reset := range s.resets {
-				reset()
-			}
-		})
+		run.Graph = graph
+		other := newProgram(p.state.Child(0), Environment{Schema: p.graphs.SchemaOf(graph), Role: p.reader.Role, Profile: p.profile, Graphs: p.graphs})
+		homes[i] = other.reader.Entities()
+		other.reader.ReadAcross(homes)
+		p.others = append(p.others, otherGraph{other, graph})
 	}
 }
 
 // inGraph points the run at another graph for as long as its body's operators are at work.
 type inGraph struct {
-	outer  *shared
+	outer  *program
 	other  *otherGraph
-	body   *pipeline
+	body   *op.Pipeline
 	writes bool
 	offset int
 
@@ -65,22 +61,22 @@ type inGraph struct {
 	written bool // in this run
 }
 
-func (b *builder) inGraph(step *plan.InGraph, next operator) operator {
-	o := &inGraph{outer: b.shared, graph: step.Graph, writes: step.Body.Writes(), offset: step.Clause.Offset}
+func (b *builder) inGraph(step *plan.InGraph, next op.Operator) op.Operator {
+	o := &inGraph{outer: b.program, graph: step.Graph, writes: step.Body.Writes(), offset: step.Clause.Offset}
 	o.other = &b.others[slices.IndexFunc(b.others, func(other otherGraph) bool { return other.graph == step.Graph })]
-	b.betweenRuns(func() { o.written = false })
-	inner := &builder{shared: o.other.shared, live: b.live, satisfied: b.satisfied}
-	inner.slots, inner.operators = b.slots, b.operators
-	o.txn, _ = b.Graphs.Join(o.graph)
+	b.OnReset(func() { o.written = false })
+	inner := o.other.newBuilder()
+	inner.Live, inner.Satisfied, inner.Slots, inner.operators = b.Live, b.Satisfied, b.Slots, b.operators
+	o.txn, _ = b.graphs.Join(o.graph)
 	o.enter()
 	defer o.leave()
-	o.body = inner.pipeline(step.Body, sink(func(n int) bool {
+	o.body = inner.pipeline(step.Body, op.Sink(func(n int) bool {
 		o.leave()
-		more := next.push(n)
+		more := next.Push(n)
 		o.enter()
 		return more
 	}))
-	b.live, b.satisfied, b.slots, b.operators = inner.live, inner.satisfied, inner.slots, inner.operators
+	b.Live, b.Satisfied, b.Slots, b.operators = inner.Live, inner.Satisfied, inner.Slots, inner.operators
 	return o
 }
 
@@ -93,86 +89,41 @@ func (o *inGraph) enter() {
 func (o *inGraph) leave() {
 	if o.inside {
 		o.swap()
-		o.inside, o.outer.at = false, o.other.at
+		o.inside, o.outer.state.At = false, o.other.state.At
 	}
 }
 
 func (o *inGraph) swap() {
-	run := o.outer.run
+	run := o.outer.state.Run
 	run.Graph, run.Txn, o.graph, o.txn = o.graph, o.txn, run.Graph, run.Txn
 }
 
-func (o *inGraph) start() {
+func (o *inGraph) Start() {
 	if o.written {
 		panic(fault.New(fault.Semantic, "RepeatedWrite", "a cypher() that writes cannot be run once for each row of another table").At(o.offset))
 	}
-	o.txn, o.other.Deferred = o.outer.Graphs.Join(o.graph)
+	o.txn, o.other.rules.Deferred = o.outer.graphs.Join(o.graph)
 	o.written, o.began = o.writes, o.txn.Now()
 	o.enter()
 	defer o.leave()
-	for _, s := range o.body.starters {
-		s.start()
+	for _, s := range o.body.Starters {
+		s.Start()
 	}
 }
 
-func (o *inGraph) push(n int) bool {
+func (o *inGraph) Push(n int) bool {
 	o.enter()
 	defer o.leave()
-	return o.body.head.push(n)
+	return o.body.Head.Push(n)
 }
 
-func (o *inGraph) finish() {
+func (o *inGraph) Finish() {
 	o.enter()
 	defer o.leave()
-	for _, f := range o.body.finishers {
-		f.finish()
+	for _, f := range o.body.Finishers {
+		f.Finish()
 	}
 	if o.writes {
-		o.other.afterWrites(o.began)
+		o.other.rules.AfterWrites(o.began)
 	}
-}
-
-// acrossGraphs reads each entity in the graph that it came from.
-type acrossGraphs struct {
-	own    datum.Entities
-	others []otherGraph
-}
-
-// home returns an entity's reader, and the entity as that knows it.
-func (a acrossGraphs) home(entity datum.Value) (datum.Entities, datum.Value) {
-	if entity.Origin() == 0 {
-		return a.own, entity
-	}
-	return a.others[entity.Origin()-1].entities, entity.WithOrigin(0)
-}
-
-// Labels implements datum.Entities.
-func (a acrossGraphs) Labels(entity datum.Value) []string {
-	reader, entity := a.home(entity)
-	return reader.Labels(entity)
-}
-
-// Properties implements datum.Entities.
-func (a acrossGraphs) Properties(mem *ctx.Context, entity datum.Value) datum.Value {
-	reader, entity := a.home(entity)
-	return reader.Properties(mem, entity)
-}
-
-// Property implements datum.Entities.
-func (a acrossGraphs) Property(mem *ctx.Context, entity datum.Value, key string) datum.Value {
-	reader, entity := a.home(entity)
-	return reader.Property(mem, entity, key)
-}
-
-// Endpoints implements datum.Entities.
-func (a acrossGraphs) Endpoints(edge datum.Value) (start, end datum.Value) {
-	reader, own := a.home(edge)
-	start, end = reader.Endpoints(own)
-	return start.WithOrigin(edge.Origin()), end.WithOrigin(edge.Origin())
-}
-
-// Deleted implements datum.Entities.
-func (a acrossGraphs) Deleted(entity datum.Value) bool {
-	reader, entity := a.home(entity)
-	return reader.Deleted(entity)
 }

@@ -3,28 +3,29 @@ package executor
 import (
 	"github.com/ebbgraph/ebb/agtype/datum"
 	"github.com/ebbgraph/ebb/executor/batch"
+	"github.com/ebbgraph/ebb/executor/op"
 	"github.com/ebbgraph/ebb/executor/plan"
 	"github.com/ebbgraph/ebb/executor/tuplestore"
 )
 
 // innerSide is the part of a join that runs once, when the first row needs it.
 type innerSide struct {
-	out     fanOut
-	body    *pipeline
+	out     op.FanOut
+	body    *op.Pipeline
 	columns batch.Held // the entity, then its keys
 	filled  bool
 }
 
-func (b *builder) innerSide(side *innerSide, step *plan.Join, next operator, take func(n int)) {
-	side.out = b.fanOut(next, step.Slot)
-	b.betweenRuns(func() { side.filled = false })
-	take = b.Profile.charging(step, take)
+func (b *builder) innerSide(side *innerSide, step *plan.Join, next op.Operator, take func(n int)) {
+	side.out = b.FanOut(next, step.Slot)
+	b.OnReset(func() { side.filled = false })
+	take = b.profile.charging(step, take)
 	inner := b.nested(nil)
-	side.columns = inner.held(append([]plan.Slot{step.Slot}, step.InnerKeys...)...)
-	side.body = inner.pipeline(step.Inner, sink(func(n int) bool {
-		side.columns.Hold(b.run)
+	side.columns = inner.Held(append([]plan.Slot{step.Slot}, step.InnerKeys...)...)
+	side.body = inner.pipeline(step.Inner, op.Sink(func(n int) bool {
+		side.columns.Hold(b.Run)
 		take(n)
-		b.run.Spend(n)
+		b.Run.Spend(n)
 		return true
 	}))
 }
@@ -32,21 +33,21 @@ func (b *builder) innerSide(side *innerSide, step *plan.Join, next operator, tak
 // give pairs a row with an inner one. That of a SQL subquery is no entity, and may lie in a page that is about to be read over.
 func (s *innerSide) give(row int, inner datum.Value) bool {
 	if inner.Kind().HasPayload() {
-		return s.out.addCopy(row, []datum.Value{inner})
+		return s.out.AddCopy(row, []datum.Value{inner})
 	}
-	return s.out.add(row, inner)
+	return s.out.Add(row, inner)
 }
 
-func (b *builder) join(step *plan.Join, next operator) operator {
+func (b *builder) join(step *plan.Join, next op.Operator) op.Operator {
 	if len(step.Keys) == 0 {
-		o := &materialize{rows: tuplestore.New(b.run, b.mem(), "materialized rows", 1, false)}
+		o := &materialize{rows: tuplestore.New(b.Run, b.Mem(), "materialized rows", 1, false)}
 		o.reader = o.rows.NewReader()
 		b.innerSide(&o.innerSide, step, next, func(n int) { o.rows.Append(o.columns.Vectors, n) })
 		return o
 	}
-	o := &hashJoin{index: tuplestore.NewIndex(b.run, b.mem(), "hash join", 2+len(step.Keys))}
+	o := &hashJoin{index: tuplestore.NewIndex(b.Run, b.Mem(), "hash join", 2+len(step.Keys))}
 	b.innerSide(&o.innerSide, step, next, o.add)
-	o.keys = b.heldInputs(step.Keys)
+	o.keys = b.HeldInputs(step.Keys...)
 	return o
 }
 
@@ -57,13 +58,13 @@ type materialize struct {
 	reader *tuplestore.Reader
 }
 
-func (o *materialize) push(n int) bool {
+func (o *materialize) Push(n int) bool {
 	if !o.filled {
 		o.rows.Clear() // an error may have cut an earlier attempt short
-		o.body.run(1)
+		o.body.Run(1)
 		o.filled = true
 	}
-	return o.out.each(n, o.pairWithAll)
+	return o.out.Each(n, o.pairWithAll)
 }
 
 func (o *materialize) pairWithAll(row int) bool {
@@ -89,7 +90,7 @@ type hashJoin struct {
 
 func (o *hashJoin) add(n int) {
 	for row := range n {
-		o.hash[0] = tuplestore.HashValue(hashRow(o.columns.Vectors[1:], row))
+		o.hash[0] = tuplestore.HashValue(batch.HashRow(o.columns.Vectors[1:], row))
 		o.row = append(o.row[:0], o.hash[:])
 		equalsItself := true // a null or NaN joins with nothing, and many would make one long chain
 		for i, column := range o.columns.Vectors {
@@ -102,20 +103,20 @@ func (o *hashJoin) add(n int) {
 	}
 }
 
-func (o *hashJoin) push(n int) bool {
+func (o *hashJoin) Push(n int) bool {
 	if !o.filled {
 		o.index.Clear()
-		o.body.run(1)
+		o.body.Run(1)
 		o.index.Seal()
 		o.filled = true
 	}
-	o.keys.Hold(o.out.run)
-	return o.out.each(n, o.probe)
+	o.keys.Hold(o.out.Run)
+	return o.out.Each(n, o.probe)
 }
 
 func (o *hashJoin) probe(row int) bool {
 	keys := o.keys.Vectors
-	o.index.Search(tuplestore.HashValue(hashRow(keys, row)))
+	o.index.Search(tuplestore.HashValue(batch.HashRow(keys, row)))
 found:
 	for tuple := o.index.Found(); tuple != 0; tuple = o.index.Found() {
 		values := tuple.Values(2 + len(keys))

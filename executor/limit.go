@@ -7,6 +7,7 @@ import (
 	"github.com/ebbgraph/ebb/agtype/fault"
 	"github.com/ebbgraph/ebb/executor/batch"
 	"github.com/ebbgraph/ebb/executor/expr"
+	"github.com/ebbgraph/ebb/executor/op"
 	"github.com/ebbgraph/ebb/executor/plan"
 )
 
@@ -14,7 +15,7 @@ import (
 type limit struct {
 	run                 *batch.Run
 	scratch             *batch.Scratch
-	next                operator
+	next                op.Operator
 	carried             []plan.Slot
 	step                *plan.Limit
 	skipEval, countEval expr.Eval
@@ -24,19 +25,19 @@ type limit struct {
 	satisfied       bool
 }
 
-func (b *builder) limit(step *plan.Limit, next operator) operator {
-	o := &limit{run: b.run, scratch: b.scratch(), next: next, carried: b.liveSlots(), step: step}
+func (b *builder) limit(step *plan.Limit, next op.Operator) op.Operator {
+	o := &limit{run: b.Run, scratch: b.Scratch(), next: next, carried: b.LiveSlots(), step: step}
 	if step.Skip != nil {
 		o.skipEval = b.compiler().Compile(step.Skip)
 	}
 	if step.Count != nil {
-		o.countEval, b.satisfied = b.compiler().Compile(step.Count), &o.satisfied
+		o.countEval, b.Satisfied = b.compiler().Compile(step.Count), &o.satisfied
 	}
 	remember(&b.limits, step, o)
 	return o
 }
 
-func (o *limit) start() {
+func (o *limit) Start() {
 	o.skip, o.count, o.skipped, o.passed = 0, math.MaxInt64, 0, 0
 	if o.skipEval != nil {
 		o.skip = o.bound("SKIP", o.skipEval, o.step.Skip.Offset)
@@ -63,7 +64,7 @@ func (o *limit) bound(keyword string, eval expr.Eval, offset int) int64 {
 	return value.Int()
 }
 
-func (o *limit) push(n int) bool {
+func (o *limit) Push(n int) bool {
 	first := min(int64(n), o.skip-o.skipped)
 	taken := min(int64(n)-first, o.count-o.passed)
 	o.skipped += first
@@ -75,5 +76,5 @@ func (o *limit) push(n int) bool {
 	for _, slot := range o.carried {
 		o.run.Frame[slot] = o.run.Frame[slot][first:]
 	}
-	return o.next.push(int(taken)) && !o.satisfied
+	return o.next.Push(int(taken)) && !o.satisfied
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/ebbgraph/ebb/ctx"
 	"github.com/ebbgraph/ebb/executor/batch"
 	"github.com/ebbgraph/ebb/executor/hostio"
+	"github.com/ebbgraph/ebb/executor/op"
 	"github.com/ebbgraph/ebb/executor/plan"
 	"github.com/ebbgraph/ebb/executor/transfer/csv"
 	"github.com/ebbgraph/ebb/executor/transfer/textfile"
@@ -16,8 +17,8 @@ import (
 
 // loadCSV streams the records of a file.
 type loadCSV struct {
-	*shared
-	out  fanOut
+	*op.Program
+	out  op.FanOut
 	step *plan.LoadCSV
 	url  batch.Held
 	mem  *ctx.Context // the open file's buffers; a reset closes the file
@@ -29,32 +30,33 @@ type loadCSV struct {
 	width  int
 }
 
-func (b *builder) loadCSV(step *plan.LoadCSV, next operator) operator {
-	o := &loadCSV{shared: b.shared, out: b.fanOut(next, step.Record), step: step}
-	o.url = b.held(b.input(step.URL))
-	o.mem = b.mem().NewChild("CSV reader", ctx.AllocSet, ctx.DefaultSizes)
+func (b *builder) loadCSV(step *plan.LoadCSV, next op.Operator) op.Operator {
+	o := &loadCSV{Program: b.Program, out: b.FanOut(next, step.Record), step: step}
+	o.url = b.Held(b.Input(step.URL))
+	o.mem = b.Mem().NewChild("CSV reader", ctx.AllocSet, ctx.DefaultSizes)
 	return o
 }
 
-func (o *loadCSV) push(n int) bool {
-	o.url.Hold(o.run)
-	return o.out.each(n, o.loadFile)
+func (o *loadCSV) Push(n int) bool {
+	o.url.Hold(o.Run)
+	return o.out.Each(n, o.loadFile)
 }
 
 func (o *loadCSV) loadFile(row int) bool {
-	o.at = o.step.URL.Offset
+	o.At = o.step.URL.Offset
 	o.open(o.url.Vectors[0][row])
 	more := !o.step.Headers || o.readHeader()
 	wanted := true
 	for more && wanted {
-		o.at = o.step.URL.Offset
-		if more = o.next(); more {
-			o.out.open()
-			wanted = o.out.add(row, o.record())
+		o.At = o.step.URL.Offset
+		more = o.next()
+		if more {
+			o.out.Open()
+			wanted = o.out.Add(row, o.record())
 		}
 	}
 	// The records' keys point into the header.
-	wanted = wanted && o.out.flush()
+	wanted = wanted && o.out.Flush()
 	o.mem.Reset()
 	return wanted
 }
@@ -64,7 +66,7 @@ func (o *loadCSV) open(url datum.Value) {
 		panic(fault.New(fault.Type, "InvalidArgumentType", "LOAD CSV needs a file's name, not a value of type %s", url.Kind()))
 	}
 	var file hostio.File
-	file, o.name = textfile.Find(o.mem, o.run.Files, strings.Clone(url.Str()))
+	file, o.name = textfile.Find(o.mem, o.Run.Files, strings.Clone(url.Str()))
 	dialect := csv.Sniff(o.mem, file, csv.Dialect{Separator: o.step.Separator})
 	if !o.step.Headers {
 		dialect.FirstLine, dialect.SkipSpaces = 0, false
@@ -75,7 +77,7 @@ func (o *loadCSV) open(url datum.Value) {
 // next skips the rows that a spreadsheet saves as nothing but separators.
 func (o *loadCSV) next() bool {
 	for o.reader.Next() {
-		o.run.Spend(o.reader.Len())
+		o.Run.Spend(o.reader.Len())
 		for i := range o.reader.Len() {
 			if text, quoted := o.reader.Field(i); text != "" || quoted {
 				return true
@@ -120,7 +122,7 @@ func (o *loadCSV) field(i int) string {
 }
 
 func (o *loadCSV) record() datum.Value {
-	mem := o.out.scratch.Context
+	mem := o.out.Scratch.Context
 	if !o.step.Headers {
 		items := datum.NewItems(mem, o.reader.Len())
 		for i := range items {
@@ -151,5 +153,5 @@ func (o *loadCSV) value(i int) datum.Value {
 	if text == "" && !quoted {
 		return datum.Null
 	}
-	return datum.String(o.out.scratch.Context, text)
+	return datum.String(o.out.Scratch.Context, text)
 }

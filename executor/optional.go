@@ -2,6 +2,7 @@ package executor
 
 import (
 	"github.com/ebbgraph/ebb/agtype/datum"
+	"github.com/ebbgraph/ebb/executor/op"
 	"github.com/ebbgraph/ebb/executor/plan"
 )
 
@@ -9,45 +10,45 @@ import (
 // number in a slot. Matches come back in that order, so the gaps are the rows
 // that have none.
 type optional struct {
-	nesting
-	body     *pipeline
+	op.Nesting
+	body     *op.Pipeline
 	number   plan.Slot
 	answered int // the input rows before this one have been given
 }
 
-func (b *builder) optional(step *plan.Optional, next operator) operator {
-	if b.satisfied != nil {
+func (b *builder) optional(step *plan.Optional, next op.Operator) op.Operator {
+	if b.Satisfied != nil {
 		// A batch's gaps are known too late to spare a LIMIT the errors of later rows.
 		return b.apply(&plan.Apply{Origin: step.Origin, Body: step.Body, Returns: true, Optional: true, Fresh: step.Fresh}, next)
 	}
-	o := &optional{nesting: b.nesting(next, step.Fresh), number: b.newSlot()}
+	o := &optional{Nesting: b.Nesting(next, step.Fresh), number: b.NewSlot()}
 	inner := b.nested(nil)
-	gather, numbers := o.gatherer(inner, step.Fresh), inner.held(o.number)
-	o.body = inner.pipeline(step.Body, sink(func(n int) bool {
-		gather.results.Hold(b.run)
-		numbers.Hold(b.run)
-		for row := 0; row < n && o.more; row++ {
+	gather, numbers := o.Gatherer(&inner.Builder, step.Fresh), inner.Held(o.number)
+	o.body = inner.pipeline(step.Body, op.Sink(func(n int) bool {
+		gather.Results.Hold(b.Run)
+		numbers.Hold(b.Run)
+		for row := 0; row < n && o.More; row++ {
 			origin := int(numbers.Vectors[0][row].Int())
-			o.more = o.answerUpTo(origin) && gather.add(origin, row)
+			o.More = o.answerUpTo(origin) && gather.Add(origin, row)
 			o.answered = origin + 1
 		}
-		return o.more
+		return o.More
 	}))
-	inner.live.Take(o.number)
-	b.live.Add(inner.liveSlots()...)
+	inner.Live.Take(o.number)
+	b.Live.Add(inner.LiveSlots()...)
 	return o
 }
 
-func (o *optional) push(n int) bool {
-	scratch := o.out.scratch
+func (o *optional) Push(n int) bool {
+	scratch := o.Out.Scratch
 	mark, numbers := scratch.Mark(), scratch.Vector(n)
 	for row := range numbers {
 		numbers[row] = datum.Int(int64(row))
 	}
-	o.out.run.Frame[o.number], o.answered, o.more = numbers, 0, true
-	more := o.out.each(1, func(int) bool {
-		o.body.run(n)
-		return o.more && o.answerUpTo(n)
+	o.Out.Run.Frame[o.number], o.answered, o.More = numbers, 0, true
+	more := o.Out.Each(1, func(int) bool {
+		o.body.Run(n)
+		return o.More && o.answerUpTo(n)
 	})
 	scratch.Release(mark)
 	return more
@@ -55,7 +56,7 @@ func (o *optional) push(n int) bool {
 
 func (o *optional) answerUpTo(row int) bool {
 	for ; o.answered < row; o.answered++ {
-		if !o.addNulls(o.answered) {
+		if !o.AddNulls(o.answered) {
 			return false
 		}
 	}

@@ -54,7 +54,7 @@ func (o *overflow) usage() tuplestore.Usage {
 
 // add takes a row whose first columns are its keys.
 func (o *overflow) add(columns []batch.Vector, keys, row int) {
-	o.hash[0], o.arrival[0] = datum.Int(int64(hashRow(columns[:keys], row))), datum.Int(o.arrivals)
+	o.hash[0], o.arrival[0] = datum.Int(int64(batch.HashRow(columns[:keys], row))), datum.Int(o.arrivals)
 	o.arrivals++
 	for i, column := range columns {
 		o.row[2+i] = column[row:]

@@ -5,13 +5,14 @@ import (
 	"github.com/ebbgraph/ebb/agtype/fault"
 	"github.com/ebbgraph/ebb/executor/batch"
 	"github.com/ebbgraph/ebb/executor/function"
+	"github.com/ebbgraph/ebb/executor/op"
 	"github.com/ebbgraph/ebb/executor/plan"
 )
 
 // callProcedure runs a procedure for each row.
 type callProcedure struct {
-	*shared
-	out     fanOut
+	*op.Program
+	out     op.FanOut
 	step    *plan.CallProcedure
 	inputs  batch.Held
 	scratch *batch.Scratch // the procedure's own, for one call
@@ -23,22 +24,22 @@ type callProcedure struct {
 	more         bool
 }
 
-func (b *builder) callProcedure(step *plan.CallProcedure, next operator) operator {
-	o := &callProcedure{shared: b.shared, out: b.fanOut(next, step.Yields...), step: step}
-	o.inputs, o.args = b.heldInputs(step.Args), make([]datum.Value, len(step.Args))
-	o.scratch = b.scratch().Inner(step.Procedure.Name)
+func (b *builder) callProcedure(step *plan.CallProcedure, next op.Operator) op.Operator {
+	o := &callProcedure{Program: b.Program, out: b.FanOut(next, step.Results...), step: step}
+	o.inputs, o.args = b.HeldInputs(step.Args...), make([]datum.Value, len(step.Args))
+	o.scratch = b.Scratch().Inner(step.Procedure.Name)
 	o.env = b.compiler().NewEnv(o.scratch)
 	o.emit = func(values ...datum.Value) bool {
 		o.values = append(o.values[:0], values...)
-		o.more = o.more && o.out.addCopy(o.row, o.values)
+		o.more = o.more && o.out.AddCopy(o.row, o.values)
 		return o.more
 	}
 	return o
 }
 
-func (o *callProcedure) push(n int) bool {
-	o.inputs.Hold(o.run)
-	return o.out.each(n, o.call)
+func (o *callProcedure) Push(n int) bool {
+	o.inputs.Hold(o.Run)
+	return o.out.Each(n, o.call)
 }
 
 func (o *callProcedure) call(row int) bool {
@@ -55,11 +56,11 @@ func (o *callProcedure) call(row int) bool {
 		o.args[i] = arg
 	}
 	mark := o.scratch.Mark()
-	o.at, o.row, o.more = o.step.Clause.Offset, row, true
+	o.At, o.row, o.more = o.step.Clause.Offset, row, true
 	procedure.Run(o.env, o.args, o.emit)
 	o.scratch.Release(mark)
 	if len(procedure.Columns) == 0 {
-		return o.out.add(row)
+		return o.out.Add(row)
 	}
 	return o.more
 }

@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/ebbgraph/ebb/ctx"
+	"github.com/ebbgraph/ebb/executor/op"
 	"github.com/ebbgraph/ebb/executor/plan"
 	"github.com/ebbgraph/ebb/executor/tuplestore"
 )
@@ -95,10 +96,10 @@ func (p *Profile) charging(step plan.Step, work func(n int)) func(n int) {
 }
 
 // counting counts the rows that a step gives to next.
-func (m *meter) counting(next operator) operator {
-	return sink(func(n int) bool {
+func (m *meter) counting(next op.Operator) op.Operator {
+	return op.Sink(func(n int) bool {
 		m.Rows += int64(n)
-		return next.push(n)
+		return next.Push(n)
 	})
 }
 
@@ -106,25 +107,25 @@ func (m *meter) counting(next operator) operator {
 type timed struct {
 	profile *Profile
 	meter   *meter
-	head    operator // with the project of its inputs, if it has one
-	own     operator
+	head    op.Operator // with the project of its inputs, if it has one
+	own     op.Operator
 }
 
-func (t *timed) start() {
+func (t *timed) Start() {
 	t.meter.Loops++
-	if s, ok := t.own.(starter); ok {
-		s.start()
+	if s, ok := t.own.(op.Starter); ok {
+		s.Start()
 	}
 }
 
-func (t *timed) push(n int) bool {
+func (t *timed) Push(n int) bool {
 	defer t.profile.switchTo(t.profile.switchTo(t.meter))
-	return t.head.push(n)
+	return t.head.Push(n)
 }
 
-func (t *timed) finish() {
-	if f, ok := t.own.(finisher); ok {
+func (t *timed) Finish() {
+	if f, ok := t.own.(op.Finisher); ok {
 		defer t.profile.switchTo(t.profile.switchTo(t.meter))
-		f.finish()
+		f.Finish()
 	}
 }

@@ -2,6 +2,7 @@ package executor
 
 import (
 	"github.com/ebbgraph/ebb/executor/batch"
+	"github.com/ebbgraph/ebb/executor/op"
 	"github.com/ebbgraph/ebb/executor/plan"
 	"github.com/ebbgraph/ebb/executor/tuplestore"
 )
@@ -10,13 +11,13 @@ import (
 type release struct {
 	run     *batch.Run
 	scratch *batch.Scratch
-	next    operator
+	next    op.Operator
 	columns batch.Held
 	pace    batch.Pace
 }
 
-func (b *builder) release(next operator, columns []plan.Slot) release {
-	return release{run: b.run, scratch: b.scratch(), next: next, columns: batch.NewHeld(columns)}
+func (b *builder) release(next op.Operator, columns []plan.Slot) release {
+	return release{run: b.Run, scratch: b.Scratch(), next: next, columns: batch.NewHeld(columns)}
 }
 
 // pushAll pushes batches for as long as fill, which sets up to most rows of the
@@ -29,9 +30,10 @@ func (r *release) pushAll(fill func(most int) (n int)) bool {
 		r.pace.Begin(r.run)
 		r.columns.Restore(r.run)
 		r.run.Spend(n)
-		more := n == 0 || r.next.push(n)
+		more := n == 0 || r.next.Push(n)
 		r.scratch.Release(mark)
-		if r.pace.End(r.run, n); n == 0 || !more {
+		r.pace.End(r.run, n)
+		if n == 0 || !more {
 			return more
 		}
 	}

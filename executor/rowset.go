@@ -22,9 +22,9 @@ type rowSet struct {
 }
 
 func (b *builder) rowSet(name string, stateSize int) rowSet {
-	sizes := b.run.Spill.Sizes()
-	mem := b.mem().NewChild(name, ctx.AllocSet, sizes)
-	return rowSet{space: b.run.Spill, mem: mem, rows: mem.NewChild("tuples", ctx.Bump, sizes), stateSize: stateSize}
+	sizes := b.Run.Spill.Sizes()
+	mem := b.Mem().NewChild(name, ctx.AllocSet, sizes)
+	return rowSet{space: b.Run.Spill, mem: mem, rows: mem.NewChild("tuples", ctx.Bump, sizes), stateSize: stateSize}
 }
 
 func (s *rowSet) clear(boundless bool) {
@@ -35,12 +35,12 @@ func (s *rowSet) clear(boundless bool) {
 
 // add returns the set's copy of a row, or 0 if it has no room, and whether it is new.
 func (s *rowSet) add(keys []batch.Vector, row int) (tuple tuplestore.Tuple, added bool) {
-	return s.addHashed(keys, row, hashRow(keys, row))
+	return s.addHashed(keys, row, batch.HashRow(keys, row))
 }
 
 // findAll gives the hash of each of n rows, and the set's copy of it, or 0 where a quick look finds none.
 func (s *rowSet) findAll(scratch *batch.Scratch, keys []batch.Vector, n int) (hashes []uint32, found []tuplestore.Tuple) {
-	hashes, found = hashRows(scratch, keys, n), ctx.Make[tuplestore.Tuple](scratch.Context, n)
+	hashes, found = batch.HashRows(scratch, keys, n), ctx.Make[tuplestore.Tuple](scratch.Context, n)
 	tuples := s.tuples.Items()
 rows:
 	for row, hash := range hashes {
@@ -88,29 +88,3 @@ items:
 func (s *rowSet) state(tuple tuplestore.Tuple) ctx.Ptr { return ctx.Ptr(tuple) - ctx.Ptr(s.stateSize) }
 
 func (s *rowSet) usage() tuplestore.Usage { return tuplestore.Usage{Bytes: s.mem.TreePeak()} }
-
-func hashRow(columns []batch.Vector, row int) (hash uint32) {
-	for _, column := range columns {
-		hash = combineHash(hash, column[row])
-	}
-	return hash
-}
-
-// hashRows is hashRow for n rows.
-func hashRows(scratch *batch.Scratch, columns []batch.Vector, n int) []uint32 {
-	hashes := ctx.MakeZero[uint32](scratch.Context, n)
-	for _, column := range columns {
-		for row, value := range column[:n] {
-			if value.Kind() == datum.KindInt {
-				hashes[row] = hashes[row]*hashMultiplier + datum.HashInt(value.Int())
-			} else {
-				hashes[row] = combineHash(hashes[row], value)
-			}
-		}
-	}
-	return hashes
-}
-
-const hashMultiplier = 0x9E3779B1
-
-func combineHash(hash uint32, next datum.Value) uint32 { return hash*hashMultiplier + datum.Hash(next) }

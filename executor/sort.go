@@ -3,6 +3,7 @@ package executor
 import (
 	"slices"
 
+	"github.com/ebbgraph/ebb/executor/op"
 	"github.com/ebbgraph/ebb/executor/plan"
 	"github.com/ebbgraph/ebb/executor/tuplestore"
 )
@@ -14,28 +15,29 @@ type sorter struct {
 	page *limit // or nil
 }
 
-func (b *builder) sort(step *plan.Sort, next operator) operator {
-	b.satisfied = nil
+func (b *builder) sort(step *plan.Sort, next op.Operator) op.Operator {
+	b.Satisfied = nil
 	var (
 		columns    []plan.Slot
 		descending []bool
 	)
 	for _, key := range step.Keys {
-		if b.live.Take(key.Slot); !slices.Contains(columns, key.Slot) {
+		b.Live.Take(key.Slot)
+		if !slices.Contains(columns, key.Slot) {
 			columns, descending = append(columns, key.Slot), append(descending, key.Descending)
 		}
 	}
-	columns = append(columns, b.liveSlots()...)
-	b.live.Add(columns...)
+	columns = append(columns, b.LiveSlots()...)
+	b.Live.Add(columns...)
 	return &sorter{
 		release: b.release(next, columns), page: b.limits[step.Page],
-		rows: tuplestore.NewSorter(b.run, b.mem(), "sort", len(columns), descending),
+		rows: tuplestore.NewSorter(b.Run, b.Mem(), "sort", len(columns), descending),
 	}
 }
 
-func (o *sorter) start() { o.rows.Clear() }
+func (o *sorter) Start() { o.rows.Clear() }
 
-func (o *sorter) push(n int) bool {
+func (o *sorter) Push(n int) bool {
 	if o.page != nil {
 		o.rows.KeepFirst(min(int(min(o.page.skip, tuplestore.AllRows)+min(o.page.count, tuplestore.AllRows)), tuplestore.AllRows))
 	}
@@ -45,7 +47,7 @@ func (o *sorter) push(n int) bool {
 	return true
 }
 
-func (o *sorter) finish() {
+func (o *sorter) Finish() {
 	o.rows.Sort()
 	o.pushFrom(o.rows, 0)
 	o.rows.Clear()

@@ -25,7 +25,7 @@ func (s *statement) census(graph *store.Graph, role string) census {
 	c := census{namedGraph: namedGraph{Graph: graph, schema: db.schemaOf(graph)}, spend: s.Spend}
 	if c.schema.Binds(role) {
 		db.enterGraph(graph)
-		sees := executor.Sight(s.Run, executor.Environment{Schema: c.schema, Role: role})
+		sees := executor.NewReader(s.Run, executor.Environment{Schema: c.schema, Role: role}).Sees
 		db.enterGraph(inUse)
 		c.sees = func(entity datum.Value) bool {
 			defer db.enterGraph(inUse)

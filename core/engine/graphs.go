@@ -8,18 +8,18 @@ import (
 	"github.com/ebbgraph/ebb/core/internal/catalog"
 	"github.com/ebbgraph/ebb/core/internal/sqlbinder"
 	"github.com/ebbgraph/ebb/core/wire"
-	"github.com/ebbgraph/ebb/executor"
 	"github.com/ebbgraph/ebb/executor/function"
 	"github.com/ebbgraph/ebb/executor/plan"
 	"github.com/ebbgraph/ebb/executor/schema"
 	"github.com/ebbgraph/ebb/executor/store"
+	"github.com/ebbgraph/ebb/executor/write"
 )
 
 // SchemaOf implements executor.Graphs.
 func (db *database) SchemaOf(graph *store.Graph) *schema.Schema { return db.schemaOf(graph) }
 
 // Join implements executor.Graphs.
-func (db *database) Join(graph *store.Graph) (*store.Txn, *executor.Queue) {
+func (db *database) Join(graph *store.Graph) (*store.Txn, *write.Queue) {
 	own, ownTxn := db.run.Graph, db.run.Txn
 	part := db.enterGraph(graph)
 	db.run.Graph, db.run.Txn = own, ownTxn

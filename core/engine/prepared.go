@@ -208,7 +208,7 @@ func (s *statement) openPortal(statement *plan.Statement) *executor.Portal {
 	if s.RowScratch.ResetPeak(); kept.Portal == nil {
 		kept.Portal, kept.plan = executor.Open(statement, s.Run, s.environment()), statement
 	}
-	kept.Deferred = &s.part.deferred
+	kept.DeferTo(&s.part.deferred)
 	return kept.Portal
 }
 

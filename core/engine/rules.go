@@ -13,6 +13,7 @@ import (
 	"github.com/ebbgraph/ebb/executor"
 	"github.com/ebbgraph/ebb/executor/plan"
 	"github.com/ebbgraph/ebb/executor/schema"
+	"github.com/ebbgraph/ebb/executor/write"
 )
 
 func (s *statement) createRule(c *ast.CreateRule) {
@@ -54,9 +55,9 @@ func (s *statement) createRule(c *ast.CreateRule) {
 	}
 	switch rule.Kind {
 	case schema.Constraint:
-		executor.CheckConstraint(s.Run, rule)
+		write.CheckConstraint(s.Run, rule)
 	case schema.Generated:
-		executor.Generate(s.Run, s.environment(), rule)
+		executor.NewRules(s.Run, s.environment()).Generate(rule)
 	default:
 	}
 }

@@ -127,7 +127,7 @@ func (s *statement) fireDeferred() {
 		if g.deferred.Count() > 0 {
 			s.useOperatorsOf(s.ownWorkspace())
 			s.db.enterGraph(g.Graph())
-			executor.FireDeferred(s.Run, executor.Environment{Schema: s.db.schemaOf(g.Graph()), Deferred: &g.deferred})
+			executor.NewRules(s.Run, executor.Environment{Schema: s.db.schemaOf(g.Graph()), Deferred: &g.deferred}).FireDeferred()
 		}
 	}
 }

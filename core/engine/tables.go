@@ -14,6 +14,7 @@ import (
 	"github.com/ebbgraph/ebb/executor"
 	"github.com/ebbgraph/ebb/executor/plan"
 	"github.com/ebbgraph/ebb/executor/schema"
+	"github.com/ebbgraph/ebb/executor/write"
 )
 
 // tableCommand runs a statement about tables, and reports whether it was one.
@@ -118,7 +119,7 @@ func (s *statement) useCatalog(tables catalog.Catalog) {
 		rule.Tree = s.Txn.NewIndex(rule.Name, rule.Entity, rule.Label, rule.Keys)
 		db.txn.own(s.Graph, rule.Tree)
 		if rule.Tree.Build(s.Spend); rule.Unique && !db.restoring {
-			executor.CheckConstraint(s.Run, rule)
+			write.CheckConstraint(s.Run, rule)
 		}
 	}
 }

@@ -7,8 +7,8 @@ import (
 	"github.com/ebbgraph/ebb/agtype/fault"
 	"github.com/ebbgraph/ebb/core/internal/ast"
 	"github.com/ebbgraph/ebb/core/wire"
-	"github.com/ebbgraph/ebb/executor"
 	"github.com/ebbgraph/ebb/executor/store"
+	"github.com/ebbgraph/ebb/executor/write"
 )
 
 // transaction lasts for one statement, or from BEGIN to COMMIT or ROLLBACK. Its undo
@@ -34,7 +34,7 @@ type graphIndex struct {
 // graphTransaction is a transaction's part in one graph.
 type graphTransaction struct {
 	*store.Txn
-	deferred executor.Queue
+	deferred write.Queue
 }
 
 // level is a point to roll back to.
@@ -94,7 +94,7 @@ func (db *database) enterGraph(graph *store.Graph) *graphTransaction {
 	t := &db.txn
 	at := slices.IndexFunc(t.graphs, func(g *graphTransaction) bool { return g.Graph() == graph })
 	if at < 0 {
-		at, t.graphs = len(t.graphs), append(t.graphs, &graphTransaction{graph.Begin(db.txnMem, db.space), executor.Queue{Parent: db.txnMem}})
+		at, t.graphs = len(t.graphs), append(t.graphs, &graphTransaction{graph.Begin(db.txnMem, db.space), write.Queue{Parent: db.txnMem}})
 	}
 	db.run.Graph, db.run.Txn = graph, t.graphs[at].Txn
 	return t.graphs[at]

@@ -59,7 +59,8 @@ type Run struct {
 
 // Spend accounts for work. It is the checkpoint that every long loop must reach.
 func (r *Run) Spend(units int) {
-	if r.Budget -= int64(units); r.Budget < 0 {
+	r.Budget -= int64(units)
+	if r.Budget < 0 {
 		r.Pause()
 	}
 }

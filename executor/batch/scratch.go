@@ -30,6 +30,13 @@ func (s *Scratch) Vector(n int) Vector {
 	return ctx.Slice[datum.Value](s.Alloc(n*datum.ValueSize), n)
 }
 
+// Single makes a vector of one value.
+func (s *Scratch) Single(value datum.Value) Vector {
+	vector := s.Vector(1)
+	vector[0] = value
+	return vector
+}
+
 // Rows makes room for n row numbers.
 func (s *Scratch) Rows(n int) Rows { return ctx.Slice[int32](s.Alloc(n*4), n) }
 

@@ -86,8 +86,8 @@ type Expand struct {
 	Direction Direction
 	// Into is whether the row already has To.
 	Into bool
-	// Unlike holds the edges, and lists of edges, that the pattern has already used.
-	Unlike []Slot
+	// UsedEdges holds the edges, and lists of edges, that edge uniqueness rules out.
+	UsedEdges []Slot
 	// Shortcut, if set, finds Edge or To by its properties, or Edge by its type alone.
 	// A row takes it when From has far more edges than it would give, so that a hub
 	// is not walked once a row.

@@ -1,8 +1,8 @@
 package plan
 
 // Match is a pattern as the binder leaves it: what to find, not how. Labels,
-// inline properties and WHERE are all conjuncts of Condition. No two of its edges
-// with the same Trail may be the same edge.
+// inline properties and WHERE are all conjuncts of Condition. Edge uniqueness holds among
+// the edges that have the same Trail.
 type Match struct {
 	Origin
 	// Vertices lists each vertex once, in the order written.

@@ -62,8 +62,15 @@ type Pipeline struct {
 	Steps []Step
 }
 
-// Step is one stage of a pipeline.
+// Step is one stage of a pipeline. Row security, the ordering of reads and writes, and
+// every walk of a plan go by what its methods declare. Those are in steps.go, and have no defaults.
 type Step interface {
+	Reads() Input
+	Writes() Changes
+	// Yields returns the slots that the step fills.
+	Yields() []Slot
+	// Bodies returns the pipelines that the step owns, besides those in its expressions.
+	Bodies() []*Pipeline
 	// Source returns the clause that the step came from.
 	Source() *Clause
 	// Estimate is where the planner notes how many rows it expects the step to give in all.
@@ -142,7 +149,7 @@ type CallProcedure struct {
 	Origin
 	Procedure *function.Procedure
 	Args      []*Expr
-	Yields    []Slot // one for each of the procedure's columns, or NoSlot
+	Results   []Slot // one for each of the procedure's columns, or NoSlot
 }
 
 // Aggregate gives a row for each distinct value of Keys, or exactly one if there

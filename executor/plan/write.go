@@ -89,7 +89,7 @@ type Merge struct {
 	ByKey *Lookup
 }
 
-// Turns is the planner's word on when a write may not take a whole batch at
+// Turns says when a write must take its rows in turn, and not a whole batch at
 // once, because one row could change what a later one reads or writes.
 type Turns struct {
 	// Always takes the rows one at a time.

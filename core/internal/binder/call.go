@@ -79,7 +79,7 @@ func (b *binder) yield(step *plan.CallProcedure, yields []ast.Yield) []plan.Colu
 	offered := make([]string, len(step.Procedure.Columns))
 	for i, column := range step.Procedure.Columns {
 		offered[i] = column.Name
-		step.Yields = append(step.Yields, plan.NoSlot)
+		step.Results = append(step.Results, plan.NoSlot)
 	}
 	var columns []plan.Column
 	for _, y := range yields {
@@ -89,11 +89,11 @@ func (b *binder) yield(step *plan.CallProcedure, yields []ast.Yield) []plan.Colu
 				step.Procedure.Name, y.Column.Text, spelling.Hint(y.Column.Text, offered)))
 		}
 		b.requireNew(y.As)
-		if step.Yields[i] == plan.NoSlot {
-			step.Yields[i] = b.statement.NewSlot(y.As.Text, step.Procedure.Columns[i].Type)
+		if step.Results[i] == plan.NoSlot {
+			step.Results[i] = b.statement.NewSlot(y.As.Text, step.Procedure.Columns[i].Type)
 		}
-		b.scope.names.put(y.As.Text, step.Yields[i])
-		columns = append(columns, plan.Column{Name: y.As.Text, Slot: step.Yields[i]})
+		b.scope.names.put(y.As.Text, step.Results[i])
+		columns = append(columns, plan.Column{Name: y.As.Text, Slot: step.Results[i]})
 	}
 	return columns
 }

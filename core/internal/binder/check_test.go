@@ -131,7 +131,7 @@ func (c checker) step(step plan.Step, live slotSet) {
 		c.bindings(live, []plan.Binding{{Slot: s.Record, Value: s.URL}})
 	case *plan.CallProcedure:
 		c.exprs(live, s.Args...)
-		c.fill(live, s.Yields...)
+		c.fill(live, s.Results...)
 	case *plan.Sort:
 		for _, key := range s.Keys {
 			c.read(live, key.Slot)

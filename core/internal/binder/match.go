@@ -12,23 +12,7 @@ func (b *binder) matchClause(c *ast.Match) {
 		b.emit(match)
 		return
 	}
-	b.emit(&plan.Optional{Origin: b.origin, Body: &plan.Pipeline{Steps: []plan.Step{match}}, Fresh: freshSlots(match)})
-}
-
-// freshSlots lists the slots that a Match fills.
-func freshSlots(match *plan.Match) (slots []plan.Slot) {
-	for _, vertex := range match.Vertices {
-		if !vertex.Bound {
-			slots = append(slots, vertex.Slot)
-		}
-	}
-	for _, edge := range match.Edges {
-		slots = append(slots, edge.Slot)
-	}
-	for _, path := range match.Paths {
-		slots = append(slots, path.Slot)
-	}
-	return slots
+	b.emit(&plan.Optional{Origin: b.origin, Body: &plan.Pipeline{Steps: []plan.Step{match}}, Fresh: match.Yields()})
 }
 
 // matcher builds one Match.

@@ -22,7 +22,7 @@ func (b *binder) merge(c *ast.Merge) {
 		Origin: b.origin,
 		Match:  b.mergeBranch(match, c.OnMatch, name, path),
 		Create: b.mergeBranch(create, c.OnCreate, name, path),
-		Fresh:  freshSlots(match),
+		Fresh:  match.Yields(),
 	})
 	if name.Text != "" {
 		b.project([]plan.Binding{b.namePath(name, path)})

@@ -78,7 +78,7 @@ func (p printer) step(step plan.Step) string {
 	case *plan.LoadCSV:
 		return fmt.Sprintf("LoadCSV %s from %s by %q%s", p.slot(s.Record), p.expr(s.URL), s.Separator, when(s.Headers, " with headers"))
 	case *plan.CallProcedure:
-		return fmt.Sprintf("Call %s(%s) %s", s.Procedure.Name, list(s.Args, p.expr), p.slots(s.Yields))
+		return fmt.Sprintf("Call %s(%s) %s", s.Procedure.Name, list(s.Args, p.expr), p.slots(s.Results))
 	case *plan.Aggregate:
 		return "Aggregate " + p.slots(s.Keys) + " " + list(s.Calls, func(c plan.AggregateCall) string {
 			return fmt.Sprintf("%s := %s(%s%s)", p.slot(c.Result), c.Func.Name, when(c.Distinct, "DISTINCT "), list(c.Args, p.expr))

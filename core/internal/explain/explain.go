@@ -49,7 +49,7 @@ func (d *describer) pipeline(p *plan.Pipeline, parent int, itsRole string) {
 		for _, subquery := range subqueries {
 			d.pipeline(subquery, position, fmt.Sprintf("subquery %d", d.numbers[subquery]))
 		}
-		for n, body := range plan.Bodies(step) {
+		for n, body := range step.Bodies() {
 			d.pipeline(body, position, role(step, n))
 		}
 	}

@@ -178,49 +178,43 @@ func (f *effects) inputs(step plan.Step) {
 
 // own lists what a step itself reads and writes.
 func (f *effects) own(step plan.Step) {
-	for _, body := range plan.Bodies(step) {
+	for _, body := range step.Bodies() {
 		f.nested(body)
 	}
-	switch s := step.(type) {
-	case *plan.Scan:
-		f.find(s.Element)
-	case *plan.IndexScan:
-		f.find(s.Element)
-		f.touch(f.statement.Ref(s.Slot, 0), properties, false, s.Keys...)
-	case *plan.Seek:
-		f.find(s.Element)
-	case *plan.Lookup:
-		f.find(s.Element)
-		f.touch(f.statement.Ref(s.Slot, 0), properties, false, s.Keys...)
-	case *plan.Expand:
-		f.find(s.Edge)
-		f.testLabels(s.To)
-	case *plan.InGraph: // it may show the tables, or be read by another, under any rules
+	reads, writes := step.Reads(), step.Writes()
+	if reads.Finds != nil {
+		f.find(*reads.Finds)
+	}
+	if len(reads.Keys) > 0 {
+		f.touch(f.statement.Ref(reads.Finds.Slot, 0), properties, false, reads.Keys...)
+	}
+	if reads.Reaches != nil {
+		f.testLabels(*reads.Reaches)
+	}
+	if reads.WholeGraph {
 		f.list = append(f.list, everything...)
-	case *plan.CallProcedure:
-		if s.Procedure.ReadsGraph {
-			f.list = append(f.list, everything...)
-		}
-	case *plan.Create:
-		for i := range s.Elements {
-			f.create(&s.Elements[i])
-		}
-	case *plan.Set:
-		for i := range s.Items {
-			f.setItem(&s.Items[i])
-		}
-	case *plan.Delete:
-		for _, target := range s.Targets {
-			if f.touchWithin(target, existence, true); s.Detach {
-				f.list = append(f.list, access{part: existence, write: true, kinds: datum.TypeEdge, slot: plan.NoSlot})
-			}
-			if f.rules.atWrites {
-				f.byRules(target)
-			}
-			if f.rules.atWrites && s.Detach {
-				f.list = append(f.list, access{part: properties, kinds: datum.TypeEdge, slot: plan.NoSlot})
-			}
-		}
+	}
+	for i := range writes.Creates {
+		f.create(&writes.Creates[i])
+	}
+	for i := range writes.Sets {
+		f.setItem(&writes.Sets[i])
+	}
+	for _, target := range writes.Deletes {
+		f.delete(target, writes.Detach)
+	}
+}
+
+func (f *effects) delete(target *plan.Expr, detach bool) {
+	f.touchWithin(target, existence, true)
+	if detach {
+		f.list = append(f.list, access{part: existence, write: true, kinds: datum.TypeEdge, slot: plan.NoSlot})
+	}
+	if f.rules.atWrites {
+		f.byRules(target)
+	}
+	if f.rules.atWrites && detach {
+		f.list = append(f.list, access{part: properties, kinds: datum.TypeEdge, slot: plan.NoSlot})
 	}
 }
 

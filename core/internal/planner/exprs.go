@@ -82,10 +82,10 @@ func (u *usage) pipeline(p *plan.Pipeline) {
 		for _, e := range plan.Exprs(step) {
 			u.expr(e)
 		}
-		for _, body := range plan.Bodies(step) {
+		for _, body := range step.Bodies() {
 			u.pipeline(body)
 		}
-		u.slots = append(u.slots, plan.SlotsRead(step)...)
+		u.slots = append(u.slots, step.Reads().Slots...)
 	}
 }
 

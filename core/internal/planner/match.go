@@ -128,7 +128,7 @@ func (w *stepWriter) endpoints(e *element) {
 	w.add(step)
 	step.Left = w.endpoint(&w.elements[e.left], w.found.has(e.left))
 	step.Right = w.endpoint(&w.elements[e.right], w.found.has(e.right) || e.right == e.left)
-	for _, other := range w.unlike(e) {
+	for _, other := range w.usedEdges(e) {
 		if w.elements[w.bySlot[other]].repeats() {
 			w.filter(predicate(plan.Not, predicate(plan.In, w.ref(e.Slot), w.ref(other))))
 		} else {
@@ -157,7 +157,7 @@ func (w *stepWriter) expand(e *element, from int) {
 	}
 	step := &plan.Expand{
 		Origin: w.Origin, From: w.elements[from].Slot, Edge: e.Element, To: w.elements[to].Element, Direction: direction,
-		Into: w.found.has(to), Unlike: w.unlike(e), Repeat: e.edge.Repeat, Backwards: from != e.left,
+		Into: w.found.has(to), UsedEdges: w.usedEdges(e), Repeat: e.edge.Repeat, Backwards: from != e.left,
 	}
 	if step.Into {
 		step.To.Labels = nil // they have been tested
@@ -196,8 +196,8 @@ func (w *stepWriter) shortcut(edge, to *element, into bool) *plan.Lookup {
 	return nil
 }
 
-// unlike returns the edges found so far that could be the same as e.
-func (w *stepWriter) unlike(e *element) []plan.Slot {
+// usedEdges returns the edges found so far that could be the same as e.
+func (w *stepWriter) usedEdges(e *element) []plan.Slot {
 	var slots []plan.Slot
 	for i := len(w.Vertices); i < len(w.elements); i++ {
 		other := &w.elements[i]

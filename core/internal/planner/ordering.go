@@ -96,7 +96,7 @@ func (o *ordering) conflict(earlier, later []access) bool {
 
 // orderWithin orders the pipelines and the rows inside a step, whose expressions make reads.
 func (o *ordering) orderWithin(step plan.Step, reads []access, rows *rowFacts) {
-	for _, body := range plan.Bodies(step) {
+	for _, body := range step.Bodies() {
 		if _, isOrdered := step.(*plan.InGraph); !isOrdered && body.Writes() {
 			o.pipeline(body)
 		}

@@ -137,7 +137,7 @@ func (p *planner) rowsAfter(step plan.Step, rows, runs float64) float64 {
 		return p.inGraph(other, rows)
 	}
 	inner := 0.0
-	for _, body := range plan.Bodies(step) {
+	for _, body := range step.Bodies() {
 		inner += p.pipeline(body, rows)
 	}
 	switch s := step.(type) {

@@ -78,7 +78,7 @@ func foldTypes(joinIndex *store.JoinIndex, pipeline *plan.Pipeline) {
 				}
 			}
 		}
-		for _, body := range plan.Bodies(step) {
+		for _, body := range step.Bodies() {
 			foldTypes(joinIndex, body)
 		}
 	}

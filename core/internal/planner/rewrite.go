@@ -54,7 +54,7 @@ func pageSorts(steps []plan.Step) []plan.Step {
 			continue
 		}
 		sort.Page = limit
-		needed, late := plan.SlotsRead(sort), &plan.Project{Origin: sort.Origin}
+		needed, late := sort.Reads().Slots, &plan.Project{Origin: sort.Origin}
 		for at := i - 2; at >= 0; at-- {
 			project, isProject := steps[at].(*plan.Project)
 			if !isProject || project.Clause != sort.Clause {

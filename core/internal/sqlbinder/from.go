@@ -174,7 +174,7 @@ func (b *binder) setOrValue(written ast.Expr) typed {
 	if def.Gives.IsInteger() {
 		b.emit(&plan.Unwind{Origin: b.origin, List: call(function.Lookup("range"), agtype, offset, args...).Expr, Item: value.Slot})
 	} else {
-		b.emit(&plan.CallProcedure{Origin: b.origin, Procedure: &sqlfunction.Series, Args: exprsOf(args), Yields: []plan.Slot{value.Slot}})
+		b.emit(&plan.CallProcedure{Origin: b.origin, Procedure: &sqlfunction.Series, Args: exprsOf(args), Results: []plan.Slot{value.Slot}})
 	}
 	return value
 }

@@ -174,7 +174,7 @@ func (b *binder) ageTable(name ast.Name, alias string) (columns relation) {
 			}
 			columns = append(columns, column{table: alias, name: c.Name, typed: b.newVariable(c.Name, t, name.Offset)})
 		}
-		b.emit(&plan.CallProcedure{Origin: b.origin, Procedure: procedure, Yields: columns.slots()})
+		b.emit(&plan.CallProcedure{Origin: b.origin, Procedure: procedure, Results: columns.slots()})
 		return columns
 	})
 }

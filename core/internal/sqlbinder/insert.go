@@ -142,7 +142,7 @@ func (b *binder) copy(written *sqlast.Copy) {
 		source.Fields = append(source.Fields, sqlfunction.Field{Name: c.Name, Type: c.Type, NotNull: c.NotNull})
 		values = append(values, column{typed: b.newVariable(c.Name, c.Type, offset)})
 	}
-	b.emit(&plan.CallProcedure{Origin: b.origin, Procedure: cmp.Or(written.Rows, source.Procedure()), Yields: values.slots()})
+	b.emit(&plan.CallProcedure{Origin: b.origin, Procedure: cmp.Or(written.Rows, source.Procedure()), Results: values.slots()})
 	b.begin("INSERT", offset)
 	b.createRow(table, b.proposed(table, targets, values))
 }

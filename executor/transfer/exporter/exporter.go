@@ -9,6 +9,7 @@ import (
 	"github.com/ebbgraph/ebb/agtype/datum"
 	"github.com/ebbgraph/ebb/ctx"
 	"github.com/ebbgraph/ebb/executor"
+	"github.com/ebbgraph/ebb/executor/access"
 	"github.com/ebbgraph/ebb/executor/batch"
 	"github.com/ebbgraph/ebb/executor/schema"
 	"github.com/ebbgraph/ebb/executor/transfer/internal/options"
@@ -100,7 +101,7 @@ type job struct {
 	// These are of the graph that was last entered.
 	rules    *schema.Schema
 	entities datum.Entities
-	sees     func(entity datum.Value) bool // or nil
+	reader   *access.Reader
 
 	scratch *batch.Scratch
 	file    string
@@ -127,7 +128,8 @@ func Run(host Host, spec Spec) {
 
 func (j *job) enter(graph Graph) {
 	environment := graph.Enter()
-	j.rules, j.entities, j.sees = graph.Rules, executor.Entities(j.Run, environment), executor.Sight(j.Run, environment)
+	j.rules, j.reader = graph.Rules, executor.NewReader(j.Run, environment)
+	j.entities = j.reader.Entities()
 }
 
 func (j *job) note(format string, args ...any) {
@@ -186,10 +188,7 @@ func (j *job) flushIfFull() {
 
 // each visits the vertices or the edges, label by label.
 func (j *job) each(kind datum.Kind, visit func(entity datum.Value, labels []string, properties []datum.Entry)) {
-	j.Graph.Select(kind, nil).Each(j.Spend, func(entity datum.Value) {
-		if j.sees != nil && !j.sees(entity) {
-			return
-		}
+	j.reader.Each(kind, nil, func(entity datum.Value) {
 		mark := j.scratch.Mark()
 		properties := j.entities.Properties(j.scratch.Context, entity).Entries()
 		visit(entity, j.entities.Labels(entity), properties)

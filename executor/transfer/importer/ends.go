@@ -94,9 +94,10 @@ func (f *vertexFinder) pool(name poolName) *pool {
 		p.labels = []string{name.label}
 	}
 	if f.hadVertices {
-		entities, sees := executor.Entities(j.Run, j.Environment), executor.Sight(j.Run, j.Environment)
-		j.Graph.Select(datum.KindVertex, p.labels).Each(j.Spend, func(vertex datum.Value) {
-			if mark := j.scratch.Mark(); !f.isFresh(vertex.Ref()) && (sees == nil || sees(vertex)) {
+		reader := executor.NewReader(j.Run, j.Environment)
+		entities := reader.Entities()
+		reader.Each(datum.KindVertex, p.labels, func(vertex datum.Value) {
+			if mark := j.scratch.Mark(); !f.isFresh(vertex.Ref()) {
 				p.hadVertices = true
 				p.admit(j.scratch.Context, entities.Property(j.scratch.Context, vertex, name.key), vertex.Ref())
 				j.scratch.Release(mark)

@@ -9,11 +9,12 @@ import (
 	"github.com/ebbgraph/ebb/executor"
 	"github.com/ebbgraph/ebb/executor/batch"
 	"github.com/ebbgraph/ebb/executor/store"
+	"github.com/ebbgraph/ebb/executor/write"
 )
 
 // graphLoad makes vertices and edges in batches, and gives them their properties a column at a time.
 type graphLoad struct {
-	*executor.Loader
+	*write.Loader
 	job *job
 	vertexFinder
 
@@ -53,7 +54,7 @@ func (n *newEntities) add(entity datum.Value, line int) {
 const batchCells = 16 << 10
 
 func newGraphLoad(j *job) *graphLoad {
-	return &graphLoad{Loader: executor.NewLoader(j.Run, j.Environment), job: j, vertexFinder: newVertexFinder(j)}
+	return &graphLoad{Loader: executor.NewRules(j.Run, j.Environment).NewLoader(), job: j, vertexFinder: newVertexFinder(j)}
 }
 
 func (g *graphLoad) load(s *source) {

@@ -1,0 +1,140 @@
+package access
+
+import (
+	"github.com/ebbgraph/ebb/agtype/datum"
+	"github.com/ebbgraph/ebb/executor/batch"
+	"github.com/ebbgraph/ebb/executor/index"
+	"github.com/ebbgraph/ebb/executor/op"
+	"github.com/ebbgraph/ebb/executor/plan"
+	"github.com/ebbgraph/ebb/executor/store"
+)
+
+// GroupWork is the work of visiting a row group, besides that of the rows it gives.
+const GroupWork = 32
+
+func selectorOf(b *op.Builder, element plan.Element) *store.Selector {
+	return b.Run.Graph.Select(element.Kind, element.Labels)
+}
+
+// scan gives each row with every entity that has some labels.
+type scan struct {
+	out      op.FanOut
+	selector *store.Selector
+}
+
+func newScan(b *op.Builder, step *plan.Scan, next op.Operator) op.Operator {
+	b.Live.Add(step.Slot)
+	return &scan{b.FanOut(next, step.Slot), selectorOf(b, step.Element)}
+}
+
+func (o *scan) Push(n int) bool { return o.out.Each(n, o.scanFor) }
+
+func (o *scan) scanFor(row int) bool {
+	for cursor := (store.Cursor{}); !cursor.Ended(); {
+		o.selector.Refresh()
+		found := o.selector.Scan(&cursor, o.out.Room(0))
+		if found == 0 {
+			o.out.Run.Spend(GroupWork)
+		} else if !o.out.Filled(row, found) {
+			return false
+		}
+	}
+	return true
+}
+
+// indexScan gives each row with the entities that a search of an index finds.
+type indexScan struct {
+	out    op.FanOut
+	inputs batch.Held
+	failed *bool // see op.Builder.DeferErrors
+	cursor index.Cursor
+}
+
+func newIndexScan(b *op.Builder, step *plan.IndexScan, next op.Operator) op.Operator {
+	b.Live.Add(step.Slot)
+	o := &indexScan{out: b.FanOut(next, step.Slot), failed: b.DeferErrors(step.Attempt), cursor: index.NewRange(b.Run, step)}
+	o.inputs = b.HeldInputs(plan.Exprs(step)...)
+	return o
+}
+
+func (o *indexScan) Push(n int) bool {
+	o.inputs.Hold(o.out.Run)
+	return o.out.Each(n, o.scanFor)
+}
+
+func (o *indexScan) scanFor(row int) bool {
+	if o.failed != nil && *o.failed {
+		o.cursor.Open(nil, row)
+	} else {
+		o.cursor.Open(o.inputs.Vectors, row)
+	}
+	for !o.cursor.Ended() {
+		if !o.out.Filled(row, o.cursor.Fill(o.out.Room(0))) {
+			return false
+		}
+	}
+	return true
+}
+
+// seek finds an entity that each row names.
+type seek struct {
+	out      op.FanOut
+	step     *plan.Seek
+	selector *store.Selector
+	value    batch.Held
+}
+
+func newSeek(b *op.Builder, step *plan.Seek, next op.Operator) op.Operator {
+	o := &seek{out: b.FanOut(next, step.Slot), step: step, selector: selectorOf(b, step.Element)}
+	o.value = b.Held(b.Input(step.Value))
+	return o
+}
+
+func (o *seek) Push(n int) bool {
+	o.value.Hold(o.out.Run)
+	return o.out.Each(n, o.seekFor)
+}
+
+func (o *seek) seekFor(row int) bool {
+	entity := o.value.Vectors[0][row]
+	if o.step.ByID {
+		id := entity
+		if id.Kind() == datum.KindFloat && datum.FitsInt(id.Float()) {
+			id = datum.Int(int64(id.Float()))
+		} else if id.Kind() == datum.KindNumeric {
+			id = datum.NumericToInt(id)
+		}
+		if id.Kind() != datum.KindInt || datum.Equal(id, entity) != datum.True {
+			return true
+		}
+		entity = o.out.Run.Graph.Find(o.step.Kind, id.Int())
+	}
+	o.selector.Refresh()
+	return entity.Kind() != o.step.Kind || !o.selector.Picks(entity.Ref()) || o.out.Add(row, entity)
+}
+
+// endpoints gives the vertices of each row's edge.
+type endpoints struct {
+	out       op.FanOut
+	edge      batch.Held
+	direction plan.Direction
+}
+
+func newEndpoints(b *op.Builder, step *plan.Endpoints, next op.Operator) op.Operator {
+	o := &endpoints{out: b.FanOut(next, step.Left, step.Right), direction: step.Direction}
+	o.edge = b.Held(step.Edge)
+	return o
+}
+
+func (o *endpoints) Push(n int) bool {
+	o.edge.Hold(o.out.Run)
+	return o.out.Each(n, o.endpointsFor)
+}
+
+func (o *endpoints) endpointsFor(row int) bool {
+	start, end := o.out.Run.Graph.Endpoints(o.edge.Vectors[0][row])
+	if o.direction == plan.Incoming {
+		start, end = end, start
+	}
+	return o.out.Add(row, start, end) && (o.direction != plan.Either || start == end || o.out.Add(row, end, start))
+}
