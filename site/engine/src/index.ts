@@ -22,5 +22,5 @@ export type {
   TransactionOptions,
   TransactionState,
 } from "./types.js";
-export type { Params, Value } from "./values.js";
+export type { PackedRows, Params, Value, ValueMap } from "./values.js";
 export { Edge, Path, TypedText, Vertex } from "./values.js";

@@ -5,7 +5,7 @@ import type { Queue } from "./queue.js";
 import { pace, type Sampling, type Slice, type TimedSample } from "./runtime/slice.js";
 import type { Batch, Memory, QueryOptions, Result, Sample, SpillStorage, Stats } from "./types.js";
 import type { Params, Value } from "./values.js";
-import { decodeRows } from "./wire/decode.js";
+import { decodeExactRows, decodeRows } from "./wire/decode.js";
 import { encodeParams } from "./wire/encode.js";
 import type { Changes, Request, WireSample } from "./wire/messages.js";
 
@@ -28,6 +28,7 @@ export class StatementRun {
   readonly #signal: AbortSignal | undefined;
   readonly #onSample: QueryOptions["onSample"];
   readonly #sampling: Sampling;
+  readonly #exact: boolean;
   #request: Request = { op: "start" };
   #columns: string[] = [];
   #graphs: Batch["graphs"];
@@ -40,9 +41,10 @@ export class StatementRun {
 
   constructor(link: Link, queue: Queue, source: string | Source, params?: Params, options?: QueryOptions) {
     const cells = options?.cells ?? "values";
-    if (cells !== "values" && cells !== "agtype") {
-      throw invalidArgument(`cells must be "values" or "agtype", not ${cells}`);
+    if (cells !== "values" && cells !== "exact" && cells !== "agtype") {
+      throw invalidArgument(`cells must be "values", "exact" or "agtype", not ${cells}`);
     }
+    this.#exact = cells === "exact";
     this.#link = link;
     this.#queue = queue;
     this.#source = source;
@@ -71,6 +73,7 @@ export class StatementRun {
         else rows = batch.rows;
         if (!batch.memory) continue;
         batch.rows = rows;
+        if (batch.packed) delete batch.packed;
         return batch as Result;
       }
     } finally {
@@ -136,7 +139,9 @@ export class StatementRun {
     if (!reply.done && !reply.row_count) return undefined;
 
     const stats = toStats(reply.changes, this.#elapsedMs);
-    const batch: Batch = { columns: this.#columns, rows: decodeRows(reply), stats };
+    const batch: Batch = this.#exact
+      ? { columns: this.#columns, ...decodeExactRows(reply), stats }
+      : { columns: this.#columns, rows: decodeRows(reply), stats };
     if (this.#graphs) batch.graphs = this.#graphs;
     if (reply.done) {
       batch.memory = (reply.memory ?? {}) as Memory;

@@ -1,5 +1,5 @@
 import type { Inspection } from "./inspection.js";
-import type { Value } from "./values.js";
+import type { PackedRows, Value } from "./values.js";
 
 export interface OpenOptions {
   /**
@@ -35,8 +35,11 @@ export interface QueryOptions {
   inspectFrom?: number | undefined;
   /** Adds `graphs` to each batch. */
   nameGraphs?: boolean | undefined;
-  /** With "agtype", every cell is a string in agtype's text form. */
-  cells?: "values" | "agtype" | undefined;
+  /**
+   * With "exact", a float is a TypedText, so that 1.0 stays apart from 1. With "agtype", every cell is
+   * a string in agtype's text form.
+   */
+  cells?: "values" | "exact" | "agtype" | undefined;
 }
 
 export interface TransactionOptions {
@@ -51,6 +54,8 @@ export type TransactionState = "open" | "failed";
 export interface Batch {
   columns: string[];
   rows: Value[][];
+  /** The same rows, in each batch of a stream of "exact" cells. */
+  packed?: PackedRows;
   stats: Stats;
   /** The graphs that the query reads, where `nameGraphs` asks for them. */
   graphs?: GraphName[];
@@ -68,7 +73,7 @@ export interface GraphName {
   serial: number;
 }
 
-export interface Result extends Batch {
+export interface Result extends Omit<Batch, "packed"> {
   memory: Memory;
 }
 

@@ -48,3 +48,21 @@ export class TypedText {
     return this.text;
   }
 }
+
+/** A batch's rows in the compact form in which they came, for keeping very many. */
+export interface PackedRows {
+  readonly length: number;
+  /** The memory that they take. */
+  readonly byteLength: number;
+  /** Unpacks one row, counted from zero. */
+  at(index: number): Value[];
+}
+
+/** A float as the engine writes it: 1.0, 0.25, 1e+15, 1e-05, NaN. */
+export function floatText(float: number): string {
+  const size = Math.abs(float);
+  if (Object.is(float, -0)) return "-0.0";
+  if (size < 1e15 && Number.isInteger(float)) return `${float}.0`;
+  if (size < 1e15 && size >= 1e-4) return String(float);
+  return float.toExponential().replace(/e-(\d)$/, "e-0$1");
+}

@@ -110,3 +110,24 @@ test("numerics and temporals go in and out as typed text", async (t) => {
   assert.equal(await cell(db, "RETURN $at.epochMillis", { at }), 1500);
   await assert.rejects(db.query("RETURN $x", { x: new TypedText("date", "soon") }), { name: "EbbError" });
 });
+
+test("exact cells keep floats apart, in the engine's own text, and a stream packs them", async (t) => {
+  const db = await open(t);
+  const floats =
+    "UNWIND [1.0, -0.0, 0.1, 1e-4, 9e-5, 1e15, 1e15 - 1, 1e300, 0.0 / 0.0, -1 / 0.0] AS f RETURN f";
+  assert.deepEqual(
+    (await db.query(floats, {}, { cells: "exact" })).rows,
+    (await db.query(floats, {}, { cells: "agtype" })).rows.map(([text]) => [new TypedText("float", text)]),
+  );
+  const batches = [];
+  const many = "UNWIND range(0, 19999) AS i RETURN i, {f: toFloat(i)}";
+  for await (const batch of db.stream(many, {}, { cells: "exact" })) batches.push(batch);
+  const unpacked = batches.flatMap(({ packed }) =>
+    Array.from({ length: packed.length }, (_, i) => packed.at(i)),
+  );
+  assert.deepEqual(
+    unpacked,
+    Array.from({ length: 20_000 }, (_, i) => [i, { f: new TypedText("float", `${i}.0`) }]),
+  );
+  assert.throws(() => batches[0].packed.at(-1), RangeError);
+});

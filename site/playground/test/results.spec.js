@@ -58,8 +58,8 @@ test("cells are exact on the screen and in files, and a script shows each statem
     /^2 vertices deleted · 1 edge deleted · /,
   ]);
   await expect(cells).toHaveText([
-    ...["-9223372036854775807", "1.0", "NaN", "1.5::numeric", "null", '""', '"=1+1"', '"-5"'],
-    ...[`"é,\\"\\n${MARKUP}"`, '"2024-05-01"::date', "(:A {k: 1})", "(:B:`C d`)<-[:R]-(:A {k: 1})"],
+    ...["-9223372036854775807", "1.0", "NaN", "1.5", "null", "", "=1+1", "-5"],
+    ...[`é,"\n${MARKUP}`, "2024-05-01", "(:A {k: 1})", "(:B:`C d`)<-[:R]-(:A {k: 1})"],
   ]);
   await expect(results.getByRole("columnheader").nth(8)).toHaveText(MARKUP);
   await expect(results.locator("img")).toHaveCount(0);
@@ -80,10 +80,9 @@ test("cells are exact on the screen and in files, and a script shows each statem
 
   await test.step("what the page keeps is bounded, and says so", async () => {
     await playground.run(`${"CREATE ();".repeat(30)} RETURN '${"x".repeat(3000)}'`);
-    await expect(results).toContainText("after 11 others that succeeded");
-    await expect(cells).toHaveText([/^"x{399}… \(2,602 more characters\)$/]);
+    await expect(cells).toHaveText([/^x{400}… \(2,600 more characters\)$/]);
     await cells.click();
-    await expect(results.getByRole("definition")).toHaveText(/^"x{3000}"$/);
+    await expect(results.getByRole("definition")).toHaveText(/^x{3000}$/);
   });
 
   await test.step("a plan gives each operator's rows, time and memory", async () => {
@@ -102,7 +101,7 @@ test("cells are exact on the screen and in files, and a script shows each statem
     await tab(playground, "Text");
     await expect(results.getByRole("region", { name: "Plan of statement 2" })).toContainText("Storage: Disk");
     await playground.run("RETURN 'a' AS plan");
-    await expect(cells).toHaveText(['"a"']);
+    await expect(cells).toHaveText(["a"]);
   });
 });
 
@@ -145,7 +144,7 @@ test("the graph draws every edge, and can be inspected, expanded and saved", asy
     await vertex("Ada").click();
     await expect(results.getByRole("region", { name: "Ada" }).getByRole("definition")).toHaveText([
       "1815",
-      '"Ada"',
+      "Ada",
     ]);
     await results.getByText("5 edges drawn").click();
     await results.getByRole("button", { name: "Outgoing KNOWS Charles" }).first().click();

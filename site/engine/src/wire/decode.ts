@@ -1,6 +1,15 @@
 // Reads MessagePack. @msgpack/msgpack cannot carry every agtype value: it refuses the key
 // "__proto__", drops a long string's leading U+FEFF, and makes every 64-bit integer a bigint.
-import { Edge, Path, TypedText, type Value, type ValueMap, Vertex } from "../values.js";
+import {
+  Edge,
+  floatText,
+  type PackedRows,
+  Path,
+  TypedText,
+  type Value,
+  type ValueMap,
+  Vertex,
+} from "../values.js";
 import { Extension, type Reply } from "./messages.js";
 
 const utf8 = new TextDecoder("utf-8", { ignoreBOM: true });
@@ -24,12 +33,56 @@ export function decodeRows({ rows, row_count = 0 }: Reply): Value[][] {
   return rows ? (new Reader(rows).list(row_count) as Value[][]) : [];
 }
 
+/** Reads rows with each float as a TypedText, and notes where each row starts, so that it can be read again. */
+export function decodeExactRows(reply: Reply): { rows: Value[][]; packed: PackedRows } {
+  const reader = new Reader(reply.rows ?? new Uint8Array(), true);
+  const starts = new Uint32Array(reply.row_count ?? 0);
+  const rows: Value[][] = [];
+  for (let i = 0; i < starts.length; i++) {
+    starts[i] = reader.offset;
+    rows.push(reader.value() as Value[]);
+  }
+  return { rows, packed: new Packed(reader, starts) };
+}
+
+class Packed implements PackedRows {
+  readonly length: number;
+  readonly byteLength: number;
+  readonly #reader: Reader;
+  readonly #starts: Uint32Array;
+
+  /** The reader is at the end of the rows. */
+  constructor(reader: Reader, starts: Uint32Array) {
+    this.length = starts.length;
+    this.byteLength = reader.offset + starts.byteLength;
+    this.#reader = reader;
+    this.#starts = starts;
+  }
+
+  at(index: number): Value[] {
+    const start = this.#starts[index];
+    if (start === undefined) throw new RangeError(`there is no row ${index} among ${this.length}`);
+    return this.#reader.valueAt(start) as Value[];
+  }
+}
+
 class Reader {
   readonly #bytes: Uint8Array;
+  readonly #exact: boolean;
   #offset = 0;
 
-  constructor(bytes: Uint8Array) {
+  constructor(bytes: Uint8Array, exact = false) {
     this.#bytes = bytes;
+    this.#exact = exact;
+  }
+
+  get offset(): number {
+    return this.#offset;
+  }
+
+  valueAt(offset: number): unknown {
+    this.#offset = offset;
+    return this.value();
   }
 
   value(): unknown {
@@ -55,9 +108,9 @@ class Reader {
         this.#take(1 << (tag - 0xc7)); // the length, which a payload that delimits itself does not need
         return this.#extension();
       case 0xca:
-        return this.#float(4).getFloat32(0);
+        return this.#float(4);
       case 0xcb:
-        return this.#float(8).getFloat64(0);
+        return this.#float(8);
       case 0xcc:
       case 0xcd:
       case 0xce:
@@ -178,10 +231,11 @@ class Reader {
     return value >>> 0;
   }
 
-  #float(width: number): DataView {
+  #float(width: 4 | 8): number | TypedText {
     const at = this.#take(width);
     for (let i = 0; i < width; i++) floatBytes[i] = this.#bytes[at + i] as number;
-    return floatView;
+    const float = width === 4 ? floatView.getFloat32(0) : floatView.getFloat64(0);
+    return this.#exact ? new TypedText("float", floatText(float)) : float;
   }
 
   /** Moves past `length` bytes, and returns where they start. */

@@ -16,7 +16,7 @@ export function ExportButtons({ outcome }: { outcome: Outcome }) {
     setWriting(format);
     setProblem(undefined);
     try {
-      download(`result.${format.toLowerCase()}`, await exportRows(outcome, format));
+      download(`result.${format.toLowerCase()}`, await exportRows(outcome.columns, outcome.rows, format));
     } catch (error) {
       setProblem(`The file could not be made. ${describe(error)}`);
     }

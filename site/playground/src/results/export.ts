@@ -1,59 +1,44 @@
 // The same forms as `ebb run --format csv` and `--format json`.
-import { isQuoted, toJson, unquote } from "./agtype";
-import type { Outcome } from "./outcome";
+import type { Value } from "ebbgraph";
+import { csvRecord } from "../values/csv";
+import { toJsonObject } from "../values/json";
 import { pacer } from "./pacer";
 
 export type Format = "CSV" | "JSON";
 
 /** Without it, Excel reads UTF-8 as the system's old code page. */
 const BYTE_ORDER_MARK = "\ufeff";
+const PART_CHARACTERS = 100_000;
 
-export async function exportRows(outcome: Outcome, format: Format): Promise<Blob> {
+export async function exportRows(columns: string[], rows: Iterable<Value[]>, format: Format): Promise<Blob> {
   if (format === "CSV") {
-    const header = `${BYTE_ORDER_MARK}${outcome.columns.map(textField).join(",")}\r\n`;
-    const rows = await writeRows(outcome, (row) => `${row.map(csvField).join(",")}\r\n`);
-    return new Blob([header, ...rows], { type: "text/csv" });
+    const records = await writeRows(rows, (row) => `${csvRecord(row)}\r\n`);
+    return new Blob([BYTE_ORDER_MARK, csvRecord(columns), "\r\n", records], { type: "text/csv" });
   }
-  const keys = distinct(outcome.columns).map((name) => JSON.stringify(name));
-  const rows = await writeRows(outcome, (row, index) => {
-    const members = row.map((cell, column) => `${keys[column]}: ${toJson(cell)}`);
-    return `${index > 0 ? "," : ""}\n  {${members.join(", ")}}`;
+  const keys = distinct(columns);
+  const objects = await writeRows(rows, (row, index) => {
+    const object = toJsonObject(row.map((value, column) => [keys[column] as string, value]));
+    return `${index > 0 ? "," : ""}\n  ${object}`;
   });
-  return new Blob(["[", ...rows, "\n]\n"], { type: "application/json" });
+  return new Blob(["[", objects, "\n]\n"], { type: "application/json" });
 }
 
-/** Each batch becomes a Blob at once: encoding them all at the end would hold the page up. */
-async function writeRows(
-  { rows }: Outcome,
-  write: (row: string[], index: number) => string,
-): Promise<Blob[]> {
+/** The text is encoded part by part: encoding it all at the end would hold the page up. */
+export async function writeRows(
+  rows: Iterable<Value[]>,
+  write: (row: Value[], index: number) => string,
+): Promise<Blob> {
   const pace = pacer();
-  const parts = [];
-  let index = 0;
-  for (const batch of rows.batches()) {
-    parts.push(new Blob([batch.map((row) => write(row, index++)).join("")]));
+  const parts: Blob[] = [];
+  let [text, index] = ["", 0];
+  for (const row of rows) {
+    text += write(row, index++);
+    if (text.length < PART_CHARACTERS) continue;
+    parts.push(new Blob([text]));
+    text = "";
     await pace();
   }
-  return parts;
-}
-
-function csvField(cell: string): string {
-  if (cell === "null") return "";
-  const json = toJson(cell);
-  return isQuoted(json) ? textField(unquote(json)) : quoted(json);
-}
-
-const FORMULA = /^[\s\p{Cc}]*[=+\-@＝＋－＠]/u;
-const NUMBER = /^[+-]?((\d+\.?\d*|\.\d+)(e[+-]?\d+)?|Infinity)$/i;
-
-/** A spreadsheet shows text after an apostrophe, where it would run a formula. */
-function textField(text: string): string {
-  return quoted(FORMULA.test(text) && !NUMBER.test(text) ? `'${text}` : text);
-}
-
-/** Semicolons and tabs separate fields in some spreadsheets, and must not start a formula there. */
-function quoted(text: string): string {
-  return /^$|^ | $|[",;\t\r\n]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
+  return new Blob([...parts, text]);
 }
 
 /** SQL lets two columns share a name, but an object would lose one. */

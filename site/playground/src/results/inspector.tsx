@@ -1,6 +1,8 @@
+import type { Value } from "ebbgraph";
 import { X } from "lucide-preact";
 import type { ComponentChildren, RefObject } from "preact";
-import { cellText } from "./cell-text";
+import { cellText } from "../values/text";
+import { typeOf } from "../values/types";
 
 const VALUE_CHARACTERS = 10_000;
 
@@ -31,14 +33,14 @@ export function Inspector({ title, onClose, returnTo, children }: Props) {
   );
 }
 
-/** Names, and values as cells. */
-export function Fields({ fields }: { fields: [name: string, cell: string][] }) {
+/** Names, each with its value and the type of that. */
+export function Fields({ fields }: { fields: [name: string, value: Value][] }) {
   return (
     <dl class="fields">
-      {fields.map(([name, cell]) => (
+      {fields.map(([name, value]) => (
         <div>
-          <dt>{name}</dt>
-          <dd>{cellText(cell, VALUE_CHARACTERS)}</dd>
+          <dt data-type={typeOf(value)}>{name}</dt>
+          <dd data-type={typeOf(value)}>{cellText(value, VALUE_CHARACTERS)}</dd>
         </div>
       ))}
     </dl>

@@ -1,13 +1,17 @@
-import type { Batch, Memory, Plan, ScriptStatement, Stats } from "ebbgraph";
-import { mayHoldEntity } from "./agtype";
+import type { Batch, Memory, Plan, ScriptStatement, Stats, Value } from "ebbgraph";
+import { entitiesIn, isScalar, typeOf } from "../values/types";
 import { RowStore } from "./row-store";
 
 /** What the results of one script may hold together. Rows past it are counted, and not kept. */
-export const KEPT_CHARACTERS = 250_000_000;
+const KEPT_BYTES = 250 * 2 ** 20;
+/** More room for first batches, so that a huge result leaves later statements something to show. */
+const RESERVE_BYTES = 50 * 2 ** 20;
 
 /** What one statement has done so far. */
 export class Outcome {
   columns: string[] = [];
+  /** For each column, the types of its cells that are not null. */
+  readonly types: Set<string>[] = [];
   readonly rows = new RowStore();
   /** All that it has returned, kept or not. */
   rowCount = 0;
@@ -17,24 +21,36 @@ export class Outcome {
   memory: Memory | undefined;
   /** Present once an EXPLAIN has succeeded. */
   plan: Plan | undefined;
-  readonly #room: number;
+  /** The bytes of the rows that the script has kept, up to and with this statement. */
+  #keptBytes: number;
 
-  /** `number` is its place in the script, from one, and `earlier` the outcomes that are kept beside it. */
+  /** `number` is its place in the script, from one, and `earlier` the outcomes before it. */
   constructor(
     readonly number: number,
     readonly statement: ScriptStatement,
     earlier: readonly Outcome[] = [],
   ) {
-    this.#room = earlier.reduce((room, { rows }) => room - rows.characters, KEPT_CHARACTERS);
+    const previous = earlier.at(-1);
+    this.#keptBytes = previous ? previous.#keptBytes : 0;
   }
 
-  /** Takes a batch whose cells are agtype text. */
-  add({ columns, rows, stats, memory, plan }: Batch): void {
-    // A first batch is always kept, so that a huge result leaves later statements something to show.
-    if (this.rowCount === 0 || this.rows.characters < this.#room) {
-      const text = this.rows.append(rows as string[][]);
-      this.hasEntities ||= mayHoldEntity(text);
+  /** Takes a batch of exact cells. */
+  add({ columns, rows, packed, stats, memory, plan }: Batch): void {
+    const room = this.rowCount === 0 ? KEPT_BYTES + RESERVE_BYTES : KEPT_BYTES;
+    if (packed?.length && this.#keptBytes < room) {
+      this.rows.append(packed);
+      this.#keptBytes += packed.byteLength;
+      for (const column of columns.keys()) this.#survey(rows, column);
     }
     Object.assign(this, { columns, stats, memory, plan, rowCount: this.rowCount + rows.length });
+  }
+
+  #survey(rows: Value[][], column: number): void {
+    this.types[column] ??= new Set();
+    for (const row of rows) {
+      const value = row[column] as Value;
+      if (value !== null) this.types[column].add(typeOf(value));
+      this.hasEntities ||= !isScalar(value) && !entitiesIn(value).next().done;
+    }
   }
 }

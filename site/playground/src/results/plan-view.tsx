@@ -2,7 +2,7 @@ import "./plan.css";
 import type { Actual, Plan, PlanStep } from "ebbgraph";
 import type { ComponentChildren } from "preact";
 import { Bytes, formatCount, formatNumber, formatTime } from "../format";
-import { clip } from "./cell-text";
+import { clip } from "../values/text";
 
 const DETAIL_CHARACTERS = 300;
 /** A generated statement can have tens of thousands. */

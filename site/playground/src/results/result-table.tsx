@@ -1,8 +1,8 @@
 import { useRef, useState } from "preact/hooks";
 import { formatNumber } from "../format";
 import { useSize } from "../ui/size";
-import { isNumber } from "./agtype";
-import { cellText } from "./cell-text";
+import { cellText } from "../values/text";
+import { isNumberType } from "../values/types";
 import { Fields, Inspector } from "./inspector";
 import { useLongScroll } from "./long-scroll";
 import type { Outcome } from "./outcome";
@@ -20,7 +20,7 @@ interface Column {
 }
 
 /** Draws only the rows that are in view. */
-export function ResultTable({ outcome: { number, columns: names, rows } }: { outcome: Outcome }) {
+export function ResultTable({ outcome: { number, columns: names, rows, types } }: { outcome: Outcome }) {
   const frame = useRef<HTMLElement>(null);
   const { height } = useSize(frame);
   const bodyHeight = Math.max(0, height - ROW_HEIGHT);
@@ -32,11 +32,13 @@ export function ResultTable({ outcome: { number, columns: names, rows } }: { out
   const [isOpen, setOpen] = useState(false);
 
   const first = Math.floor(top / ROW_HEIGHT);
-  const shown = rows
-    .slice(first, Math.ceil((top + bodyHeight) / ROW_HEIGHT))
-    .map((row) => row.map((cell) => cellText(cell, CELL_CHARACTERS)));
+  const shown = Array.from(
+    { length: Math.min(rows.length, Math.ceil((top + bodyHeight) / ROW_HEIGHT)) - first },
+    (_, i) => rows.cached(first + i).map((cell) => cellText(cell, CELL_CHARACTERS)),
+  );
   const columns = useRef<Column[]>(names.map((name) => ({ width: name.length }))).current;
   for (const row of shown) for (const [i, text] of row.entries()) fit(columns[i] as Column, text);
+  for (const [i, found] of types.entries()) (columns[i] as Column).numeric = [...found].every(isNumberType);
 
   const onKeyDown = (event: KeyboardEvent) => {
     const page = Math.max(1, Math.floor(bodyHeight / ROW_HEIGHT));
@@ -64,7 +66,7 @@ export function ResultTable({ outcome: { number, columns: names, rows } }: { out
     setCurrent(row);
   };
 
-  const opened = isOpen && current !== undefined ? rows.slice(current, current + 1)[0] : undefined;
+  const opened = isOpen && current !== undefined ? rows.cached(current) : undefined;
   const tracks = [{ width: formatNumber(rows.length).length, numeric: true }, ...columns]
     .map(track)
     .join(" ");
@@ -133,7 +135,6 @@ export function ResultTable({ outcome: { number, columns: names, rows } }: { out
 function fit(column: Column, text: string): void {
   // Scripts from U+1100 on, such as Chinese, and emoji take about two places each.
   column.width = Math.max(column.width, text.length + (text.match(/[\u1100-\ud7ff]/g)?.length ?? 0));
-  if (text !== "null") column.numeric = column.numeric !== false && isNumber(text);
 }
 
 /** A number is never cut short. */

@@ -1,4 +1,5 @@
 import "./results.css";
+import type { Value } from "ebbgraph";
 import { useEffect, useState } from "preact/hooks";
 import { formatCount } from "../format";
 import { useModel } from "../model";
@@ -6,7 +7,7 @@ import type { ScriptRun } from "../session/script-run";
 import type { Session } from "../session/session";
 import { lazy } from "../ui/lazy";
 import { Tabs } from "../ui/tabs";
-import { unquote } from "./agtype";
+import { typeOf } from "../values/types";
 import { ExportButtons } from "./export-buttons";
 import { FailureView } from "./failure-view";
 import type { Outcome } from "./outcome";
@@ -81,7 +82,7 @@ function OutcomeView({ session, outcome, view }: { session: Session; outcome: Ou
   if (view === "Graph") return <GraphView session={session} outcome={outcome} />;
   if (view === "Plan" && plan) return <PlanView plan={plan} />;
   if (view === "Text") {
-    const lines = rows.slice(0, rows.length).map(([line]) => unquote(line as string));
+    const lines = Array.from(rows, ([line]) => line);
     return (
       // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll the plan
       <section class="plan-text" aria-label={`Plan of statement ${number}`} tabIndex={0}>
@@ -118,8 +119,11 @@ function viewsOf({ plan, columns, hasEntities, memory }: Outcome): View[] {
 function firstView(outcome: Outcome): View | undefined {
   const [first] = viewsOf(outcome);
   if (first !== "Graph") return first;
-  const [row = []] = outcome.rows.slice(0, 1);
-  return row.every((cell) => /(::(vertex|edge|path)\]*|^null|^\[\])$/.test(cell.slice(-20)))
-    ? "Graph"
-    : "Table";
+  return outcome.rows.cached(0).every(isDrawn) ? "Graph" : "Table";
+}
+
+function isDrawn(value: Value): boolean {
+  return Array.isArray(value)
+    ? value.every(isDrawn)
+    : ["vertex", "edge", "path", "null"].includes(typeOf(value));
 }

@@ -1,48 +1,43 @@
-// Agtype's text escapes every control character, so these two can separate what is packed.
-const BETWEEN_CELLS = "\t";
-const BETWEEN_ROWS = "\n";
+import type { PackedRows, Value } from "ebbgraph";
 
-/** Enough for the rows on a screen, even when each is a page of its own. */
-const UNPACKED_PAGES = 64;
+/** Enough for the rows on a screen. */
+const RECENT_ROWS = 256;
 
 interface Page {
   firstRow: number;
-  text: string;
+  rows: PackedRows;
 }
 
 /**
- * A result's rows, with cells in agtype's text form. Each batch is packed into one string: a million
- * rows of arrays would take several times the memory, and hold the page up whenever it collects garbage.
+ * A result's rows, packed as the engine sent them. A million rows of arrays would take several times
+ * the memory, and hold the page up whenever it collects garbage.
  */
 export class RowStore {
   length = 0;
-  characters = 0;
   readonly #pages: Page[] = [];
-  readonly #unpacked = new Map<Page, string[]>();
+  readonly #recent = new Map<number, Value[]>();
 
-  /** Returns the batch's text. */
-  append(rows: string[][]): string {
-    if (rows.length === 0) return "";
-    const text = rows.map((row) => row.join(BETWEEN_CELLS)).join(BETWEEN_ROWS);
-    this.#pages.push({ firstRow: this.length, text });
+  append(rows: PackedRows): void {
+    this.#pages.push({ firstRow: this.length, rows });
     this.length += rows.length;
-    this.characters += text.length;
-    return text;
   }
 
-  /** The rows from `start` up to `end`, or as many of them as there are. */
-  slice(start: number, end: number): string[][] {
-    const rows = [];
-    for (let index = start; index < Math.min(end, this.length); index++) {
-      const page = this.#pageOf(index);
-      rows.push((this.#unpack(page)[index - page.firstRow] as string).split(BETWEEN_CELLS));
-    }
-    return rows;
+  /** Unpacks one row. */
+  at(index: number): Value[] {
+    const { firstRow, rows } = this.#pageOf(index);
+    return rows.at(index - firstRow);
   }
 
-  /** All the rows, a batch at a time. */
-  *batches(): Generator<string[][]> {
-    for (const { text } of this.#pages) yield text.split(BETWEEN_ROWS).map((row) => row.split(BETWEEN_CELLS));
+  /** As `at`, for a row that is drawn again and again. */
+  cached(index: number): Value[] {
+    const row = this.#recent.get(index) ?? this.at(index);
+    if (this.#recent.size === RECENT_ROWS) this.#recent.clear();
+    this.#recent.set(index, row);
+    return row;
+  }
+
+  *[Symbol.iterator](): Generator<Value[]> {
+    for (const { rows } of this.#pages) for (let i = 0; i < rows.length; i++) yield rows.at(i);
   }
 
   #pageOf(index: number): Page {
@@ -53,15 +48,5 @@ export class RowStore {
       else high = middle - 1;
     }
     return this.#pages[low] as Page;
-  }
-
-  #unpack(page: Page): string[] {
-    let rows = this.#unpacked.get(page);
-    if (!rows) {
-      if (this.#unpacked.size === UNPACKED_PAGES) this.#unpacked.clear();
-      rows = page.text.split(BETWEEN_ROWS);
-      this.#unpacked.set(page, rows);
-    }
-    return rows;
   }
 }

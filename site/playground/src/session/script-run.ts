@@ -2,9 +2,6 @@ import { type Ebb, EbbError, type Params } from "ebbgraph";
 import { Trace } from "../memory/trace";
 import { Outcome } from "../results/outcome";
 
-// What the page keeps is bounded, whatever a script returns. An Outcome bounds its own rows.
-const KEPT_STATEMENTS = 20;
-
 export interface Failure {
   error: unknown;
   cancelled: boolean;
@@ -23,7 +20,6 @@ export interface Place {
 export class ScriptRun {
   running = true;
   statementCount = 0;
-  /** Those of the latest statements. */
   readonly outcomes: Outcome[] = [];
   readonly trace = new Trace();
   failure: Failure | undefined;
@@ -46,7 +42,7 @@ export class ScriptRun {
       this.statementCount = statements.length;
       for (const [index, statement] of statements.entries()) {
         const outcome = new Outcome(index + 1, statement, this.outcomes);
-        if (this.outcomes.push(outcome) > KEPT_STATEMENTS) this.outcomes.shift();
+        this.outcomes.push(outcome);
         await this.#runStatement(database, outcome, onProgress);
       }
     } catch (error) {
@@ -63,7 +59,7 @@ export class ScriptRun {
       outcome.stats = stats;
       onProgress();
     });
-    const options = { cells: "agtype", signal: this.#abort.signal, ...watching } as const;
+    const options = { cells: "exact", signal: this.#abort.signal, ...watching } as const;
     for await (const batch of database.stream(text, this.params, options)) {
       outcome.add(batch);
       onProgress();

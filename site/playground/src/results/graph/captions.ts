@@ -1,5 +1,6 @@
+import { Edge } from "ebbgraph";
 import type { Size } from "../../ui/size";
-import { type Entity, isQuoted, unquote } from "../agtype";
+import { type Entity, isScalar } from "../../values/types";
 import type { Dot, Item, Place } from "./scene";
 import type { Curve, Disc } from "./shapes";
 
@@ -30,14 +31,11 @@ export function captionOf({ entity }: Item): string {
 
 /** An edge's type. For a vertex, the property that most looks like its name, or else its label. */
 function nameOf(entity: Entity): string {
-  if (entity.ends) return entity.labels[0] ?? "";
-  const scalars = [...entity.properties].filter(
-    (entry): entry is [string, string] => typeof entry[1] === "string",
-  );
+  if (entity instanceof Edge) return entity.type;
+  const scalars = Object.entries(entity.properties).filter(([, value]) => isScalar(value));
   const named = NAMING_KEYS.flatMap((wanted) => scalars.filter(([key]) => key.toLowerCase() === wanted));
-  const [, value] = named[0] ?? scalars.find(([, value]) => isQuoted(value)) ?? scalars[0] ?? [];
-  if (value === undefined) return entity.labels[0] ?? "";
-  return isQuoted(value) ? unquote(value) : value.replace("::numeric", "");
+  const [, value] = named[0] ?? scalars.find(([, value]) => typeof value === "string") ?? scalars[0] ?? [];
+  return String(value ?? entity.labels[0] ?? "");
 }
 
 /** One short line, without the characters that an SVG file cannot hold. */

@@ -1,6 +1,6 @@
 import { ArrowLeft, ArrowRight, Waypoints } from "lucide-preact";
 import { formatCount } from "../../format";
-import { valueText } from "../cell-text";
+import { labelsOf } from "../../values/types";
 import { Fields } from "../inspector";
 import { captionOf } from "./captions";
 import { Chip } from "./legend";
@@ -19,13 +19,13 @@ export function ItemDetails({ item, onSelect, onExpand }: Props) {
   return (
     <>
       <p class="labels">
-        {entity?.labels.map((label) => (
+        {(entity ? labelsOf(entity) : []).map((label) => (
           <Chip label={label} isType={isLink(item)} />
         ))}
         <span class="hint">id {item.id}</span>
       </p>
       {entity ? (
-        <Fields fields={Array.from(entity.properties, ([key, value]) => [key, valueText(value)])} />
+        <Fields fields={Object.entries(entity.properties)} />
       ) : (
         <p class="hint">The result has an edge to this vertex, but not the vertex. Expand it to fetch it.</p>
       )}

@@ -1,6 +1,7 @@
 import { MoveRight } from "lucide-preact";
 import { formatNumber } from "../../format";
 import { labelColour } from "../../ui/label-colour";
+import { labelsOf } from "../../values/types";
 import type { Item, Scene } from "./scene";
 
 const MOST_OF_A_KIND = 5;
@@ -9,7 +10,7 @@ const MOST_OF_A_KIND = 5;
 export function labelCounts(items: Item[]): [label: string, count: number][] {
   const counts = new Map<string, number>();
   for (const { entity } of items) {
-    const label = entity?.labels[0];
+    const label = entity && labelsOf(entity)[0];
     if (label !== undefined) counts.set(label, (counts.get(label) ?? 0) + 1);
   }
   return [...counts];

@@ -1,8 +1,8 @@
-import type { Params } from "ebbgraph";
+import { type Params, type Value, Vertex } from "ebbgraph";
 import { Model } from "../../model";
 import { describe } from "../../session/script-run";
 import type { Session } from "../../session/session";
-import { type Entity, read } from "../agtype";
+import { type Entity, entitiesIn } from "../../values/types";
 import type { Outcome } from "../outcome";
 import { pacer } from "../pacer";
 import { layOut } from "./layout";
@@ -10,7 +10,7 @@ import { layOut } from "./layout";
 /** What is drawn of a result. Expanding may bring in as much again. */
 export const CAP = { vertices: 300, edges: 1000 };
 /** A result that repeats a few entities is not searched to its end for more. */
-const MOST_CHARACTERS = 8_000_000;
+const MOST_SEARCHED = 100_000;
 const EDGES_PER_EXPANSION = 50;
 
 const NEIGHBOURS = `MATCH (n) WHERE id(n) = $id
@@ -69,7 +69,7 @@ export class Scene extends Model {
     this.#session = session;
     this.#upright = upright;
     void this.#grow(async () => {
-      this.capped = !(await this.#take(outcome.rows.batches(), 1)) || outcome.rowCount > outcome.rows.length;
+      this.capped = !(await this.#take(outcome.rows, 1)) || outcome.rowCount > outcome.rows.length;
       return undefined;
     });
   }
@@ -83,7 +83,7 @@ export class Scene extends Model {
       });
       if (rows.length === 0) return "That vertex is no longer in the database.";
       const before = this.#links.size;
-      if (!(await this.#take([rows.slice(0, EDGES_PER_EXPANSION)], 2))) return FULL;
+      if (!(await this.#take(rows.slice(0, EDGES_PER_EXPANSION), 2))) return FULL;
       if (rows.length > EDGES_PER_EXPANSION) return "It has more edges. Expand it again to add them.";
       return this.#links.size === before ? "All its edges are drawn." : undefined;
     }, dot);
@@ -94,7 +94,7 @@ export class Scene extends Model {
     return this.#grow(async () => {
       const rows = await this.#ask(EDGES_BETWEEN, { ids: this.dots.map(({ id }) => BigInt(id)) });
       const before = this.#links.size;
-      if (!(await this.#take([rows], 2))) return FULL;
+      if (!(await this.#take(rows, 2))) return FULL;
       if (this.#links.size === before) return "No other edge joins these vertices.";
       this.dots = []; // so that all are laid out afresh
       return undefined;
@@ -107,8 +107,8 @@ export class Scene extends Model {
     this.changed();
   }
 
-  async #ask(text: string, params: Params): Promise<string[][]> {
-    return (await this.#session.ask(text, params, { cells: "agtype" })).rows as string[][];
+  async #ask(text: string, params: Params): Promise<Value[][]> {
+    return (await this.#session.ask(text, params, { cells: "exact" })).rows;
   }
 
   /** Runs `add`, which gives the news, and finds a place for each new vertex. The others stay where they are. */
@@ -124,25 +124,23 @@ export class Scene extends Model {
   }
 
   /** Takes entities until there are `caps` times the cap. Returns whether that was all of them. */
-  async #take(batches: Iterable<string[][]>, caps: number): Promise<boolean> {
+  async #take(rows: Iterable<Value[]>, caps: number): Promise<boolean> {
     const pace = pacer();
-    let allowance = MOST_CHARACTERS;
-    for (const batch of batches) {
-      for (const cell of batch.flat()) {
-        for (const entity of read(cell, allowance)) {
-          if (!this.#add(entity, caps)) return false;
-          await pace();
-        }
-        allowance -= cell.length;
-        if (allowance < 0) return false;
+    let allowance = MOST_SEARCHED;
+    for (const row of rows) {
+      for (const entity of entitiesIn(row)) {
+        if (allowance-- <= 0 || !this.#add(entity, caps)) return false;
+        await pace();
       }
+      if (allowance-- <= 0) return false;
       await pace();
     }
     return true;
   }
 
   #add(entity: Entity, caps: number): boolean {
-    const { id, ends } = entity;
+    const id = String(entity.id);
+    const ends = entity instanceof Vertex ? undefined : ([`${entity.start_id}`, `${entity.end_id}`] as const);
     const newcomers = new Set((ends ?? [id]).filter((id) => !this.#dots.has(id)));
     if (this.#dots.size + newcomers.size > caps * CAP.vertices) return false;
     if (!ends) {

@@ -1,0 +1,24 @@
+import { Edge, Path, TypedText, type Value, Vertex } from "ebbgraph";
+import { isFiniteNumber, stepsOf } from "./types";
+
+/** Plain JSON, as `ebb run --format json` writes it. Numbers keep every digit; NaN and the infinities are strings. */
+export function toJson(value: Value): string {
+  if (typeof value === "string") return JSON.stringify(value);
+  if (value === null || typeof value !== "object") return String(value);
+  if (value instanceof TypedText) return isFiniteNumber(value) ? value.text : JSON.stringify(value.text);
+  if (Array.isArray(value)) return `[${value.map(toJson).join(", ")}]`;
+  if (value instanceof Path) return toJson(stepsOf(value));
+  if (value instanceof Vertex) {
+    const { id, labels, properties } = value;
+    return toJson({ id, label: labels[0] ?? "", ...(labels.length > 1 && { labels }), properties });
+  }
+  if (value instanceof Edge) {
+    const { id, type, end_id, start_id, properties } = value;
+    return toJson({ id, label: type, end_id, start_id, properties });
+  }
+  return toJsonObject(Object.entries(value));
+}
+
+export function toJsonObject(members: [key: string, value: Value][]): string {
+  return `{${members.map(([key, value]) => `${JSON.stringify(key)}: ${toJson(value)}`).join(", ")}}`;
+}

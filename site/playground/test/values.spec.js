@@ -1,0 +1,98 @@
+// How the page keeps and writes the engine's values, tested without a browser.
+import { execFileSync } from "node:child_process";
+import { fileURLToPath } from "node:url";
+import { expect, test } from "@playwright/test";
+import { Ebb } from "ebbgraph";
+import { exportRows } from "../src/results/export.ts";
+import { Outcome } from "../src/results/outcome.ts";
+
+const PIECES = [
+  ...'"\\[{=+-@＝; \n\r\t\u0001\u0085\u00a0\u2028\ufeff🌊a1.e',
+  "}}::vertex",
+  "NaN",
+  "Infinity",
+  "null",
+];
+const SPECIALS =
+  `null true 0.0/0.0 1.0/0.0 -1.0/0.0 -0.0 1e15 1e-4 5e-324 -9223372036854775807 1530.00::numeric
+  -0.5::numeric date({year:-12345}) time('10:00+02:00') duration({days:-1}) datetime('2024-05-01T10:00[Europe/Paris]')`.split(
+    /\s+/,
+  );
+
+/** Makes Cypher literals of every type. */
+function literals(seed) {
+  const below = (n) => {
+    seed = (seed * 48271) % 2147483647;
+    return seed % n;
+  };
+  const pick = (list) => list[below(list.length)];
+  const some = (make) => Array.from({ length: below(4) }, make);
+  const scalars = [
+    () => JSON.stringify(some(() => pick(PIECES)).join("")),
+    () => pick(SPECIALS),
+    () => `${below(2000) - 1000}`,
+    () => `${below(2000) - 1000}.${below(100)}e${below(44) - 22}`,
+  ];
+  const literal = (depth) => {
+    const list = () => `[${some(() => literal(depth - 1))}]`;
+    const map = () => `{${some((_, i) => `\`${["__proto__", 'a"', "é b"][i]}\`: ${literal(depth - 1)}`)}}`;
+    return pick(depth > 0 ? [...scalars, list, map] : scalars)();
+  };
+  return literal;
+}
+
+async function outcomeOf(text) {
+  const db = await Ebb.open();
+  const outcome = new Outcome(1, { text });
+  for await (const batch of db.stream(text, {}, { cells: "exact" })) outcome.add(batch);
+  await db.close();
+  return outcome;
+}
+
+test("downloads hold what the command writes, for any value", async () => {
+  const literal = literals(1);
+  const script = `UNWIND [${[...SPECIALS, ...Array.from({ length: 1500 }, () => literal(3))]}] AS v
+    CREATE p = (a:A:\`B c\` {v: [v]})<-[r:R]-() RETURN v AS \`=v\`, a, r, p`;
+  const { columns, rows } = await outcomeOf(script);
+  const ebb = fileURLToPath(new URL("../../../bin/ebb", import.meta.url));
+  const command = (format) =>
+    execFileSync(ebb, ["run", "--format", format], {
+      input: script,
+      maxBuffer: 2 ** 26,
+      stdio: "pipe",
+    }).toString();
+  const download = async (format) => (await exportRows(columns, rows, format)).text();
+
+  const records = (csv) => csv.split(/\r?\n/);
+  expect(records(await download("CSV"))).toEqual(records(command("csv")));
+  expect(await download("CSV")).toContain("\r\n'-Infinity,");
+  expect(JSON.parse(await download("JSON"))).toEqual(JSON.parse(command("json")));
+});
+
+test("a download guards formulas however they start, and loses no column", async () => {
+  const texts = ["\t=a", "\u0001@a", "＝a", "+1+1", "-1e3", "a;=b"];
+  const download = async (format) => {
+    const rows = texts.map((text) => [text, -1, null]);
+    return (await exportRows(["a", "a", "a_2"], rows, format)).text();
+  };
+  expect((await download("CSV")).split("\r\n").slice(1, -1)).toEqual(
+    [`"'\t=a"`, "'\u0001@a", "'＝a", "'+1+1", "-1e3", '"a;=b"'].map((field) => `${field},-1,`),
+  );
+  expect(JSON.parse(await download("JSON"))[0]).toEqual({ a: "\t=a", a_3: -1, a_2: null });
+});
+
+test("rows past a script's allowance are counted, and later statements show some until the reserve is spent", () => {
+  const batch = { columns: ["a"], rows: [[1]], packed: { length: 1, byteLength: 25 * 2 ** 20 } };
+  const outcomes = [];
+  for (const batches of [12, 2, 1, 1]) {
+    const outcome = new Outcome(outcomes.length + 1, {}, outcomes);
+    for (let i = 0; i < batches; i++) outcome.add(batch);
+    outcomes.push(outcome);
+  }
+  expect(outcomes.map(({ rows, rowCount }) => `${rows.length} of ${rowCount}`)).toEqual([
+    "10 of 12",
+    "1 of 2",
+    "1 of 1",
+    "0 of 1",
+  ]);
+});
