@@ -31,6 +31,9 @@ var compare = experiment{
 
 var spilled = report.Measure{Name: "spilled", Label: "Spilled", Unit: report.Bytes, Exact: true}
 
+// Two variants also agree when both found nothing, so the findings say how much they agreed on.
+var rowsReturned = report.Measure{Name: "rows", Label: "Rows returned", Unit: report.Count, Exact: true}
+
 func designComparison(given arguments) design {
 	statements := lexer.Split(given["statement"])
 	if len(statements) != 1 {
@@ -38,11 +41,14 @@ func designComparison(given arguments) design {
 	}
 	return design{
 		variants: []report.Variant{{Name: "A", Settings: given["a"]}, {Name: "B", Settings: given["b"]}},
-		measures: []*report.Measure{&elapsed, &peakWork, &peakScratch, &spilled},
+		measures: []*report.Measure{&elapsed, &peakWork, &peakScratch, &spilled, &rowsReturned},
 		answers:  "rows, in order, and the counts of changes",
 		cases: []trialCase{{
 			label: "your statement", statement: statements[0].Text, fixture: given["setup"],
-			run: func(t *trial) { t.record(&spilled, float64(t.timeStatement(statements[0]).SpilledBytes)) },
+			run: func(t *trial) {
+				t.record(&spilled, float64(t.timeStatement(statements[0]).SpilledBytes))
+				t.record(&rowsReturned, float64(t.rows))
+			},
 		}},
 	}
 }

@@ -14,12 +14,12 @@ func (s *session) findings() (findings []string) {
 		where = ", " + featured.Label
 	}
 	for _, m := range s.measures {
-		if !m.Headline {
+		if !m.Headline && m != &rowsReturned {
 			continue
 		}
 		var parts []string
 		for i := range featured.Outcomes {
-			parts = append(parts, featured.Outcomes[i].Variant+" "+quote(&featured.Outcomes[i], m, true))
+			parts = append(parts, featured.Outcomes[i].Variant+" "+quote(&featured.Outcomes[i], m, m.Headline))
 		}
 		findings = append(findings, m.Label+where+": "+strings.Join(parts, "; ")+".")
 	}

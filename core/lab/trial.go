@@ -20,6 +20,7 @@ type trial struct {
 	readings []reading
 	timed    time.Duration
 	curve    curve
+	rows     int // that the last timed statement returned
 	// answer is a hash of what the variants should agree on. Only a warm-up takes it.
 	answer  uint64
 	failure string
@@ -94,10 +95,11 @@ func placed(failure *wire.Error, in lexer.Statement) *wire.Error {
 func (t *trial) timeStatement(statement lexer.Statement) (memory wire.Memory) {
 	request, began := wire.Request{Text: statement.Text, Budget: firstCurveBudget}, t.now()
 	t.curve.clear()
-	t.answer = 0
+	t.answer, t.rows = 0, 0
 	var changes wire.Changes
 	failure := t.db.Run(&request, func(reply *wire.Reply) {
 		t.noteAnswer(reply.Rows)
+		t.rows += reply.RowCount
 		bytes, peak := t.db.WorkBytes()
 		if t.curve.add(t.checkpoint()-began, bytes, peak) {
 			request.Budget *= 2

@@ -26,6 +26,11 @@ func TestAComparisonAppliesEachSidesSettings(t *testing.T) {
 	assert.IsDecreasing(t, medians(t, r.Featured(), "peak_work"))
 }
 
+func TestAComparisonCountsItsRows(t *testing.T) {
+	r := run(t, "compare", parameters{"setup": "UNWIND range(1, 5000) AS i CREATE ()", "statement": "MATCH (n) RETURN n"})
+	assert.Contains(t, r.Findings, "Rows returned: A 5,000; B 5,000.")
+}
+
 func TestASetUpReadsTheHostsFiles(t *testing.T) {
 	dir := t.TempDir()
 	require.NoError(t, os.WriteFile(filepath.Join(dir, "one.csv"), []byte("1\n"), 0o644))
