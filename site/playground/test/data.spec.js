@@ -76,13 +76,13 @@ test("files are previewed and imported, and markup in them stays text", async ({
     await expect(playground.alert).toContainText("no file of that name has been added");
   });
 
-  await test.step("an exported script, dropped on the page, makes the graph again", async () => {
+  await test.step("an exported script, dropped on the page, makes the graph and the table again", async () => {
     await playground.press("Export graph");
     const script = String(await playground.download("Export"));
-    await playground.run("DROP GRAPH main");
+    await playground.run("DROP TABLE price_list; DROP GRAPH main");
     await expect(schema).toContainText("no labels yet");
     await playground.drop({ "graph.cypher": script });
-    await expect(playground.editor).not.toHaveText("DROP GRAPH main");
+    await expect(playground.editor).not.toHaveText("DROP TABLE price_list; DROP GRAPH main");
     await playground.run();
     await expect(schema.getByRole("button", { name: `${MARKUP} 2` })).toBeVisible();
   });
