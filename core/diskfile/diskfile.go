@@ -41,14 +41,10 @@ func Open(path string) (*File, error) {
 	if err != nil {
 		return nil, openFailure(cause(err))
 	}
-	unlock, err := lock(f.file)
-	if err != nil {
+	if err := lock(f.file); err != nil {
 		return nil, errors.Join(err, f.file.Close())
 	}
-	f.close = sync.OnceValue(func() error {
-		defer unlock()
-		return cause(f.file.Close())
-	})
+	f.close = sync.OnceValue(func() error { return cause(f.file.Close()) })
 	if !existed {
 		syncFolderOf(path)
 	}

@@ -7,8 +7,8 @@ import (
 	"os"
 )
 
-func lock(*os.File) (unlock func(), err error) {
-	return nil, errors.New("this system cannot lock a file")
+func lock(*os.File) error {
+	return errors.New("this system cannot lock a file")
 }
 
 func openFailure(err error) error { return err }

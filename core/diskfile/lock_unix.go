@@ -11,14 +11,21 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-func lock(file *os.File) (unlock func(), err error) {
-	switch err := unix.Flock(int(file.Fd()), unix.LOCK_EX|unix.LOCK_NB); {
+// lock takes the same lock as the JavaScript package does. Closing the file releases it.
+func lock(file *os.File) error {
+	err := unix.Flock(int(file.Fd()), unix.LOCK_EX|unix.LOCK_NB)
+	switch {
 	case errors.Is(err, unix.EWOULDBLOCK):
-		return nil, ErrLocked
+		return ErrLocked
 	case err != nil:
-		return nil, fmt.Errorf("its file system cannot lock it: %w", err)
+		return fmt.Errorf("its file system cannot lock it: %w", err)
 	}
-	return lockAgainstNode(file)
+	// Another program may have deleted the file between our opening and our locking it.
+	var status unix.Stat_t
+	if unix.Fstat(int(file.Fd()), &status) == nil && status.Nlink == 0 {
+		return errors.New("it was deleted while it was being opened")
+	}
+	return nil
 }
 
 func openFailure(err error) error { return err }

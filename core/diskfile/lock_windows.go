@@ -8,13 +8,13 @@ import (
 )
 
 // lock takes one byte far past the end, since a lock on Windows keeps out readers, such as a backup.
-func lock(file *os.File) (unlock func(), err error) {
+func lock(file *os.File) error {
 	const flags = windows.LOCKFILE_EXCLUSIVE_LOCK | windows.LOCKFILE_FAIL_IMMEDIATELY
-	err = windows.LockFileEx(windows.Handle(file.Fd()), flags, 0, 1, 0, &windows.Overlapped{OffsetHigh: 1 << 30})
+	err := windows.LockFileEx(windows.Handle(file.Fd()), flags, 0, 1, 0, &windows.Overlapped{OffsetHigh: 1 << 30})
 	if errors.Is(err, windows.ERROR_LOCK_VIOLATION) {
-		return nil, ErrLocked
+		return ErrLocked
 	}
-	return func() {}, err
+	return err
 }
 
 // openFailure knows the JavaScript package's lock, which is to open the file unshared.

@@ -1,30 +1,12 @@
 import assert from "node:assert/strict";
-import { spawn, spawnSync } from "node:child_process";
-import { once } from "node:events";
-import {
-  appendFileSync,
-  existsSync,
-  mkdtempSync,
-  readFileSync,
-  rmSync,
-  symlinkSync,
-  writeFileSync,
-} from "node:fs";
-import { tmpdir } from "node:os";
+import { spawnSync } from "node:child_process";
+import { appendFileSync, existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { fileURLToPath } from "node:url";
 import { Ebb } from "ebbgraph";
-import { cell, open } from "./open.js";
+import { CLI, cell, newPath, open } from "./open.js";
 
-const CLI = fileURLToPath(new URL("../../../bin/ebb", import.meta.url));
 const COUNT = "MATCH (n) RETURN count(n)";
-
-function newPath(t) {
-  const folder = mkdtempSync(join(tmpdir(), "ebb-test-"));
-  t.after(() => rmSync(folder, { recursive: true }));
-  return join(folder, "my graph.ebb");
-}
 
 const cli = (path, text) =>
   spawnSync(CLI, ["run", "--engine", "native", "--db", path, "--format", "csv", "-c", text], {
@@ -41,25 +23,6 @@ test("a named database is a file that the CLI shares", async (t) => {
   await db.close();
   assert.match(cli(name, "MATCH (c) CREATE (c)-[:NEAR]->(:Sea) RETURN c.name").stdout, /Mazatlán/);
   assert.equal(await cell(await open(t, { name }), COUNT), 2);
-});
-
-test("one program at a time has a file, under any of its names", async (t) => {
-  const name = newPath(t);
-  const db = await Ebb.open({ name });
-  symlinkSync(name, `${name}.link`);
-  await assert.rejects(Ebb.open({ name: `${name}.link` }), { class: "FileError", code: "DatabaseLocked" });
-  await assert.rejects(Ebb.remove(name), { code: "DatabaseLocked" });
-  assert.match(cli(name, "CREATE ()").stderr, /already open/);
-  await db.close();
-
-  const other = spawn(CLI, ["pipe", "--engine", "native", "--db", name]);
-  t.after(() => other.kill());
-  other.stdin.write('{"query": "CREATE ()"}\n');
-  await once(other.stdout, "data");
-  await assert.rejects(Ebb.open({ name }), { code: "DatabaseLocked" });
-  other.kill("SIGKILL");
-  await once(other, "exit");
-  assert.equal(await cell(await open(t, { name }), COUNT), 1);
 });
 
 test("saved bytes open in memory, and replace a file", async (t) => {

@@ -13,7 +13,7 @@ import { tempFolder } from "./temp.js";
 const stored = () => import("./stored.js");
 
 export async function remove(name: string): Promise<void> {
-  await (await stored()).remove(name);
+  (await stored()).remove(name);
 }
 
 /** Nothing evicts a file. */
@@ -29,7 +29,7 @@ export async function connect(options: ConnectOptions): Promise<Connection> {
   const { name, from } = options;
   if (from)
     files.offer(Purpose.load, sourceFile(from.size, fileOf(new Uint8Array(await from.arrayBuffer())).read));
-  if (name !== undefined) files.offer(Purpose.keep, await (await stored()).openStored(name));
+  if (name !== undefined) files.offer(Purpose.keep, (await stored()).openStored(name));
   let busyMs = 0;
 
   return {

@@ -1,50 +1,47 @@
-// Databases in files. Node has no flock, so each system has its own way to a lock that ends with the
-// process, and that the Go side (core/diskfile) respects.
+// Databases in files.
 import * as fs from "node:fs";
-import { createServer } from "node:net";
 import { dirname } from "node:path";
 import { EbbError } from "../error.js";
 import { type DatabaseFile, locked, unavailable } from "../runtime/database-file.js";
 import { withoutPath } from "./folder.js";
+import { isLockedOut, LOCK_ON_OPEN, lockOpened } from "./lock.js";
 
 const { O_RDONLY, O_RDWR, O_CREAT, O_NONBLOCK = 0 } = fs.constants;
-const IS_LINUX = process.platform === "linux" || process.platform === "android";
-/** libuv's UV_FS_O_EXLOCK on Windows, and O_EXLOCK on macOS and the BSDs. Node names neither. */
-const EXCLUSIVE = process.platform === "win32" ? 0x1000_0000 : IS_LINUX ? 0 : 0x20;
-const LOCKED_CODES = ["EADDRINUSE", "EAGAIN", "EBUSY"];
 const READ_ONLY_CODES = ["EACCES", "EPERM", "EROFS"];
-const SOCKET_ADDRESS_BYTES = 108;
+const ELSEWHERE = "in this program or another";
 const MAGIC = Buffer.from("\x89EBB", "latin1");
 
 const codeOf = (error: unknown) => (error as NodeJS.ErrnoException).code ?? "";
 
 /** Makes an empty file if there is none. One that may not be written is opened for reading. */
-export async function openStored(path: string): Promise<DatabaseFile> {
+export function openStored(path: string): DatabaseFile {
   let descriptor: number | undefined;
   try {
     const existing = fs.statSync(path, { throwIfNoEntry: false });
     if (existing && !existing.isFile()) throw new Error("it is not an ordinary file");
     let readOnly: unknown;
     try {
-      descriptor = fs.openSync(path, O_RDWR | O_CREAT | O_NONBLOCK | EXCLUSIVE);
+      descriptor = fs.openSync(path, O_RDWR | O_CREAT | O_NONBLOCK | LOCK_ON_OPEN);
     } catch (cause) {
       if (!existing || !READ_ONLY_CODES.includes(codeOf(cause))) throw cause;
       readOnly = cause;
-      descriptor = fs.openSync(path, O_RDONLY | O_NONBLOCK | EXCLUSIVE);
+      descriptor = fs.openSync(path, O_RDONLY | O_NONBLOCK | LOCK_ON_OPEN);
     }
+    if (!lockOpened(descriptor)) throw locked(path, ELSEWHERE);
+    if (fs.fstatSync(descriptor).nlink === 0) throw new Error("it was deleted while it was being opened");
     if (!existing) syncFolderOf(path);
-    return fileOf(descriptor, readOnly, IS_LINUX ? await holdName(descriptor) : () => {});
+    return fileOf(descriptor, readOnly);
   } catch (cause) {
     if (descriptor !== undefined) fs.closeSync(descriptor);
-    if (LOCKED_CODES.includes(codeOf(cause))) throw locked(path, "in this program or another");
-    throw unavailable(path, withoutPath(cause), cause);
+    if (cause instanceof EbbError) throw cause;
+    throw isLockedOut(cause) ? locked(path, ELSEWHERE) : unavailable(path, withoutPath(cause), cause);
   }
 }
 
 /** Deletes nothing but a database that is not open. */
-export async function remove(path: string): Promise<void> {
+export function remove(path: string): void {
   if (!fs.existsSync(path)) return;
-  const file = await openStored(path);
+  const file = openStored(path);
   try {
     const start = Buffer.alloc(MAGIC.length);
     if (file.read(start, 0) > 0 && !start.equals(MAGIC)) {
@@ -60,16 +57,6 @@ export async function remove(path: string): Promise<void> {
   }
 }
 
-/** Binds an abstract socket that is named for the file, and that hangs up on anyone who calls. */
-function holdName(descriptor: number): Promise<() => void> {
-  const { dev, ino } = fs.fstatSync(descriptor, { bigint: true });
-  const path = `\0ebb-lock-${dev}-${ino}`.padEnd(SOCKET_ADDRESS_BYTES, "-");
-  const server = createServer((caller) => caller.destroy()).unref();
-  return new Promise((resolve, reject) => {
-    server.on("error", reject).listen({ path, exclusive: true }, () => resolve(() => server.close()));
-  });
-}
-
 /** Makes a new file's name durable. Windows and some file systems refuse, and need no such thing. */
 function syncFolderOf(path: string): void {
   let folder: number | undefined;
@@ -82,7 +69,7 @@ function syncFolderOf(path: string): void {
   }
 }
 
-function fileOf(descriptor: number, readOnly: unknown, unlock: () => void): DatabaseFile {
+function fileOf(descriptor: number, readOnly: unknown): DatabaseFile {
   let isOpen = true;
   const explained = <T>(action: () => T): T => {
     try {
@@ -111,7 +98,6 @@ function fileOf(descriptor: number, readOnly: unknown, unlock: () => void): Data
     close() {
       if (!isOpen) return;
       isOpen = false;
-      unlock();
       fs.closeSync(descriptor);
     },
   };
