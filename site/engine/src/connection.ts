@@ -11,6 +11,8 @@ export type ConnectOptions = OpenOptions & { from: Blob | undefined };
  */
 export interface Connection {
   readonly spillStorage: SpillStorage;
+  /** What the user should know about the storage. */
+  readonly warning?: string | undefined;
   /** Requests are handled in the order of the calls, awaited or not. */
   run(request: Request): Promise<Slice>;
   /** Offers a file to statements or, with null, withdraws it. */

@@ -49,7 +49,7 @@ export class Ebb {
     const database = new Ebb(connection);
     try {
       const reply = await database.#ask({ op: "open", memory_ceiling: memoryCeiling, role: role ?? "" });
-      database.#warning = reply.warning;
+      database.#warning = [reply.warning, connection.warning].filter(Boolean).join("; ") || undefined;
     } catch (error) {
       await connection.close();
       throw error;

@@ -9,6 +9,9 @@ const CLI = fileURLToPath(new URL("../../../bin/ebb", import.meta.url));
 const NAME = "../my graph/é";
 const COUNT = "MATCH (n) RETURN count(n)";
 const NO_OPFS = "delete StorageManager.prototype.getDirectory;";
+const OPFS_REFUSES = `StorageManager.prototype.getDirectory = () =>
+  Promise.reject(new DOMException("refused", "SecurityError"));`;
+const INDEXEDDB_REFUSES = `IDBFactory.prototype.open = () => { throw new DOMException("refused", "UnknownError"); };`;
 const NO_LOCKS = "delete Object.getPrototypeOf(navigator).locks;";
 
 const test = base.extend({
@@ -43,7 +46,7 @@ async function openTab(context, url, prelude = "") {
     (verb) =>
     (argument, name = NAME) =>
       page.evaluate(inThePage, [verb, argument, name]);
-  const verbs = ["open", "cell", "save", "close", "remove"];
+  const verbs = ["open", "cell", "save", "close", "remove", "warning"];
   return { page, ...Object.fromEntries(verbs.map((verb) => [verb, call(verb)])) };
 }
 
@@ -52,10 +55,11 @@ async function inThePage([verb, argument, name]) {
   const { db } = globalThis;
   const verbs = {
     async open() {
-      globalThis.db = await Ebb.open({ name, from: argument && new Uint8Array(argument) });
+      globalThis.db = await Ebb.open({ name: name ?? undefined, from: argument && new Uint8Array(argument) });
     },
     cell: async () => (await db.query(argument)).rows[0]?.[0],
     save: async () => [...(await db.save())],
+    warning: async () => db.warning,
     close: () => db.close(),
     remove: () => Ebb.remove(name),
   };
@@ -143,4 +147,126 @@ test("without locks the first tab to write wins, and a later browser finds its d
   const later = await openTab(context, packageUrl);
   await later.open();
   expect(await later.cell("MATCH (n) RETURN collect(labels(n)[0])")).toEqual(["First", "First"]);
+});
+
+/** Stores a file as the first release did, in "OPFS" or in "IndexedDB". */
+async function storeAsFirstRelease([where, name, bytes]) {
+  const request = indexedDB.open("ebb-databases", 1);
+  request.onupgradeneeded = () => request.result.createObjectStore("files");
+  await new Promise((resolve) => request.addEventListener("success", resolve));
+  if (where === "OPFS") {
+    const root = await navigator.storage.getDirectory();
+    const folder = await root.getDirectoryHandle("ebb-databases", { create: true });
+    const file = await folder.getFileHandle(`${encodeURIComponent(name)}.ebb`, { create: true });
+    await new Blob([new Uint8Array(bytes)]).stream().pipeTo(await file.createWritable());
+  } else {
+    const transaction = request.result.transaction("files", "readwrite");
+    const store = transaction.objectStore("files");
+    store.put({ length: bytes.length, revision: "1-2" }, [name]);
+    const pageBytes = 16 << 10;
+    for (let at = 0; at < bytes.length; at += pageBytes) {
+      const page = new Uint8Array(pageBytes);
+      page.set(bytes.slice(at, at + pageBytes));
+      store.put(page, [name, at / pageBytes]);
+    }
+    await new Promise((resolve) => transaction.addEventListener("complete", resolve));
+  }
+  request.result.close();
+}
+
+const VERSION_1 = [...readFileSync(new URL("../../../tests/durable/testdata/version1.ebb", import.meta.url))];
+
+async function countIn(tab, bytes) {
+  await tab.open(bytes, null);
+  return tab.cell(COUNT);
+}
+
+for (const [trouble, prelude] of [
+  ["is missing", NO_OPFS],
+  ["refuses", OPFS_REFUSES],
+]) {
+  test(`no second database is made while OPFS ${trouble}`, async ({ context, packageUrl }) => {
+    const tab = await openTab(context, packageUrl);
+    await tab.open();
+    await tab.cell("CREATE ()");
+    await tab.close();
+
+    const troubled = await openTab(context, packageUrl, prelude);
+    await troubled.page.evaluate(`${prelude} undefined`);
+    expect(await troubled.open()).toMatch(/^StorageUnavailable: .* private file system/);
+    expect(await troubled.remove()).toMatch(/^StorageUnavailable/);
+    await tab.open();
+    expect(await tab.cell(COUNT)).toBe(1);
+  });
+}
+
+test("no second database is made while IndexedDB refuses", async ({ context, packageUrl }) => {
+  const tab = await openTab(context, packageUrl, OPFS_REFUSES);
+  await tab.open();
+  await tab.cell("CREATE ()");
+  await tab.close();
+  expect(await (await openTab(context, packageUrl, INDEXEDDB_REFUSES)).open()).toMatch(/^StorageUnavailable/);
+
+  const later = await openTab(context, packageUrl);
+  await later.open();
+  expect(await later.cell(COUNT)).toBe(1);
+});
+
+test("the first release's database in OPFS is not hidden by a refusal", async ({ context, packageUrl }) => {
+  const tab = await openTab(context, packageUrl);
+  await tab.page.evaluate(storeAsFirstRelease, ["OPFS", NAME, VERSION_1]);
+  expect(await (await openTab(context, packageUrl, NO_OPFS)).open()).toMatch(/^StorageUnavailable/);
+  const count = await countIn(tab, VERSION_1);
+  expect(count).toBeGreaterThan(0);
+  await tab.open();
+  expect([await tab.cell(COUNT), await tab.warning()]).toEqual([count, undefined]);
+});
+
+test("both of the first release's databases under one name open", async ({ context, packageUrl }) => {
+  const tab = await openTab(context, packageUrl);
+  const count = await countIn(tab, VERSION_1);
+  await tab.cell("CREATE ()");
+  await tab.page.evaluate(storeAsFirstRelease, ["OPFS", NAME, await tab.save()]);
+  await tab.page.evaluate(storeAsFirstRelease, ["IndexedDB", NAME, VERSION_1]);
+  const second = `${NAME} (IndexedDB)`;
+
+  await tab.open();
+  expect(await tab.cell(COUNT)).toBe(count + 1);
+  expect(await tab.warning()).toContain(second);
+  await tab.close();
+  await tab.open(undefined, second);
+  expect(await tab.cell(COUNT)).toBe(count);
+  await tab.close();
+  await tab.remove(undefined, second);
+  await tab.open();
+  expect([await tab.cell(COUNT), await tab.warning()]).toEqual([count + 1, undefined]);
+});
+
+test("a file that is still held is waited for, by WebKit's error too", async ({ context, packageUrl }) => {
+  const heldTwice = `{
+    const { createSyncAccessHandle } = FileSystemFileHandle.prototype;
+    let refusals = 2;
+    FileSystemFileHandle.prototype.createSyncAccessHandle = function () {
+      const isHeld = this.name.endsWith(".ebb") && refusals-- > 0;
+      return isHeld ? Promise.reject(new DOMException("held", "InvalidStateError")) : createSyncAccessHandle.call(this);
+    };
+  }`;
+  expect(await (await openTab(context, packageUrl, heldTwice)).open()).toBeUndefined();
+});
+
+test("a named database asks not to be evicted, and does not wait for the answer", async ({
+  context,
+  packageUrl,
+}) => {
+  const { page } = await openTab(context, packageUrl);
+  const answers = await page.evaluate(async () => {
+    const { Ebb } = globalThis.ebbgraph;
+    const asked = [];
+    navigator.storage.persist = () => new Promise((answer) => asked.push(answer));
+    const databases = [await Ebb.open(), await Ebb.open({ name: "a" }), await Ebb.open({ name: "b" })];
+    asked[0](true);
+    asked[1](false);
+    return Promise.all(databases.map((db) => db.persisted()));
+  });
+  expect(answers).toEqual([false, true, false]);
 });

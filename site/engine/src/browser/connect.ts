@@ -37,6 +37,7 @@ async function download(url: URL): Promise<WebAssembly.Module> {
 
 class WorkerConnection implements Connection {
   spillStorage: SpillStorage = "buffers";
+  warning: string | undefined;
   // Bundlers find the worker's code by this exact form.
   readonly #worker = new Worker(new URL("./worker.js", import.meta.url), { type: "module" });
   readonly #waiting: { resolve(result: unknown): void; reject(error: EbbError): void }[] = [];
@@ -57,7 +58,8 @@ class WorkerConnection implements Connection {
   }
 
   async load(module: WebAssembly.Module, { name, from, onWorkerLost }: ConnectOptions): Promise<void> {
-    const { lock, spillStorage } = await this.#ask({ kind: "load", module, name, from });
+    const { lock, spillStorage, warning } = await this.#ask({ kind: "load", module, name, from });
+    this.warning = warning;
     this.spillStorage = spillStorage;
     this.#loaded = true;
     if (!lock) return;

@@ -7,6 +7,8 @@ import { STORAGE_FULL } from "./opfs.js";
 const DATABASE = "ebb-databases";
 /** The one store has a Head under the key `[name]`, and each page under `[name, index]`. */
 const STORE = "files";
+/** The key of a boolean: whether this site has ever kept a database in the private file system. */
+const USED_OPFS = "used-opfs";
 
 interface Head {
   length: number;
@@ -14,12 +16,13 @@ interface Head {
   revision: string;
 }
 
+const wholeOf = (name: string) => IDBKeyRange.bound([name], [name, Infinity]);
 const pagesFrom = (name: string, index: number) => IDBKeyRange.bound([name, index], [name, Infinity]);
 
 function connect(): Promise<IDBDatabase> {
   return new Promise((resolve, reject) => {
     const request = indexedDB.open(DATABASE, 1);
-    request.onupgradeneeded = () => request.result.createObjectStore(STORE);
+    request.onupgradeneeded = () => request.result.createObjectStore(STORE).put(false, USED_OPFS);
     request.onsuccess = () => resolve(request.result);
     request.onerror = () => reject(request.error);
   });
@@ -39,10 +42,48 @@ function transact<T>(
   });
 }
 
-export async function removeIndexed(name: string): Promise<void> {
+async function transactOnce<T>(mode: IDBTransactionMode, work: (store: IDBObjectStore) => T): Promise<T> {
   const db = await connect();
-  const everything = IDBKeyRange.bound([name], [name, Infinity]);
-  await transact(db, "readwrite", (store) => store.delete(everything)).finally(() => db.close());
+  return transact(db, mode, work).finally(() => db.close());
+}
+
+export async function hasIndexed(name: string): Promise<boolean> {
+  const head = await transactOnce("readonly", (store) => store.get([name]));
+  return head.result?.length > 0;
+}
+
+export async function removeIndexed(name: string): Promise<void> {
+  await transactOnce("readwrite", (store) => store.delete(wholeOf(name)));
+}
+
+/** Fails, and changes nothing, if the new name is taken. */
+export async function renameIndexed(name: string, newName: string): Promise<void> {
+  await transactOnce("readwrite", (store) => {
+    const request = store.openCursor(wholeOf(name));
+    request.onsuccess = () => {
+      const cursor = request.result;
+      if (!cursor) return;
+      store.add(cursor.value, [newName, ...(cursor.key as IDBValidKey[]).slice(1)]);
+      cursor.delete();
+      cursor.continue();
+    };
+  });
+}
+
+/** Tells whether the private file system may hold databases, for when it cannot be asked. */
+export async function hasUsedOpfs(): Promise<boolean> {
+  const [mark, count] = await transactOnce("readonly", (store) => [store.get(USED_OPFS), store.count()]);
+  if (mark?.result !== undefined) return mark.result;
+  // The first release wrote no mark, but it made this store, and left it empty, before each new file there.
+  const used = isSecureContext && count?.result === 0;
+  // A full disk must not keep a database from being read or removed.
+  await transactOnce("readwrite", (store) => store.add(used, USED_OPFS)).catch(() => {});
+  return used;
+}
+
+export async function markOpfsUsed(): Promise<void> {
+  const mark = await transactOnce("readonly", (store) => store.get(USED_OPFS));
+  if (!mark.result) await transactOnce("readwrite", (store) => store.put(true, USED_OPFS));
 }
 
 export class IndexedFile extends MemoryFile {

@@ -14,7 +14,7 @@ export type Question =
 /** The result of each kind of question. */
 export interface Results {
   /** `lock` names the one that the worker holds for as long as it lives, where there are locks. */
-  load: { lock: string | null; spillStorage: SpillStorage };
+  load: { lock: string | null; spillStorage: SpillStorage; warning: string | undefined };
   run: Slice;
   save: Uint8Array<ArrayBuffer>;
   file: null;

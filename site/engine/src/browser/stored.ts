@@ -3,13 +3,22 @@
 import { describe, EbbError } from "../error.js";
 import { type DatabaseFile, locked, unavailable } from "../runtime/database-file.js";
 import { BatchedFile } from "./batched.js";
-import { IndexedFile, removeIndexed } from "./indexed.js";
+import {
+  hasIndexed,
+  hasUsedOpfs,
+  IndexedFile,
+  markOpfsUsed,
+  removeIndexed,
+  renameIndexed,
+} from "./indexed.js";
 import { type SyncAccessHandle, type WorkerFileHandle, writeAll } from "./opfs.js";
 
 const FOLDER = "ebb-databases";
 /** After a reload, the last page's worker may take a moment to go. */
 const PATIENCE_MS = 2500;
 const RETRY_MS = 50;
+/** What a file that is held elsewhere gives: by the standard, and in WebKit. */
+const HELD_ERRORS = ["NoModificationAllowedError", "InvalidStateError"];
 const ELSEWHERE = "in this tab or another";
 
 const fileName = (name: string) => `${encodeURIComponent(name)}.ebb`;
@@ -17,40 +26,74 @@ const isNamed = (error: unknown, name: string) => error instanceof DOMException 
 
 export interface Stored {
   file: DatabaseFile;
+  /** What the user should know about where the database is. */
+  warning?: string | undefined;
   /** The end of the worker does this too. */
   unlock(): void;
 }
 
-/** Only a worker can. It makes an empty file if there is none. */
+/** Makes an empty file if there is none. It works only in a worker. */
 export async function openStored(name: string): Promise<Stored> {
   const unlock = await lock(name);
   try {
-    return { file: await openFile(name), unlock };
+    return { ...(await openFile(name)), unlock };
   } catch (cause) {
     unlock();
     throw explain(name, cause);
   }
 }
 
-async function openFile(name: string): Promise<DatabaseFile> {
+/** It makes a file in one store only if it knows that the other has none of that name. */
+async function openFile(name: string): Promise<Omit<Stored, "unlock">> {
   const folder = await findFolder();
-  if (!folder || !("createSyncAccessHandle" in FileSystemFileHandle.prototype)) return IndexedFile.open(name);
-  let handle = await unlessAbsent(folder.getFileHandle(fileName(name)));
-  if (!handle) {
-    // It may have been made before the browser had a file system.
-    const older = await IndexedFile.open(name).catch(() => undefined);
-    if (older?.size()) return older;
-    handle = await folder.getFileHandle(fileName(name), { create: true });
+  if (!folder || !("createSyncAccessHandle" in FileSystemFileHandle.prototype)) {
+    await checkNotInOpfs(name);
+    return { file: await IndexedFile.open(name) };
   }
+  const handle = await unlessAbsent(folder.getFileHandle(fileName(name)));
+  const existing = handle && (await openHandle(name, handle));
+  if (existing?.size()) {
+    // This file is the database whatever IndexedDB says, so a failure there can wait for the next opening.
+    return { file: existing, warning: await separateDuplicate(name).catch(() => undefined) };
+  }
+  existing?.close();
+  if (await hasIndexed(name)) return { file: await IndexedFile.open(name) };
+  await markOpfsUsed();
+  return { file: await openHandle(name, await folder.getFileHandle(fileName(name), { create: true })) };
+}
+
+async function openHandle(name: string, handle: FileSystemFileHandle): Promise<DatabaseFile> {
   const access = await onceFree(name, () => (handle as WorkerFileHandle).createSyncAccessHandle());
   return new BatchedFile(fileOf(access));
+}
+
+/** Throws if the database may be in the private file system, which is out of reach. */
+async function checkNotInOpfs(name: string): Promise<void> {
+  if (!(await hasUsedOpfs()) || (await hasIndexed(name))) return;
+  throw unavailable(
+    name,
+    "this site keeps its databases in the browser's private file system, which is now off or refused",
+  );
+}
+
+/**
+ * The first release could leave a second database of the same name in IndexedDB. This gives that one a
+ * name of its own, and returns a warning for as long as it is there.
+ */
+async function separateDuplicate(name: string): Promise<string | undefined> {
+  const newName = `${name} (IndexedDB)`;
+  await markOpfsUsed();
+  if (await hasIndexed(name)) await renameIndexed(name, newName);
+  if (!(await hasIndexed(newName))) return undefined;
+  return `a second database was made under this name while the browser refused its file system; open or remove it as ${JSON.stringify(newName)}`;
 }
 
 export async function remove(name: string): Promise<void> {
   const unlock = await lock(name);
   try {
     const folder = await findFolder();
-    await removeIndexed(name).catch((cause) => folder ?? Promise.reject(cause));
+    if (!folder) await checkNotInOpfs(name);
+    await removeIndexed(name);
     if (folder) await onceFree(name, () => unlessAbsent(folder.removeEntry(fileName(name))));
   } catch (cause) {
     throw explain(name, cause);
@@ -86,7 +129,7 @@ async function onceFree<T>(name: string, attempt: () => Promise<T>): Promise<T> 
     try {
       return await attempt();
     } catch (cause) {
-      if (!isNamed(cause, "NoModificationAllowedError")) throw cause;
+      if (!HELD_ERRORS.some((error) => isNamed(cause, error))) throw cause;
     }
     await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
   }

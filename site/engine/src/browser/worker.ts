@@ -76,7 +76,7 @@ async function load({ module, name, from }: Question & { kind: "load" }): Promis
   files.offer(Purpose.keep, stored?.file);
   if (from) files.offer(Purpose.load, sourceFile(from.size, fileOf(from).read));
   instance = await Instance.create(module, files);
-  return { lock, spillStorage: temp.kind };
+  return { lock, spillStorage: temp.kind, warning: stored?.warning };
 }
 
 /** No event tells a page that its worker was killed, but the worker's locks come free. */
