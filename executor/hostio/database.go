@@ -2,6 +2,9 @@ package hostio
 
 import "errors"
 
+// DatabaseSignature is how a database's file starts, in every version of the format.
+const DatabaseSignature = "\x89EBB"
+
 // ErrPending is the answer to Sync of a host that can store only between two calls of the
 // engine, and that then stores all that was written or none of it. A commit ends its step, and asks again.
 var ErrPending = errors.New("the sync is pending")

@@ -20,7 +20,7 @@ import (
 
 func TestADatabaseMovesBetweenCommandsAndEngines(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "a b é.ebb")
-	assert.Zero(t, ebb(t, "CREATE (:A {k: 1}); BEGIN; CREATE (:A {k: 100})", "--db", path).status)
+	assert.Equal(t, 1, ebb(t, "CREATE (:A {k: 1}); BEGIN; CREATE (:A {k: 100})", "--db", path).status)
 	assert.Zero(t, ebb(t, "", "run", "--engine", "native", "--db", path, "-c", "CREATE (:A {k: 2})").status)
 	assert.Contains(t, ebb(t, `{"query": "MATCH (a:A) RETURN sum(a.k)"}`, "pipe", "--db", path).stdout, "[[3]]")
 

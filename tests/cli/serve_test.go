@@ -5,6 +5,7 @@ package cli
 import (
 	"bufio"
 	"io"
+	"net"
 	"net/http"
 	"os"
 	"strings"
@@ -15,7 +16,7 @@ import (
 )
 
 func TestServe(t *testing.T) {
-	command := full.command(t, "serve")
+	command := full.command(t, "serve", "--addr", "127.0.0.1:0")
 	stdout, err := command.StdoutPipe()
 	require.NoError(t, err)
 	require.NoError(t, command.Start())
@@ -40,8 +41,29 @@ func TestServe(t *testing.T) {
 
 	second := ebb(t, "", "serve", "--addr", strings.Trim(strings.TrimPrefix(url, "http:"), "/"))
 	assert.Equal(t, 1, second.status)
-	assert.Contains(t, second.stderr, "address already in use; choose another address with --addr")
+	assert.Contains(t, second.stderr, "address already in use")
+	assert.Contains(t, second.stderr, url)
 
 	require.NoError(t, command.Process.Signal(os.Interrupt))
 	assert.NoError(t, command.Wait())
+}
+
+func TestServeDoesNotMoveFromATakenPort(t *testing.T) {
+	taken, err := net.Listen("tcp", "127.0.0.1:3771")
+	if err != nil {
+		t.Skip("another program has the default port:", err)
+	}
+	defer taken.Close()
+	command := full.command(t, "serve")
+	var stderr strings.Builder
+	command.Stderr = &stderr
+	stdout, err := command.StdoutPipe()
+	require.NoError(t, err)
+	require.NoError(t, command.Start())
+	url, _ := bufio.NewReader(stdout).ReadString('\n') // empty once the command has ended
+	require.Empty(t, url)
+	require.Error(t, command.Wait())
+	assert.Equal(t, 1, command.ProcessState.ExitCode())
+	assert.Contains(t, stderr.String(), "http://127.0.0.1:3771/")
+	assert.Contains(t, stderr.String(), "--addr")
 }

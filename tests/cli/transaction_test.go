@@ -29,11 +29,15 @@ func TestPipeTellsTheTransaction(t *testing.T) {
 	}
 }
 
-func TestRunWarnsOfAnUnendedTransaction(t *testing.T) {
+func TestInputThatEndsInsideATransactionFails(t *testing.T) {
 	left := ebb(t, "BEGIN; CREATE (); RETURN 1", "run", "--format", "agtype")
 	assert.Equal(t, "1\n", left.stdout)
 	assert.Contains(t, left.stderr, "ended inside a transaction, which is rolled back")
-	assert.Zero(t, left.status)
+	assert.Equal(t, 1, left.status)
+
+	piped := ebb(t, `{"query": "BEGIN"}`, "pipe")
+	assert.Contains(t, piped.stderr, "ended inside a transaction, which is rolled back")
+	assert.Equal(t, 1, piped.status)
 
 	assert.Equal(t, outcome{}, ebb(t, "", "run", "--format", "agtype", "-c", "BEGIN; CREATE ()", "-c", "COMMIT"))
 }

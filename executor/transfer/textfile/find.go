@@ -1,6 +1,8 @@
 package textfile
 
 import (
+	"errors"
+	"io"
 	"strconv"
 	"strings"
 
@@ -10,6 +12,7 @@ import (
 )
 
 // Find opens a file that the host offers, by its bare name or a file: URL, until mem is reset.
+// Every statement that reads a file opens it here.
 func Find(mem *ctx.Context, files hostio.Files, url string) (file hostio.File, name string) {
 	name = fileName(url)
 	if files == nil {
@@ -20,7 +23,21 @@ func Find(mem *ctx.Context, files hostio.Files, url string) (file hostio.File, n
 		panic(fault.New(fault.File, "FileNotFound", "cannot read %q: %v", name, err))
 	}
 	mem.OnReset(func() { _ = file.Close() }) // it was only read
+	refuseDatabase(file, name)
 	return file, name
+}
+
+// refuseDatabase keeps a database's file from being read as text, which would show what
+// policies hide. It tests the bytes, so it holds for copies and links, and in any encoding.
+func refuseDatabase(file hostio.File, name string) {
+	var start [len(hostio.DatabaseSignature)]byte
+	_, err := file.ReadAt(start[:], 0)
+	if err != nil && !errors.Is(err, io.EOF) {
+		panic(fault.New(fault.File, "ReadFailed", "cannot read %q: %v", name, err))
+	}
+	if string(start[:]) == hostio.DatabaseSignature {
+		panic(fault.New(fault.File, "FileIsDatabase", "cannot read %q: it is an Ebb database; open it, and export what you need", name))
+	}
 }
 
 func fileName(url string) string {

@@ -23,7 +23,7 @@ type databaseFlags struct {
 	path     string
 	settings []string
 	engine   string
-	files    string
+	files    *string // nil unless --files was given
 	role     string
 	// alsoOffer, if set, adds to the files of the folder.
 	alsoOffer func(folder hostio.Files) hostio.Files
@@ -39,7 +39,10 @@ func (f *databaseFlags) register(flags *pflag.FlagSet) {
 	})
 	flags.StringArrayVar(&f.settings, "set", nil, "change a setting first, as `name=value`; may be repeated")
 	flags.StringVar(&f.engine, "engine", "", "the `engine`: wasm (the default) or native")
-	flags.StringVar(&f.files, "files", ".", "the one `folder` that statements may read")
+	flags.Func("files", "the one `folder` that statements may read (default: the current one, or none with --role)", func(dir string) error {
+		f.files = &dir
+		return nil
+	})
 	flags.Func("role", "run as the role of this `name`, which no statement can leave", func(name string) error {
 		if f.role = name; name == "" {
 			// An unset variable in a script must not give the owner's rights.
@@ -47,6 +50,17 @@ func (f *databaseFlags) register(flags *pflag.FlagSet) {
 		}
 		return nil
 	})
+}
+
+// folder is the one that statements may read, or empty for none.
+func (f *databaseFlags) folder() string {
+	switch {
+	case f.files != nil:
+		return *f.files
+	case f.role != "":
+		return "" // the current folder may hold secrets, which are the owner's
+	}
+	return "."
 }
 
 func (f *databaseFlags) open(ctx context.Context) (*client.Conn, error) {
@@ -58,14 +72,14 @@ func (f *databaseFlags) open(ctx context.Context) (*client.Conn, error) {
 			return nil, usagef("--set %s: write it as name=value, such as work_mem=16MB", setting)
 		}
 	}
-	if _, err := folder.Offer(f.files); err != nil {
+	if _, err := folder.Offer(f.folder()); err != nil {
 		return nil, usagef("--files: %w", err)
 	}
 	start, err := f.starter(ctx)
 	if err != nil {
 		return nil, err
 	}
-	conn, err := client.Open(f.offering(start), client.Options{Path: f.path, Files: f.files, Role: f.role})
+	conn, err := client.Open(f.offering(start), client.Options{Path: f.path, Files: f.folder(), Role: f.role})
 	if err != nil {
 		return nil, errors.New(client.Describe(err).Message)
 	}

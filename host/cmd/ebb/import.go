@@ -168,6 +168,7 @@ func runImport(ctx context.Context, database *databaseFlags, flags *importFlags)
 		database.path = "" // or it would be made
 	}
 	database.alsoOffer = files.Beside
+	surviveClosedOutput() // the import goes on, whether or not anyone reads its report
 	report := render.NewImportReport(os.Stdout, os.Stderr, isTerminal(os.Stderr) && os.Getenv("TERM") != "dumb")
 	changes, err := runTransfer(ctx, database, "IMPORT", flags.options, report.Add)
 	if report.End(); err != nil {

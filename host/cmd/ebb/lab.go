@@ -103,10 +103,10 @@ func (f *labFlags) open(ctx context.Context) (*client.Conn, error) {
 	if f.database.role != "" {
 		return nil, usagef("--role: experiments run as the owner; a set-up may end with SET ROLE")
 	}
-	if _, err := folder.Offer(f.database.files); err != nil {
+	if _, err := folder.Offer(f.database.folder()); err != nil {
 		return nil, usagef("--files: %w", err)
 	}
-	options := client.Options{Files: f.database.files}
+	options := client.Options{Files: f.database.folder()}
 	if path := f.database.path; path != "" {
 		image, err := readDatabase(path)
 		if err != nil {

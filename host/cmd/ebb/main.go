@@ -20,6 +20,8 @@ const version = "0.1.0"
 const (
 	statusFailed = 1
 	statusUsage  = 2
+	// statusOutputClosed is what a shell reports for a program that SIGPIPE has killed.
+	statusOutputClosed = 141
 )
 
 // usageError is a mistake in the command line, found after cobra has accepted it.
@@ -41,6 +43,8 @@ func main() {
 	case err == nil:
 	case errors.Is(err, errReported):
 		os.Exit(statusFailed)
+	case errors.Is(err, errOutputClosed):
+		os.Exit(statusOutputClosed)
 	case !accepted:
 		fmt.Fprintf(os.Stderr, "ebb: %s\nSee '%s --help'.\n", render.PrintableExcerpt(err.Error()), command.CommandPath())
 		os.Exit(statusUsage)

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -34,9 +35,10 @@ pipe goes on.`,
 					fmt.Fprintln(os.Stderr, "\nebb: no statement is running; Ctrl-D ends the pipe")
 				}
 			})
-			return pipe.Serve(conn, os.Stdin, os.Stdout, func() (context.Context, context.CancelFunc) {
+			err = pipe.Serve(conn, os.Stdin, os.Stdout, func() (context.Context, context.CancelFunc) {
 				return caught.begin(command.Context())
 			})
+			return cmp.Or(err, checkNoTransaction(conn))
 		},
 	}
 }

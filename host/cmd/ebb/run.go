@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"os/signal"
+	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -65,16 +66,32 @@ func runScripts(ctx context.Context, flags *sessionFlags, paths, texts []string)
 	ctx, stop := signal.NotifyContext(ctx, os.Interrupt)
 	defer stop()
 	context.AfterFunc(ctx, stop) // a second Ctrl-C ends even a program that is stuck writing
-	for _, source := range sources {
-		for _, statement := range lexer.Split(source.text) {
-			if err := s.run(ctx, statement.Text); err != nil {
-				reportError(source.name, statement, err)
-				return errReported
-			}
+	surviveClosedOutput()
+	for i, source := range sources {
+		if err := s.runSource(ctx, source, i == len(sources)-1); err != nil {
+			return err
 		}
 	}
-	if s.conn.TransactionState() != "" {
-		fmt.Fprintln(os.Stderr, "ebb: warning: the script ended inside a transaction, which is rolled back; end it with COMMIT to keep its changes")
+	return checkNoTransaction(s.conn)
+}
+
+// runSource stops at the first error, and reports it.
+func (s *session) runSource(ctx context.Context, source source, isLast bool) error {
+	statements := lexer.Split(source.text)
+	for i, statement := range statements {
+		err := s.run(ctx, statement.Text)
+		if err == nil {
+			continue
+		}
+		if errors.Is(err, syscall.EPIPE) {
+			if isLast && i == len(statements)-1 && !s.uncommitted && s.conn.TransactionState() == "" {
+				return errOutputClosed
+			}
+			err = fmt.Errorf("%s:%d: %w; the script stopped there, and what it had not committed is rolled back",
+				render.Printable(source.name), statement.Line, err)
+		}
+		reportError(source.name, statement, err)
+		return errReported
 	}
 	return nil
 }

@@ -17,11 +17,8 @@ import (
 	"github.com/ebbgraph/ebb/host/internal/serve"
 )
 
-const (
-	defaultHost = "127.0.0.1"
-	defaultPort = 0xebb
-	portsToTry  = 20
-)
+// defaultAddress never gives way to another, because a browser keeps a separate database for each port.
+const defaultAddress = "127.0.0.1:3771"
 
 func serveCommand() *cobra.Command {
 	var address string
@@ -32,7 +29,7 @@ func serveCommand() *cobra.Command {
 		Long:  "Serve the playground and print its URL. The database runs in the browser's tab.",
 		Args:  cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
-			for _, name := range []string{"db", "set", "engine", "files"} {
+			for _, name := range []string{"db", "set", "engine", "files", "role"} {
 				if command.Flags().Changed(name) {
 					return usagef("--%s does not apply to serve: the database runs in the browser", name)
 				}
@@ -40,8 +37,7 @@ func serveCommand() *cobra.Command {
 			return servePage(command.Context(), address, open)
 		},
 	}
-	command.Flags().StringVar(&address, "addr", "",
-		fmt.Sprintf("listen on `host:port` (default %s:%d, or the next free port)", defaultHost, defaultPort))
+	command.Flags().StringVar(&address, "addr", defaultAddress, "listen on `host:port`")
 	command.Flags().BoolVar(&open, "open", false, "open the page in a browser")
 	return command
 }
@@ -76,16 +72,14 @@ func servePage(ctx context.Context, address string, open bool) error {
 	return nil
 }
 
-func listen(address string) (listener net.Listener, err error) {
-	if address == "" {
-		listener, err = serve.ListenFrom(defaultHost, defaultPort, portsToTry)
-	} else if _, _, malformed := net.SplitHostPort(address); malformed != nil {
-		return nil, usagef("--addr %s: write it as host:port, such as %s:8080", address, defaultHost)
-	} else {
-		listener, err = net.Listen("tcp", address)
+func listen(address string) (net.Listener, error) {
+	if _, _, err := net.SplitHostPort(address); err != nil {
+		return nil, usagef("--addr %s: write it as host:port, such as %s", address, defaultAddress)
 	}
+	listener, err := net.Listen("tcp", address)
 	if err != nil {
-		return nil, fmt.Errorf("%w; choose another address with --addr, where port 0 means any free one", err)
+		return nil, fmt.Errorf("%w\nIf ebb is serving there already, your database is at http://%s/\n"+
+			"Otherwise free that address, or choose another with --addr; the browser keeps a separate database for each", err, address)
 	}
 	return listener, nil
 }

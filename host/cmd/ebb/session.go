@@ -50,6 +50,8 @@ type session struct {
 	memory bool
 	timed  bool
 	shown  bool // whether a result has been written
+	// uncommitted is whether the last statement has made changes, and has not reached its end.
+	uncommitted bool
 }
 
 // newSession checks the flags, and leaves conn for the caller to open.
@@ -92,6 +94,7 @@ func (s *session) run(ctx context.Context, text string) (err error) {
 			if reply.Sample != nil {
 				chart.Add(reply.Sample)
 			}
+			s.uncommitted = !reply.Done && reply.Changes != wire.Changes{}
 			s.screen.showProgress(reply)
 		},
 	})

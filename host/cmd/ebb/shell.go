@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -56,7 +57,8 @@ func runShell(ctx context.Context, flags *sessionFlags) error {
 		where = "kept in " + path
 	}
 	fmt.Fprintf(os.Stderr, "Ebb %s. The database is %s. Type help for help.\n", version, where)
-	return (&shell{s, editor, catchInterrupts(func() {})}).loop(ctx)
+	err = (&shell{s, editor, catchInterrupts(func() {})}).loop(ctx)
+	return cmp.Or(err, checkNoTransaction(s.conn))
 }
 
 func (s *shell) loop(ctx context.Context) error {

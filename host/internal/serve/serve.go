@@ -7,7 +7,6 @@ import (
 	"net"
 	"net/http"
 	"path"
-	"strconv"
 	"strings"
 )
 
@@ -44,16 +43,6 @@ func Handler(page fs.FS) http.Handler {
 		http.ServeFileFS(w, r, page, name)
 	})
 	return routes
-}
-
-// ListenFrom listens on the first free one of count ports.
-func ListenFrom(host string, port, count int) (listener net.Listener, err error) {
-	for next := range count {
-		if listener, err = net.Listen("tcp", net.JoinHostPort(host, strconv.Itoa(port+next))); err == nil {
-			return listener, nil
-		}
-	}
-	return nil, fmt.Errorf("no port from %d to %d is free: %w", port, port+count-1, err)
 }
 
 // URL is where a browser on this machine finds the listener.
