@@ -93,8 +93,8 @@ func (x *Index) redo(t *Txn, since Position, spend func(units int)) {
 	}
 }
 
-// settle ends a transaction.
-func (x *Index) settle() {
+// endTransaction frees the pages that have emptied, and forgets the undo log.
+func (x *Index) endTransaction() {
 	for i := 0; x.emptied && i < x.pages.Len(); i++ {
 		if page := &x.pages.Items()[i]; page.linked == 0 {
 			page.nodes.release(x.mem)

@@ -1,9 +1,6 @@
 package store
 
-import (
-	"github.com/ebbgraph/ebb/agtype/datum"
-	"github.com/ebbgraph/ebb/ctx"
-)
+import "github.com/ebbgraph/ebb/agtype/datum"
 
 // What follows rebuilds a graph with the ids that it had. The arguments come from a
 // file, so each call reports whether they make sense. None of it can be rolled back.
@@ -67,39 +64,14 @@ func (t *Txn) RestoreVertices(ids []int64, labels []string, out []datum.Value) b
 // RestoreEdges is RestoreVertices for edges between live vertices.
 func (t *Txn) RestoreEdges(ids []int64, starts, targets, out []datum.Value) bool {
 	for len(ids) > 0 {
-		home, n := t.graph.claim(datum.KindEdge, ids[:min(len(ids), fetchedEdges)])
+		home, n := t.graph.claim(datum.KindEdge, ids)
 		if home == nil {
 			return false
 		}
-		t.graph.fetchLinks(starts[:n], Out)
-		t.graph.fetchLinks(targets[:n], In)
 		t.CreateEdges(Class{table: home, labels: home.labels}, starts, targets, out[:n])
 		ids, starts, targets, out = ids[n:], starts[n:], targets[n:], out[n:]
 	}
 	return true
-}
-
-// fetchedEdges is few enough that their lists stay in the cache until they are linked.
-const fetchedEdges = 256
-
-// fetchLinks brings into the cache the lists that edges are about to join. They lie all
-// over memory, and in loops this short the reads overlap. The result only keeps the
-// compiler from dropping them.
-//
-//go:noinline
-func (g *Graph) fetchLinks(vertices []datum.Value, side Side) (sum datum.Ref) {
-	var lists [fetchedEdges]ctx.Ptr
-	n := 0
-	for _, vertex := range vertices {
-		if links := g.Links(vertex.Ref(), side); len(links) > 0 {
-			lists[n] = ctx.AddressOf(links[len(links)-1:])
-			n++
-		}
-	}
-	for _, last := range lists[:n] {
-		sum += ctx.At[Link](last).Edge
-	}
-	return sum
 }
 
 // RestoreLabels replaces the labels of vertices.

@@ -62,7 +62,7 @@ func (t *Txn) Commit(indexes []*Index) {
 
 func (t *Txn) end(indexes []*Index, urgent bool) {
 	for _, index := range indexes {
-		index.settle()
+		index.endTransaction()
 	}
 	if t.HasWritten() {
 		t.graph.tidy()

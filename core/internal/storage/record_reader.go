@@ -54,24 +54,7 @@ func (r *recordReader) next() []byte {
 
 func (r *recordReader) skipTo(rest []byte) { r.at = len(r.data) - len(rest) }
 
-// int is most of what there is to read, so it takes the forms that the writer uses by itself.
 func (r *recordReader) int() int64 {
-	const longest, int8Mark, int64Mark = 9, 0xd0, 0xd3
-	if r.left > 0 && r.at+longest <= len(r.data) {
-		switch mark := r.data[r.at]; {
-		case int8(mark) >= -32:
-			r.at, r.left = r.at+1, r.left-1
-			return int64(int8(mark))
-		case mark >= int8Mark && mark <= int64Mark:
-			digits := r.data[r.at+1:][:1<<(mark-int8Mark)]
-			i := int64(int8(digits[0]))
-			for _, digit := range digits[1:] {
-				i = i<<8 | int64(digit)
-			}
-			r.at, r.left = r.at+1+len(digits), r.left-1
-			return i
-		}
-	}
 	i, rest, err := msgp.ReadInt64Bytes(r.next())
 	insist(err == nil, "an integer is missing")
 	r.skipTo(rest)
@@ -104,9 +87,6 @@ func (r *recordReader) labels() (labels []string) {
 }
 
 func (r *recordReader) value(mem *ctx.Context) datum.Value {
-	if r.at < len(r.data) && (r.data[r.at] < 0x80 || r.data[r.at]&^3 == 0xd0) {
-		return datum.Int(r.int())
-	}
 	v, rest := datum.ReadStored(mem, r.next())
 	r.skipTo(rest)
 	return v

@@ -3,10 +3,9 @@ package exporter
 import (
 	"slices"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/ebbgraph/ebb/agtype/datum"
+	"github.com/ebbgraph/ebb/executor/transfer/csvwrite"
 )
 
 // The files have Neo4j's headers. A column that no plain type fits is in agtype's text form.
@@ -95,20 +94,13 @@ func (j *job) writeCell(k *key, value datum.Value) {
 	case k.isAgtype():
 		j.writeField(j.text(value))
 	case k.kind == datum.KindString:
-		j.writeQuoted(value.Str(), `"`)
+		csvwrite.Quoted(j.out.Append, value.Str())
 	default:
-		j.write(j.plainText(value))
+		j.writeField(j.plainText(value))
 	}
 }
 
-func (j *job) writeField(text string) {
-	// Some spreadsheets split at semicolons or tabs.
-	if strings.ContainsAny(text, "\",;\t\r\n") {
-		j.writeQuoted(text, `"`)
-	} else {
-		j.write(text)
-	}
-}
+func (j *job) writeField(text string) { csvwrite.Field(j.out.Append, text) }
 
 // writeLabels writes A;B, or a JSON list if that would not read back.
 func (j *job) writeLabels(labels []string) {
@@ -134,12 +126,12 @@ func (j *job) listOf(texts []string) datum.Value {
 	return datum.List(items)
 }
 
+// survivesBare takes a suffix into account: -5 is a number, but -5:long would be a formula.
 func survivesBare(name string) bool {
-	return name != "" && name[0] != '"' && name == strings.TrimSpace(name) && !needsEscaping(name)
+	return name != "" && !csvwrite.IsFormula(name+":") && name[0] != '"' && name == strings.TrimSpace(name) && !needsEscaping(name)
 }
 
-// needsEscaping tells text that CSV cannot hold, or that a spreadsheet would run as a formula.
+// needsEscaping tells text that would not read back from a plain field: CSV cannot hold it, or it would gain an apostrophe.
 func needsEscaping(text string) bool {
-	first, _ := utf8.DecodeRuneInString(strings.TrimLeftFunc(text, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }))
-	return strings.ContainsRune("=+-@＝＋－＠", first) || strings.IndexByte(text, 0) >= 0
+	return csvwrite.IsFormula(text) || strings.IndexByte(text, 0) >= 0
 }

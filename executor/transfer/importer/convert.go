@@ -7,6 +7,7 @@ import (
 	"github.com/ebbgraph/ebb/agtype/fault"
 	"github.com/ebbgraph/ebb/agtype/temporal"
 	"github.com/ebbgraph/ebb/ctx"
+	"github.com/ebbgraph/ebb/executor/transfer/csvwrite"
 )
 
 // convert builds in mem the present row's value for a column, or rejects the row.
@@ -56,7 +57,11 @@ func (s *source) parse(mem *ctx.Context, c *column, text string) (v datum.Value)
 	if c.scalar == typeString || c.scalar == typeAny {
 		return datum.String(mem, text)
 	}
-	switch text = strings.TrimSpace(text); c.scalar {
+	text = strings.TrimSpace(text)
+	if bare, isEscaped := strings.CutPrefix(text, "'"); isEscaped && csvwrite.IsFormula(bare) { // as an export writes -Infinity
+		text = bare
+	}
+	switch c.scalar {
 	case typeInteger, typeFloat:
 		v = s.parseNumber(c, text)
 	case typeBoolean:

@@ -52,7 +52,7 @@ func (s *source) isSurveyed() bool {
 	return s.isJSON() || slices.ContainsFunc(s.columns, s.needsSurvey)
 }
 
-// survey settles the types of the columns, and for JSON finds the columns too.
+// survey infers the types of the columns, and for JSON finds the columns too.
 func (s *source) survey() {
 	if s.isSurveyed() {
 		wanted := slices.DeleteFunc(slices.Clone(s.columns), func(c *column) bool { return !s.needsSurvey(c) })
@@ -80,7 +80,7 @@ func (s *source) survey() {
 	decimal := s.fileDecimal()
 	for _, c := range slices.Concat(s.stored, s.columns) {
 		if c.decimal == 0 {
-			s.settle(c, decimal)
+			s.inferType(c, decimal)
 		}
 	}
 	if s.totalsLine == s.line && s.line > 0 && !s.isJSON() {

@@ -12,7 +12,7 @@ type valueType struct {
 	scalar scalarType
 	// list is set for items with semicolons between them, as in Neo4j's string[].
 	list bool
-	// These two are settled by the survey.
+	// These two are replaced by the survey.
 	decimal byte
 	order   readings // dayFirst, monthFirst or neither
 }

@@ -3,20 +3,17 @@ package render
 import (
 	"bytes"
 	"encoding/json"
-	"regexp"
-	"strings"
-	"unicode"
-	"unicode/utf8"
+
+	"github.com/ebbgraph/ebb/executor/transfer/csvwrite"
 )
 
-// csvWriter writes null as an empty field and the empty string as "", as PostgreSQL
-// does. encoding/csv cannot tell them apart.
+// csvWriter takes cells in JSON. It writes a string as its text, and null as an empty field.
 type csvWriter struct{ out output }
 
 func startCSV(out output, columns []string) Writer {
 	w := csvWriter{out}
 	for i, name := range columns {
-		w.field(i, defuse([]byte(name)))
+		w.field(i, []byte(name))
 	}
 	out.WriteByte('\n')
 	return w
@@ -32,7 +29,7 @@ func (w csvWriter) Row(cells [][]byte) error {
 			if err != nil {
 				return err
 			}
-			w.field(i, defuse(text))
+			w.field(i, text)
 		default:
 			w.field(i, cell)
 		}
@@ -50,14 +47,7 @@ func (w csvWriter) separate(column int) {
 
 func (w csvWriter) field(column int, text []byte) {
 	w.separate(column)
-	// Some spreadsheets split at semicolons or tabs, which would start a new cell.
-	if len(text) > 0 && !bytes.ContainsAny(text, "\",;\t\r\n") {
-		w.out.text(text)
-		return
-	}
-	w.out.WriteByte('"')
-	w.out.text(bytes.ReplaceAll(text, []byte(`"`), []byte(`""`)))
-	w.out.WriteByte('"')
+	csvwrite.Field(func(part string) { w.out.text([]byte(part)) }, string(text))
 }
 
 func unquote(cell []byte) ([]byte, error) {
@@ -67,15 +57,4 @@ func unquote(cell []byte) ([]byte, error) {
 	var text string
 	err := json.Unmarshal(cell, &text)
 	return []byte(text), err
-}
-
-var signedNumber = regexp.MustCompile(`^[-+](\d+\.?\d*|\.\d+)([eE][-+]?\d+)?$`)
-
-// defuse puts an apostrophe before text that a spreadsheet would run as a formula.
-func defuse(text []byte) []byte {
-	first, _ := utf8.DecodeRune(bytes.TrimLeftFunc(text, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }))
-	if !strings.ContainsRune("=+-@＝＋－＠", first) || signedNumber.Match(text) {
-		return text
-	}
-	return append([]byte{'\''}, text...)
 }

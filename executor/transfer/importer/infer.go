@@ -2,10 +2,11 @@ package importer
 
 import "cmp"
 
-// settle gives a column its type, if it has none, and the way to read its numbers and dates.
-func (s *source) settle(c *column, fileDecimal byte) {
-	doubt := s.settleDecimal(c, fileDecimal)
-	if c.order = s.dates; c.order == 0 && c.shared&eitherOrder != eitherOrder {
+// inferType gives a column its type, if it has none, and the way to read its numbers and dates.
+func (s *source) inferType(c *column, fileDecimal byte) {
+	doubt := s.inferDecimalMark(c, fileDecimal)
+	c.order = s.dates
+	if c.order == 0 && c.shared&eitherOrder != eitherOrder {
 		c.order = c.shared & eitherOrder
 	}
 	if c.declared {
@@ -18,7 +19,8 @@ func (s *source) settle(c *column, fileDecimal byte) {
 	if c.decimal == ',' {
 		number >>= 2
 	}
-	switch c.scalar = typeString; {
+	c.scalar = typeString
+	switch {
 	case c.values == 0 || c.seen == 0 && !s.isJSON():
 	case c.shared&everyReading == 0:
 		c.scalar = typeAny
@@ -31,7 +33,7 @@ func (s *source) settle(c *column, fileDecimal byte) {
 	case number&pointNumber != 0 && c.finite > 0:
 		c.scalar = typeFloat
 	case c.shared&anyMoment != 0 && c.shared&cmp.Or(c.order, eitherOrder) != 0:
-		c.settleMoment()
+		c.inferTemporalType()
 	default:
 		c.note = c.whyText()
 	}
@@ -45,11 +47,12 @@ func (s *source) settle(c *column, fileDecimal byte) {
 	}
 }
 
-// settleDecimal returns why it could not, if that matters. 1,234 is a fraction where semicolons
+// inferDecimalMark returns why it could not tell, if that matters. 1,234 is a fraction where semicolons
 // stand in for commas, and else anyone's guess; 1.234 is one unless the file says otherwise.
-func (s *source) settleDecimal(c *column, fileDecimal byte) (doubt string) {
+func (s *source) inferDecimalMark(c *column, fileDecimal byte) (doubt string) {
 	if s.isJSON() {
-		if c.decimal = '.'; c.declared { // its strings may be numbers
+		c.decimal = '.'
+		if c.declared { // its strings may be numbers
 			c.decimal = cmp.Or(s.decimal, '.')
 		}
 		return ""
@@ -71,7 +74,7 @@ func (s *source) settleDecimal(c *column, fileDecimal byte) (doubt string) {
 	return ""
 }
 
-func (c *column) settleMoment() {
+func (c *column) inferTemporalType() {
 	switch {
 	case c.order == 0 && c.twoWay.line != 0:
 		c.note = "kept as text: " + c.twoWay.text + " may have its day or its month first; give the option dates as dmy or mdy"

@@ -1,0 +1,2 @@
+// Package layout tests the rules for which package may import which.
+package layout
