@@ -47,6 +47,19 @@ func (e *LimitError) Error() string {
 	}
 }
 
+// Try runs f, and reports whether it got all the memory that it asked for.
+func Try(f func()) (succeeded bool) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			if _, refused := cause.(*LimitError); !refused {
+				panic(cause)
+			}
+		}
+	}()
+	f()
+	return true
+}
+
 func (c *Context) refuse(size int64, why cause) {
 	panic(&LimitError{Context: c.name, Requested: size, Limit: c.arena.limit, cause: why})
 }

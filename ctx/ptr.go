@@ -31,6 +31,16 @@ func String(p Ptr, n int) string {
 	return *(*string)(unsafe.Pointer(&stringHeader{unsafe.Add(nil, p), n}))
 }
 
+// StringView is laid out as a string is, but holds no Go pointer. A list of them in a
+// context can be read as a []string.
+type StringView struct {
+	data uintptr
+	len  int
+}
+
+// ViewString makes the StringView of n bytes at p.
+func ViewString(p Ptr, n int) StringView { return StringView{uintptr(p), n} }
+
 // AddressOf returns where a view of context memory starts.
 func AddressOf[T any](s []T) Ptr { return Ptr(uintptr(unsafe.Pointer(unsafe.SliceData(s)))) }
 

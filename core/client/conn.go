@@ -34,6 +34,7 @@ type Options struct {
 	Temp          hostio.Temp    // where statements spill, or nil for the system's temporary folder
 	Path          string         // the file that keeps the database, or empty for none
 	Storage       hostio.Storage // in place of Path
+	Salvage       bool           // as in wire.Request
 }
 
 // keptRequestBytes is the largest request buffer that outlives its call.
@@ -72,7 +73,7 @@ func Open(start Starter, options Options) (*Conn, error) {
 	}
 	c := &Conn{queue: newQueue(), transport: transport}
 	var reply wire.Reply
-	if err := c.exchange(&wire.Request{Op: wire.OpOpen, MemoryCeiling: options.MemoryCeiling, Role: options.Role}, &reply); err != nil {
+	if err := c.exchange(&wire.Request{Op: wire.OpOpen, MemoryCeiling: options.MemoryCeiling, Role: options.Role, Salvage: options.Salvage}, &reply); err != nil {
 		return nil, errors.Join(err, transport.Close())
 	}
 	c.Warning = reply.Warning

@@ -10,6 +10,7 @@ import (
 	"github.com/ebbgraph/ebb/core/internal/ast"
 	"github.com/ebbgraph/ebb/core/internal/catalog"
 	"github.com/ebbgraph/ebb/core/internal/spelling"
+	"github.com/ebbgraph/ebb/core/internal/sqlast"
 	"github.com/ebbgraph/ebb/executor/batch"
 )
 
@@ -22,6 +23,8 @@ func (s *statement) command(parsed ast.Statement) {
 	switch c := parsed.(type) {
 	case *ast.Transaction:
 		s.control(c)
+	case *sqlast.Vacuum:
+		s.vacuum()
 	case *ast.Prepare:
 		db.prepare(c)
 	case *ast.Deallocate:

@@ -19,6 +19,7 @@ type database struct {
 	durable
 	host        Host
 	ceiling     int64
+	loadedBytes int64 // the least that the graphs have taken since the file was opened
 	roleIsFixed bool
 	procedures  []*function.Procedure
 	defined     map[string]*ctx.Context // the rows of each procedure that the host defined
@@ -50,9 +51,6 @@ type database struct {
 	lost *fault.Error
 }
 
-// maxCeiling leaves half of a module's 4 GB for fragmentation and the Go heap.
-const maxCeiling = 2 * gB
-
 func openDatabase(host Host, request *wire.Request) *database {
 	db := &database{
 		host: host, ceiling: cmp.Or(request.MemoryCeiling, maxCeiling), roleIsFixed: request.Role != "",
@@ -72,6 +70,7 @@ func openDatabase(host Host, request *wire.Request) *database {
 	db.makeContexts(first.settings)
 	first.graphs = map[string]namedGraph{mainGraph: db.newGraph(mainGraph)}
 	db.enter(first)
+	db.validated = first
 	db.portalsFor, db.procedures = first, db.builtInProcedures()
 	db.resume, db.stop = iter.Pull(func(yield func(struct{}) bool) {
 		for more := true; more; more = yield(struct{}{}) {

@@ -20,9 +20,8 @@ type durable struct {
 	// settled is the state that the last transaction left, and counts the values of its counters.
 	settled *state
 	counts  []int64
-	// rehearsed is the last SQL that is known to replay, as of the state rehearsedFor.
-	rehearsed    []string
-	rehearsedFor *state
+	// validated is the last state whose SQL is known to replay.
+	validated *state
 	// restoring is set while a file's schema is run again, over data that obeys it already.
 	restoring bool
 	// impliedRole is the connection's own, if only the connection has made it exist.
@@ -91,8 +90,29 @@ func (s *statement) persist() {
 	if len(writers) == 0 && db.state == db.settled && !db.countersMoved() {
 		return
 	}
-	db.rehearseSQL()
-	if failure := capture(func() { s.persisted = db.file.Commit(db.listContents(), writers, s.Spend, s.pause) }); failure != nil {
+	db.validateSQL()
+	change := storage.Change{Contents: db.listContents(), Txns: writers, MovedCounters: db.countersMoved()}
+	s.writeFile(func(pace storage.Pace) { s.persisted = db.file.Commit(change, pace) })
+}
+
+// vacuum rewrites the file, so that nothing that was deleted can be read from it.
+func (s *statement) vacuum() {
+	db := s.db
+	db.mustBeOwner()
+	if db.txn.status != "" {
+		panic(fault.New(fault.Transaction, "TransactionOpen", "VACUUM cannot run inside a transaction"))
+	}
+	for _, graph := range db.listContents().Graphs {
+		db.enterGraph(graph.Graph).ForgetUnusedLabels()
+	}
+	if db.file != nil {
+		s.writeFile(func(pace storage.Pace) { db.file.Vacuum(db.listContents(), pace) })
+	}
+}
+
+func (s *statement) writeFile(write func(storage.Pace)) {
+	db := s.db
+	if failure := capture(func() { write(storage.Pace{Spend: s.Spend, Pause: s.pause}) }); failure != nil {
 		if failure.Code == storage.CodeDiverged {
 			db.lost = failure
 		}
@@ -107,6 +127,7 @@ func (db *database) countersMoved() bool {
 // settle follows each statement. A commit stands whatever happens here, so compacting
 // neither pauses, which would let the host cancel it, nor fails: a full disk only puts it off.
 func (db *database) settle(persisted bool) {
+	db.loadedBytes = min(db.loadedBytes, db.graphMem.TreeBytes())
 	if db.file == nil || db.txn.status != "" {
 		return
 	}
@@ -116,7 +137,7 @@ func (db *database) settle(persisted bool) {
 		db.counts = append(db.counts, *counter.Value)
 	}
 	if persisted {
-		_ = capture(func() { db.file.CompactIfDue(db.listContents()) })
+		_ = capture(func() { db.file.CompactIfDue(db.listContents(), unpaced) })
 	}
 }
 
@@ -128,15 +149,15 @@ func (db *database) save() {
 	if db.role != "" {
 		panic(fault.New(fault.Permission, "NotTheOwner", "the role %s cannot save the database, which holds what policies hide; only the owner can", db.role))
 	}
-	db.rehearseSQL()
+	db.validateSQL()
 	file := db.hostFile(hostio.Save)
 	if file == nil {
 		panic(protocolError("NowhereToSave", "the host offers no file to save to"))
 	}
 	defer file.Close()
 	defer db.enter(db.state)
-	db.arena.SetLimit(db.ceiling) // a database that is at its limit must still get out
-	storage.Save(file, db.listContents(), db.txnMem)
+	db.arena.SetLimit(db.loadLimit()) // a database that is at its limit must still get out
+	storage.Save(file, db.listContents(), db.txnMem, unpaced)
 }
 
 func (db *database) closeFile() {

@@ -63,7 +63,7 @@ func (e *Engine) dispatch(message []byte) {
 			panic(protocolError("AlreadyOpen", "a database is already open"))
 		}
 		db := openDatabase(e.host, &request)
-		db.attach(&e.reply)
+		db.attach(request.Salvage, &e.reply)
 		e.db = db
 	case wire.OpSave:
 		e.database().save()

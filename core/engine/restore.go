@@ -16,12 +16,12 @@ import (
 
 // attach gives a new database the contents of the host's files, if it has any. After a
 // failure the database is closed.
-func (db *database) attach(reply *wire.Reply) {
+func (db *database) attach(salvage bool, reply *wire.Reply) {
 	var kept, source hostio.DatabaseFile
 	failure := capture(func() {
 		kept, source = db.hostFile(hostio.Keep), db.hostFile(hostio.Load)
 		if kept != nil || source != nil {
-			reply.Warning = db.openFiles(kept, source)
+			reply.Warning = db.openFiles(kept, source, salvage)
 		}
 	})
 	if source != nil {
@@ -38,35 +38,47 @@ func (db *database) attach(reply *wire.Reply) {
 }
 
 // openFiles loads the source, if there is one, in place of what was kept.
-func (db *database) openFiles(kept, source hostio.DatabaseFile) (warning string) {
+func (db *database) openFiles(kept, source hostio.DatabaseFile, salvage bool) (warning string) {
 	session := db.state
 	// The file is read as its owner, who may have raised memory_limit to fill it.
 	owner := *session
-	owner.role, owner.roles, owner.settings.memoryLimit = "", nil, db.ceiling
+	owner.role, owner.roles, owner.settings.memoryLimit = "", nil, db.loadLimit()
 	db.enter(&owner)
 
-	file := storage.Open(cmp.Or(source, kept), db.txnMem, source == nil)
-	db.restore(file.Load(loadingGraphs{db}, db.space))
+	var file *storage.File
+	if salvage && source != nil {
+		file, warning = storage.Salvage(source, db.txnMem, unpaced)
+	} else if file = storage.Open(cmp.Or(source, kept), db.txnMem, source == nil, unpaced); file.Torn {
+		warning = "the database's file ends in an unfinished write, which was ignored"
+	}
+	loaded := file.Load(loadingGraphs{db}, db.space, unpaced)
+	if db.graphMem.TreeBytes() > db.ceiling/2 {
+		for _, graph := range db.graphs {
+			graph.Pack(unpaced.Spend)
+		}
+	}
+	db.restore(loaded)
+	db.loadedBytes = db.graphMem.TreeBytes()
 	restored := *db.state
-	restored.inUse, restored.role, restored.settings = session.inUse, session.role, session.settings
+	restored.inUse, restored.role, restored.settings = session.inUse, session.role, db.defaultSettings()
 	if at, exists := slices.BinarySearch(restored.roles, session.role); !exists && session.role != "" {
 		restored.roles, db.impliedRole = slices.Insert(restored.roles, at, session.role), session.role
 	}
 	db.state = &restored
 
 	if kept != nil && source != nil {
-		db.file = storage.Open(kept, db.txnMem, true)
-		db.file.Replace(db.listContents())
+		db.file = storage.OpenToReplace(kept, file, db.txnMem)
+		db.file.Replace(db.listContents(), unpaced)
 	} else if kept != nil {
 		db.file = file
 		file.Holds(db.listContents())
 	}
 	db.enter(&restored)
-	if db.settle(false); file.Torn {
-		return "the database's file ends in an unfinished write, which was ignored"
-	}
-	return ""
+	db.settle(false)
+	return warning
 }
+
+var unpaced = storage.Pace{Spend: func(int) {}}
 
 // loadingGraphs changes the graphs in place, since nothing has seen the state yet.
 type loadingGraphs struct{ db *database }
@@ -97,7 +109,7 @@ func (db *database) restore(loaded storage.Loaded) {
 			panic(storage.Damaged("its statement %.200q fails: %s", definition.Text, failure.Message))
 		}
 	}
-	db.restoring, db.rehearsed = false, db.sqlStatements()
+	db.restoring, db.validated = false, db.state
 	db.checkRows()
 	for _, counter := range db.counters() {
 		if value, isKept := loaded.Counters[counter.Name]; isKept {

@@ -5,9 +5,12 @@ import (
 
 	"github.com/ebbgraph/ebb/agtype/datum"
 	"github.com/ebbgraph/ebb/agtype/fault"
+	"github.com/ebbgraph/ebb/core/internal/ast"
 	"github.com/ebbgraph/ebb/core/internal/catalog"
+	"github.com/ebbgraph/ebb/core/internal/ddl"
+	"github.com/ebbgraph/ebb/core/internal/sqlast"
+	"github.com/ebbgraph/ebb/core/internal/sqlbinder"
 	"github.com/ebbgraph/ebb/core/internal/storage"
-	"github.com/ebbgraph/ebb/core/wire"
 	"github.com/ebbgraph/ebb/ctx"
 	"github.com/ebbgraph/ebb/executor/sqltype"
 	"github.com/ebbgraph/ebb/executor/store"
@@ -17,25 +20,45 @@ func (s *state) sqlStatements() []string {
 	return slices.Concat(s.catalog.Statements(), s.propertyGraphStatements())
 }
 
-// rehearseSQL runs new definitions on an empty database before a file gets them. Unlike a
-// rule's text they are the engine's own writing, and one mistake would lock up all the data.
-func (db *database) rehearseSQL() {
-	if db.rehearsedFor == db.state {
+// validateSQL replays the definitions of what has changed, before a file gets them. Unlike
+// a rule's text they are the engine's own writing, and one mistake would lock up all the data.
+func (db *database) validateSQL() {
+	if db.validated == db.state {
 		return
 	}
-	if statements := db.sqlStatements(); !slices.Equal(statements, db.rehearsed) {
-		stage := openDatabase(Host{}, &wire.Request{})
-		defer stage.close()
-		stage.restoring = true
-		for _, text := range statements {
-			if failure := fault.Catch(func() { stage.redefine(storage.Definition{Text: text}) }); failure != nil {
-				panic(fault.New(fault.Semantic, "UnstorableSchema",
-					"this schema cannot be stored, since on opening, %.200q would fail: %s", text, failure.Message))
-			}
-		}
-		db.rehearsed = statements
+	isValid := map[*catalog.Table]bool{}
+	for _, table := range db.validated.catalog {
+		isValid[table] = true
 	}
-	db.rehearsedFor = db.state
+	environment := db.sqlEnvironment()
+	environment.Catalog, environment.Role, environment.Restoring = nil, "", true
+	var changed catalog.Catalog
+	for _, table := range db.catalog {
+		if isValid[table] {
+			environment.Catalog = append(environment.Catalog, table)
+		} else {
+			changed = append(changed, table)
+		}
+	}
+	for _, text := range changed.Statements() {
+		mustReplay(text, func(parsed ast.Statement) { environment.Catalog = ddl.Apply(parsed, environment).Catalog })
+	}
+	for _, name := range db.propertyGraphs() {
+		graph := db.graphs[name]
+		if graph.Graph != db.validated.graphs[name].Graph || slices.ContainsFunc(changed, func(t *catalog.Table) bool { return graph.JoinIndex().Uses(t.Name, "") }) {
+			mustReplay(graph.JoinIndex().Text, func(parsed ast.Statement) {
+				sqlbinder.BindPropertyGraph(parsed.(*sqlast.CreatePropertyGraph), environment)
+			})
+		}
+	}
+	db.validated = db.state
+}
+
+func mustReplay(text string, replay func(ast.Statement)) {
+	if failure := fault.Catch(func() { replay(parse(text)) }); failure != nil {
+		panic(fault.New(fault.Semantic, "UnstorableSchema",
+			"this schema cannot be stored, since on opening, %.200q would fail: %s", text, failure.Message))
+	}
 }
 
 func (s *state) counters() (counters []storage.Counter) {

@@ -25,7 +25,7 @@ type Sandbox struct {
 // can keep nothing in the host's storage, and write none of its files. It must be closed.
 func NewSandbox(host Host, image hostio.Storage) *Sandbox {
 	s := &Sandbox{db: openDatabase(Host{Files: host.Files, Temp: host.Temp, Storage: image}, &wire.Request{})}
-	s.db.attach(&s.reply)
+	s.db.attach(false, &s.reply)
 	return s
 }
 

@@ -26,7 +26,7 @@ type settings struct {
 const leastMemoryLimit, leastWorkMem = 64 * kB, 64 * kB
 
 func (db *database) defaultSettings() settings {
-	return settings{Settings: batch.Settings{BatchRows: 1024}, memoryLimit: min(gB, db.ceiling), workMem: 4 * mB}
+	return settings{Settings: batch.Settings{BatchRows: 1024}, memoryLimit: db.defaultMemoryLimit(), workMem: 4 * mB}
 }
 
 // setting is one row of the table behind SET, SHOW and RESET.

@@ -53,8 +53,8 @@ func (db *database) changeSchema(changed *schema.Schema) {
 // enter makes a state the database's.
 func (db *database) enter(s *state) {
 	db.state = s
-	db.arena.SetLimit(s.settings.memoryLimit)
-	db.space.SetWorkMem(s.settings.workMem)
+	db.arena.SetLimit(db.arenaLimit(s.settings.memoryLimit))
+	db.space.SetWorkMem(db.workMem(s.settings))
 }
 
 // indexes returns those of a graph, if it is one of the state's.

@@ -84,6 +84,7 @@ func (s *statement) run(yield func(struct{}) bool) {
 
 func (s *statement) execute() {
 	db := s.db
+	graphBytes := db.graphMem.TreeBytes()
 	if db.settings.eagerStart && len(db.txn.levels) == 1 {
 		db.startEagerly(s.part)
 	}
@@ -115,8 +116,14 @@ func (s *statement) execute() {
 	default: // with no parameters to read, ROLLBACK and SET work even at the memory limit
 		s.command(parsed)
 	}
-	if s.ending == byCommit || s.ending == byDefault && db.txn.status == "" {
+	commits := s.ending == byCommit || s.ending == byDefault && db.txn.status == ""
+	if commits {
 		s.fireDeferred()
+	}
+	if !s.onlyReads {
+		db.mustLeaveReserve(graphBytes)
+	}
+	if commits {
 		s.persist()
 	}
 }

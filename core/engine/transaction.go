@@ -81,6 +81,7 @@ func (t *transaction) release(at int) {
 // beginStatement starts a transaction, or inside one, a level for the statement.
 func (db *database) beginStatement() {
 	t := &db.txn
+	db.enter(db.state) // the limits follow the data
 	db.run.StartedAt = time.Now().UnixNano()
 	if len(t.levels) == 0 {
 		t.startedAt = db.run.StartedAt
@@ -141,12 +142,12 @@ func (db *database) endTransaction(commit bool) {
 	}
 	for _, g := range t.graphs {
 		g.deferred.Close()
-		switch {
-		case commit && !g.HasWritten():
-		case commit:
+		if commit {
 			g.Commit(db.indexes(g.Graph()))
-		default:
+		} else {
 			g.Rollback(db.indexes(g.Graph()))
+		}
+		if g.Renumbered {
 			db.rollbacks++
 		}
 	}

@@ -60,6 +60,9 @@ type Request struct {
 	// Role, for OpOpen, is a role that the connection takes and cannot leave.
 	Role string `msg:"role,omitempty"`
 
+	// Salvage, for OpOpen, takes the whole commits of a damaged file to load from. The Warning says what is missing.
+	Salvage bool `msg:"salvage,omitempty"`
+
 	Text   string `msg:"text,omitempty"`
 	Handle int64  `msg:"handle,omitempty"`
 	// Params holds a map from names to values, in agtype's binary form.

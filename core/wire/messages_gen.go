@@ -1498,8 +1498,8 @@ func (z *Reply) Msgsize() (s int) {
 func (z *Request) MarshalMsg(b []byte) (o []byte, err error) {
 	o = msgp.Require(b, z.Msgsize())
 	// check for omitted fields
-	zb0001Len := uint32(14)
-	var zb0001Mask uint16 /* 14 bits */
+	zb0001Len := uint32(15)
+	var zb0001Mask uint16 /* 15 bits */
 	_ = zb0001Mask
 	if z.MemoryCeiling == 0 {
 		zb0001Len--
@@ -1509,49 +1509,53 @@ func (z *Request) MarshalMsg(b []byte) (o []byte, err error) {
 		zb0001Len--
 		zb0001Mask |= 0x4
 	}
-	if z.Text == "" {
+	if z.Salvage == false {
 		zb0001Len--
 		zb0001Mask |= 0x8
 	}
-	if z.Handle == 0 {
+	if z.Text == "" {
 		zb0001Len--
 		zb0001Mask |= 0x10
 	}
-	if z.Params == nil {
+	if z.Handle == 0 {
 		zb0001Len--
 		zb0001Mask |= 0x20
 	}
-	if z.Cells == "" {
+	if z.Params == nil {
 		zb0001Len--
 		zb0001Mask |= 0x40
 	}
-	if z.Procedure == nil {
+	if z.Cells == "" {
 		zb0001Len--
 		zb0001Mask |= 0x80
 	}
-	if z.Budget == 0 {
+	if z.Procedure == nil {
 		zb0001Len--
 		zb0001Mask |= 0x100
 	}
-	if z.Sample == false {
+	if z.Budget == 0 {
 		zb0001Len--
 		zb0001Mask |= 0x200
 	}
-	if z.InspectFrom == 0 {
+	if z.Sample == false {
 		zb0001Len--
 		zb0001Mask |= 0x400
 	}
-	if z.NameGraphs == false {
+	if z.InspectFrom == 0 {
 		zb0001Len--
 		zb0001Mask |= 0x800
 	}
-	if z.Check == false {
+	if z.NameGraphs == false {
 		zb0001Len--
 		zb0001Mask |= 0x1000
 	}
-	if z.RefuseBlock == 0 {
+	if z.Check == false {
 		zb0001Len--
 		zb0001Mask |= 0x2000
+	}
+	if z.RefuseBlock == 0 {
+		zb0001Len--
+		zb0001Mask |= 0x4000
 	}
 	// variable map header, size zb0001Len
 	o = append(o, 0x80|uint8(zb0001Len))
@@ -1576,26 +1580,31 @@ func (z *Request) MarshalMsg(b []byte) (o []byte, err error) {
 			o = msgp.AppendString(o, z.Role)
 		}
 		if (zb0001Mask & 0x8) == 0 { // if not omitted
+			// string "salvage"
+			o = append(o, 0xa7, 0x73, 0x61, 0x6c, 0x76, 0x61, 0x67, 0x65)
+			o = msgp.AppendBool(o, z.Salvage)
+		}
+		if (zb0001Mask & 0x10) == 0 { // if not omitted
 			// string "text"
 			o = append(o, 0xa4, 0x74, 0x65, 0x78, 0x74)
 			o = msgp.AppendString(o, z.Text)
 		}
-		if (zb0001Mask & 0x10) == 0 { // if not omitted
+		if (zb0001Mask & 0x20) == 0 { // if not omitted
 			// string "handle"
 			o = append(o, 0xa6, 0x68, 0x61, 0x6e, 0x64, 0x6c, 0x65)
 			o = msgp.AppendInt64(o, z.Handle)
 		}
-		if (zb0001Mask & 0x20) == 0 { // if not omitted
+		if (zb0001Mask & 0x40) == 0 { // if not omitted
 			// string "params"
 			o = append(o, 0xa6, 0x70, 0x61, 0x72, 0x61, 0x6d, 0x73)
 			o = msgp.AppendBytes(o, z.Params)
 		}
-		if (zb0001Mask & 0x40) == 0 { // if not omitted
+		if (zb0001Mask & 0x80) == 0 { // if not omitted
 			// string "cells"
 			o = append(o, 0xa5, 0x63, 0x65, 0x6c, 0x6c, 0x73)
 			o = msgp.AppendString(o, z.Cells)
 		}
-		if (zb0001Mask & 0x80) == 0 { // if not omitted
+		if (zb0001Mask & 0x100) == 0 { // if not omitted
 			// string "procedure"
 			o = append(o, 0xa9, 0x70, 0x72, 0x6f, 0x63, 0x65, 0x64, 0x75, 0x72, 0x65)
 			if z.Procedure == nil {
@@ -1608,32 +1617,32 @@ func (z *Request) MarshalMsg(b []byte) (o []byte, err error) {
 				}
 			}
 		}
-		if (zb0001Mask & 0x100) == 0 { // if not omitted
+		if (zb0001Mask & 0x200) == 0 { // if not omitted
 			// string "budget"
 			o = append(o, 0xa6, 0x62, 0x75, 0x64, 0x67, 0x65, 0x74)
 			o = msgp.AppendInt64(o, z.Budget)
 		}
-		if (zb0001Mask & 0x200) == 0 { // if not omitted
+		if (zb0001Mask & 0x400) == 0 { // if not omitted
 			// string "sample"
 			o = append(o, 0xa6, 0x73, 0x61, 0x6d, 0x70, 0x6c, 0x65)
 			o = msgp.AppendBool(o, z.Sample)
 		}
-		if (zb0001Mask & 0x400) == 0 { // if not omitted
+		if (zb0001Mask & 0x800) == 0 { // if not omitted
 			// string "inspect_from"
 			o = append(o, 0xac, 0x69, 0x6e, 0x73, 0x70, 0x65, 0x63, 0x74, 0x5f, 0x66, 0x72, 0x6f, 0x6d)
 			o = msgp.AppendInt64(o, z.InspectFrom)
 		}
-		if (zb0001Mask & 0x800) == 0 { // if not omitted
+		if (zb0001Mask & 0x1000) == 0 { // if not omitted
 			// string "name_graphs"
 			o = append(o, 0xab, 0x6e, 0x61, 0x6d, 0x65, 0x5f, 0x67, 0x72, 0x61, 0x70, 0x68, 0x73)
 			o = msgp.AppendBool(o, z.NameGraphs)
 		}
-		if (zb0001Mask & 0x1000) == 0 { // if not omitted
+		if (zb0001Mask & 0x2000) == 0 { // if not omitted
 			// string "check"
 			o = append(o, 0xa5, 0x63, 0x68, 0x65, 0x63, 0x6b)
 			o = msgp.AppendBool(o, z.Check)
 		}
-		if (zb0001Mask & 0x2000) == 0 { // if not omitted
+		if (zb0001Mask & 0x4000) == 0 { // if not omitted
 			// string "refuse_block"
 			o = append(o, 0xac, 0x72, 0x65, 0x66, 0x75, 0x73, 0x65, 0x5f, 0x62, 0x6c, 0x6f, 0x63, 0x6b)
 			o = msgp.AppendInt(o, z.RefuseBlock)
@@ -1676,6 +1685,12 @@ func (z *Request) UnmarshalMsg(bts []byte) (o []byte, err error) {
 			z.Role, bts, err = msgp.ReadStringBytes(bts)
 			if err != nil {
 				err = msgp.WrapError(err, "Role")
+				return
+			}
+		case "salvage":
+			z.Salvage, bts, err = msgp.ReadBoolBytes(bts)
+			if err != nil {
+				err = msgp.WrapError(err, "Salvage")
 				return
 			}
 		case "text":
@@ -1769,7 +1784,7 @@ func (z *Request) UnmarshalMsg(bts []byte) (o []byte, err error) {
 
 // Msgsize returns an upper bound estimate of the number of bytes occupied by the serialized message
 func (z *Request) Msgsize() (s int) {
-	s = 1 + 3 + z.Op.Msgsize() + 15 + msgp.Int64Size + 5 + msgp.StringPrefixSize + len(z.Role) + 5 + msgp.StringPrefixSize + len(z.Text) + 7 + msgp.Int64Size + 7 + msgp.BytesPrefixSize + len(z.Params) + 6 + msgp.StringPrefixSize + len(z.Cells) + 10
+	s = 1 + 3 + z.Op.Msgsize() + 15 + msgp.Int64Size + 5 + msgp.StringPrefixSize + len(z.Role) + 8 + msgp.BoolSize + 5 + msgp.StringPrefixSize + len(z.Text) + 7 + msgp.Int64Size + 7 + msgp.BytesPrefixSize + len(z.Params) + 6 + msgp.StringPrefixSize + len(z.Cells) + 10
 	if z.Procedure == nil {
 		s += msgp.NilSize
 	} else {

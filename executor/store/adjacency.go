@@ -95,7 +95,22 @@ func (a *adjacency) repack(mem *ctx.Context, growing int, room uint32) {
 	for _, s := range spans {
 		needed += roomFor(s.count)
 	}
-	size := needed + max(needed/2, uint32(len(spans)/4))
+	a.moveTo(mem, needed+max(needed/2, uint32(len(spans)/4)), growing, room)
+}
+
+// pack moves the lists to a pool with no spare part.
+func (a *adjacency) pack(mem *ctx.Context) {
+	var needed uint32
+	for _, s := range a.spans.items() {
+		needed += roomFor(s.count)
+	}
+	if needed < a.size {
+		a.moveTo(mem, needed, -1, 0)
+	}
+}
+
+func (a *adjacency) moveTo(mem *ctx.Context, size uint32, growing int, room uint32) {
+	spans := a.spans.items()
 	pool, used := mem.Alloc(int(size)*linkSize), uint32(0)
 	for row := range spans {
 		move(&spans[row], a.pool, pool, used)

@@ -1,13 +1,12 @@
 package store
 
 import (
-	"encoding/binary"
 	"slices"
-	"strings"
 
 	"github.com/ebbgraph/ebb/agtype/datum"
 	"github.com/ebbgraph/ebb/agtype/fault"
 	"github.com/ebbgraph/ebb/ctx"
+	"github.com/ebbgraph/ebb/executor/hashtable"
 )
 
 // A graphid is its table's number above a sequence number, as in AGE.
@@ -16,30 +15,35 @@ const (
 	maxTables    = 1 << 15 // keeps ids positive
 )
 
-// catalog is the part of a graph that lives on the Go heap: it grows with the
-// labels, never with the rows. Like a sequence, it is not rolled back.
+// catalog is a graph's tables and sets of labels. The sets can multiply with the rows,
+// so they are in the graph's context. The tables, which maxTables bounds, are on the Go heap.
 type catalog struct {
-	tables      []*table // by number
-	tableByName map[tableName]*table
-	labelSets   []labelSet // by id
-	setByKey    map[string]labelSetID
-	keyBuffer   []byte
-	// version changes whenever a Selector could pick, or refuse, more than it did.
-	version int
-}
+	tables []*table // by number
+	// firstRetired is a number below which no table is retired.
+	firstRetired int
 
-type tableName struct {
-	kind  datum.Kind
-	label string
+	labelSets []labelSet // by id; setRoom's items, once the graph has a label
+	setRoom   ctx.Vec[labelSet]
+	setIndex  hashtable.Table
+	// firstFreeSet is an id below which no set is free.
+	firstFreeSet labelSetID
+
+	// version rises whenever a Selector could pick, or refuse, more than it did.
+	version int
 }
 
 // table is the home of the edges of one type, or of the vertices that were made
 // with one first label. A vertex stays there whatever happens to its labels.
 type table struct {
-	number   uint16
-	kind     datum.Kind
-	labels   labelSetID   // just the table's own label
-	setsSeen []labelSetID // every set that a row here has had
+	number uint16
+	// kind is null once the table is retired. Its number may then go to another label,
+	// whose ids go on from lastID.
+	kind      datum.Kind
+	labels    labelSetID          // just the table's own label
+	otherSets ctx.Vec[labelSetID] // any other that a row here may have, in order
+	// assignedAt is the catalog's version when the table got its label.
+	assignedAt int
+	formerHash uint32 // of the label that a retired table had
 
 	groups    ctx.Vec[uint32]
 	firstOpen int // no group before this position has a free row
@@ -48,103 +52,97 @@ type table struct {
 	ids       idMap
 }
 
-// labelSetID numbers a list of labels. Zero is none.
-type labelSetID uint32
+// As in AGE, table 1 is the vertices with no label, 2 is taken, and labels start at 3.
+const (
+	unlabelledHome = 1
+	// FirstNamedHome is the number of the first table that a graph is not born with.
+	FirstNamedHome = 3
+)
 
-// labelSet is the labels of some vertices, in the order given, or the type of some edges.
-type labelSet struct {
-	kind  datum.Kind
-	names []string
-	live  int64
-}
+// manyLabels is how many tables, or sets of labels, a graph has before it reuses those that fell empty.
+const manyLabels = 1024
 
 func newCatalog() catalog {
 	c := catalog{
-		tables:      []*table{{}},
-		tableByName: map[tableName]*table{},
-		labelSets:   []labelSet{{}},
-		setByKey:    map[string]labelSetID{},
+		labelSets:    []labelSet{{}, noLabels: {kind: datum.KindVertex, home: unlabelledHome, version: 1}},
+		firstRetired: FirstNamedHome, firstFreeSet: firstNamedSet, version: 1,
 	}
-	// As in AGE, 1 is the unlabelled vertices, 2 is taken, and labels start at 3.
-	c.table(datum.KindVertex, nil)
-	c.tables = append(c.tables, &table{})
+	c.extendTables(FirstNamedHome)
+	c.tables[unlabelledHome].kind, c.tables[unlabelledHome].labels = datum.KindVertex, noLabels
 	return c
 }
 
-// table returns the home of entities with these labels, making it if need be.
-func (c *catalog) table(kind datum.Kind, labels []string) *table {
-	first := labels[:min(1, len(labels))]
-	name := tableName{kind, strings.Join(first, "")}
-	if t := c.tableByName[name]; t != nil {
-		return t
+// extendTables adds retired tables until there are count.
+func (c *catalog) extendTables(count int) {
+	for number := len(c.tables); number < count; number++ {
+		c.tables = append(c.tables, &table{number: uint16(number), lastID: IDBeforeFirst(number)})
 	}
-	if len(c.tables) == maxTables {
-		panic(fault.New(fault.Limit, "TooManyLabels", "a graph has at most %d labels and edge types", maxTables-3))
-	}
-	t := &table{number: uint16(len(c.tables)), kind: kind, labels: c.labelSet(kind, first)}
-	t.lastID = int64(t.number) << sequenceBits
-	c.tables = append(c.tables, t)
-	c.tableByName[tableName{kind, strings.Clone(name.label)}] = t
-	c.admit(t, t.labels)
-	return t
 }
 
-// labelSet interns a list of labels, and allocates only for a new one.
-func (c *catalog) labelSet(kind datum.Kind, names []string) labelSetID {
-	key := c.keyBuffer[:0]
-	key = append(key, byte(kind))
-	for _, name := range names {
-		key = append(binary.AppendUvarint(key, uint64(len(name))), name...)
+// findTable returns the home of a label, or nil.
+func (g *Graph) findTable(kind datum.Kind, label string) *table {
+	if number := g.labelSets[g.findLabelSet(kind, []string{label})].home; number != 0 {
+		return g.tables[number]
 	}
-	c.keyBuffer = key
-	if id, known := c.setByKey[string(key)]; known {
-		return id
+	return nil
+}
+
+// table returns the home of entities with these labels, making it if need be.
+func (g *Graph) table(kind datum.Kind, labels []string) *table {
+	set := g.labelSet(kind, labels[:min(1, len(labels))])
+	if g.labelSets[set].home == 0 {
+		g.assign(g.spareTable(g.labelSets[set].hash), set)
 	}
-	own := make([]string, len(names))
-	for i, name := range names {
-		own[i] = strings.Clone(name) // not to keep a whole statement's text alive
+	return g.tables[g.labelSets[set].home]
+}
+
+// spareTable keeps ids as AGE would give them while there are few tables: a label that was
+// rolled back gets its number again, and any other a new one.
+func (c *catalog) spareTable(labelHash uint32) *table {
+	for number := c.firstRetired; len(c.tables) <= manyLabels && number < len(c.tables); number++ {
+		if t := c.tables[number]; t.kind == datum.KindNull && t.formerHash == labelHash {
+			return t
+		}
 	}
-	id := labelSetID(len(c.labelSets))
-	c.labelSets = append(c.labelSets, labelSet{kind: kind, names: own})
-	c.setByKey[string(key)] = id
+	for ; len(c.tables) > manyLabels && c.firstRetired < len(c.tables); c.firstRetired++ {
+		if t := c.tables[c.firstRetired]; t.kind == datum.KindNull {
+			return t
+		}
+	}
+	if len(c.tables) == maxTables {
+		panic(fault.New(fault.Limit, "TooManyLabels", "a graph has at most %d labels and edge types in use", maxTables-FirstNamedHome))
+	}
+	c.extendTables(len(c.tables) + 1)
+	return c.tables[len(c.tables)-1]
+}
+
+// assign makes a retired table the home of a set's one label.
+func (c *catalog) assign(t *table, set labelSetID) {
 	c.version++
-	return id
+	t.kind, t.labels, t.assignedAt = c.labelSets[set].kind, set, c.version
+	c.labelSets[set].home = t.number
+}
+
+// retire takes the label from a table that has no rows.
+func (g *Graph) retire(t *table) {
+	t.otherSets.Free(g.mem)
+	t.groups.Free(g.mem)
+	t.ids.dropEmptyPages(g.rowMem)
+	g.labelSets[t.labels].home = 0
+	*t = table{number: t.number, lastID: t.lastID, formerHash: g.labelSets[t.labels].hash}
+	g.firstRetired = min(g.firstRetired, int(t.number))
+	g.version++
 }
 
 // admit notes that rows of t may have a set of labels.
-func (c *catalog) admit(t *table, set labelSetID) {
-	if at, found := slices.BinarySearch(t.setsSeen, set); !found {
-		t.setsSeen = slices.Insert(t.setsSeen, at, set)
-		c.version++
+func (g *Graph) admit(t *table, set labelSetID) {
+	if at, found := slices.BinarySearch(t.otherSets.Items(), set); !found && set != t.labels {
+		insert(g.mem, &t.otherSets, at, set)
+		g.version++
 	}
 }
 
-// Labels implements datum.Entities.
-func (g *Graph) Labels(entity datum.Value) []string {
-	grp, row := g.locate(entity.Ref())
-	return g.labelSets[grp.labelsOf(row)].names
-}
-
-// LabelCount is how many entities have a label or type.
-type LabelCount struct {
-	Name  string
-	Count int64
-}
-
-// LabelCounts lists the labels of vertices, or the types of edges, that are in use, by name.
-func (g *Graph) LabelCounts(kind datum.Kind) []LabelCount {
-	counts := map[string]int64{}
-	for _, set := range g.labelSets {
-		if set.kind == kind && set.live > 0 {
-			for _, name := range set.names {
-				counts[name] += set.live
-			}
-		}
-	}
-	list := make([]LabelCount, 0, len(counts))
-	for name, count := range counts {
-		list = append(list, LabelCount{name, count})
-	}
-	slices.SortFunc(list, func(a, b LabelCount) int { return strings.Compare(a.Name, b.Name) })
-	return list
+// mayHold reports whether a row of t may have a set for which picked is as wanted.
+func (t *table) mayHold(picked []bool, wanted bool) bool {
+	return picked[t.labels] == wanted || slices.ContainsFunc(t.otherSets.Items(), func(set labelSetID) bool { return picked[set] == wanted })
 }

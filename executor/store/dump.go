@@ -9,9 +9,11 @@ import (
 
 // Home describes a table to those who keep a graph outside memory.
 type Home struct {
-	// Kind is null for a number that no table has.
+	// Kind is null for a number that no label has.
 	Kind  datum.Kind
 	Label string
+	// AssignedAt changes whenever the number goes to another label.
+	AssignedAt int
 	// LastID is the last that was given out, or the one before the first.
 	LastID int64
 }
@@ -22,17 +24,14 @@ func HomeOf(id int64) int { return int(uint64(id) >> sequenceBits) }
 // IDBeforeFirst returns the LastID of a new table.
 func IDBeforeFirst(home int) int64 { return int64(home) << sequenceBits }
 
-// FirstNamedHome is the number of the first table that a graph is not born with.
-const FirstNamedHome = 3
-
 // Homes returns one more than the highest number of a table.
 func (g *Graph) Homes() int { return len(g.tables) }
 
-// Home describes the table with a number.
+// Home describes the table with a number. Its Label is good until the transaction ends.
 func (g *Graph) Home(number int) Home {
 	t := g.tables[number]
-	home := Home{Kind: t.kind, LastID: max(t.lastID, IDBeforeFirst(number))}
-	if names := g.labelSets[t.labels].names; len(names) > 0 {
+	home := Home{Kind: t.kind, AssignedAt: t.assignedAt, LastID: t.lastID}
+	if names := g.labelSets[t.labels].names(); len(names) > 0 {
 		home.Label = names[0]
 	}
 	return home

@@ -22,7 +22,8 @@ type Index struct {
 
 	root  datum.Ref
 	pages ctx.Vec[indexPage] // by row group
-	seen  Position
+	// seen is how much of the log has been applied, and touched how much has been begun on.
+	seen, touched Position
 	// emptied is whether a page may have no linked node.
 	emptied bool
 	// borrowed is set for an index of a property graph, which has no nodes of its own.
@@ -46,7 +47,7 @@ type indexNode struct {
 
 // NewIndex makes an empty index, for Build to fill.
 func (t *Txn) NewIndex(name string, kind datum.Kind, label string, keys []string) *Index {
-	x := &Index{graph: t.graph, selector: t.graph.Select(kind, []string{label}), root: NoRef, seen: t.Now()}
+	x := &Index{graph: t.graph, selector: t.graph.Select(kind, []string{label}), root: NoRef, seen: t.Now(), touched: t.Now()}
 	for _, key := range keys {
 		x.keys = append(x.keys, t.Key(key))
 	}
@@ -73,10 +74,19 @@ func (x *Index) follows(key Key) bool { return key == NoKey || slices.Contains(x
 
 // CatchUp applies the transaction's writes since it last did.
 func (x *Index) CatchUp(t *Txn, spend func(units int)) {
-	if t.Now() != x.seen {
+	if now := t.Now(); now != x.seen {
+		x.touched = now
 		x.redo(t, x.seen, spend)
-		x.seen = t.Now()
+		x.seen = now
 	}
+}
+
+// rollBackTo follows the undoing of writes. It has nothing to do if it never began to apply them.
+func (x *Index) rollBackTo(t *Txn, to Position) {
+	if x.touched > to {
+		x.redo(t, to, t.Spend)
+	}
+	x.seen, x.touched = to, to
 }
 
 // redo takes out every entity written to since a position before it puts any back,
@@ -100,7 +110,7 @@ func (x *Index) endTransaction() {
 			page.nodes.release(x.mem)
 		}
 	}
-	x.seen, x.emptied = 0, false
+	x.seen, x.touched, x.emptied = 0, 0, false
 }
 
 func (x *Index) node(ref datum.Ref) *indexNode {

@@ -85,7 +85,7 @@ func NewPropertyGraph(parent *ctx.Context, name string, tables *Graph, joinIndex
 			end.keys, end.finder = make([]Key, len(end.Columns)), end.Vertices.finderBy(end.Referenced)
 		}
 	}
-	joinIndex.declare()
+	g.joinIndex = joinIndex
 	return g
 }
 
@@ -145,7 +145,7 @@ func (e *ElementTable) Property(name string) *ElementProperty {
 // declare gives each element table a home of its own, whatever labels it shares.
 func (j *JoinIndex) declare() {
 	g := j.graph
-	g.joinIndex, j.homes = j, make([]*ElementTable, len(g.tables))
+	j.homes = make([]*ElementTable, len(g.tables))
 	for _, e := range j.Elements {
 		names := make([]string, len(e.Labels))
 		for i, label := range e.Labels {
@@ -153,7 +153,6 @@ func (j *JoinIndex) declare() {
 		}
 		home := &table{number: uint16(len(g.tables)), kind: e.Kind, labels: g.labelSet(e.Kind, names)}
 		g.tables, j.homes = append(g.tables, home), append(j.homes, e)
-		g.admit(home, home.labels)
 		e.class = Class{table: home, labels: home.labels}
 	}
 }
@@ -164,7 +163,7 @@ func (j *JoinIndex) discard() {
 	version := g.version
 	g.Drop()
 	*g = *NewGraph(j.parent, j.name)
-	g.version += version
+	g.joinIndex, g.version = j, g.version+version
 	j.rows, j.sibling, j.backlog = refMap{}, refMap{}, backlog{}
 	for _, e := range j.Elements {
 		e.entities, e.waiting, e.queued = refMap{}, ctx.Vec[datum.Ref]{}, ctx.Vec[datum.Ref]{}
@@ -172,7 +171,6 @@ func (j *JoinIndex) discard() {
 			f.chains = chains{}
 		}
 	}
-	j.declare()
 }
 
 // refMap leads from refs to refs, or to NoRef. It takes memory only for the groups that it has keys in.

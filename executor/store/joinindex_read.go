@@ -79,7 +79,7 @@ func (j *JoinIndex) find(kind datum.Kind, id int64) datum.Value {
 	if e == nil {
 		return datum.Null
 	}
-	if home := j.tables.tableByName[tableName{datum.KindVertex, e.Table}]; home != nil {
+	if home := j.tables.findTable(datum.KindVertex, e.Table); home != nil {
 		if row := j.tables.Find(datum.KindVertex, int64(home.number)<<sequenceBits|id&(1<<rowIDBits-1)); !row.IsNull() {
 			for ref := e.entities.get(row.Ref()); isEntity(ref); ref = j.sibling.get(ref) {
 				if j.graph.Entity(ref).ID() == id {

@@ -66,6 +66,7 @@ func (m *idMap) forgetAll(g *Graph) {
 
 func (r *refresher) build() {
 	j := r.JoinIndex
+	j.declare()
 	for _, e := range r.Elements {
 		for _, property := range e.Properties {
 			r.txn.Key(property.Name)

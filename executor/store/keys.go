@@ -105,9 +105,6 @@ func (t *Txn) Key(name string) Key {
 
 // truncate forgets the newest keys. The index only shrinks, so it needs no memory.
 func (d *keyDictionary) truncate(mem *ctx.Context, count int) {
-	if count == d.names.Len() {
-		return
-	}
 	for _, name := range d.names.Items()[count:] {
 		datum.Free(mem, name)
 	}

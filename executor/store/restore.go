@@ -1,6 +1,10 @@
 package store
 
-import "github.com/ebbgraph/ebb/agtype/datum"
+import (
+	"github.com/ebbgraph/ebb/agtype/datum"
+	"github.com/ebbgraph/ebb/ctx"
+	"github.com/ebbgraph/ebb/executor/spill"
+)
 
 // What follows rebuilds a graph with the ids that it had. The arguments come from a
 // file, so each call reports whether they make sense. None of it can be rolled back.
@@ -8,24 +12,45 @@ import "github.com/ebbgraph/ebb/agtype/datum"
 // mostSequence leaves a restored table more ids than can ever be used.
 const mostSequence = 1 << (sequenceBits - 1)
 
-// RestoreHome makes the next table.
+// BeginRestore is Begin for a transaction that replays a file.
+func (g *Graph) BeginRestore(mem *ctx.Context, space *spill.Space) *Txn {
+	t := g.Begin(mem, space)
+	t.restoring = true
+	return t
+}
+
+// RestoreHome gives a label the next table or an earlier one, or with no kind, adds a
+// retired table. Any table that had the number or the label must have no rows, even deleted ones.
 func (t *Txn) RestoreHome(number int, kind datum.Kind, label string) bool {
-	return number == len(t.graph.tables) && int(t.graph.table(kind, []string{label}).number) == number
+	g := t.graph
+	if number < FirstNamedHome || number > len(g.tables) || number == maxTables {
+		return false
+	}
+	g.extendTables(number + 1)
+	for _, former := range [...]*table{g.tables[number], g.findTable(kind, label)} {
+		if former != nil && former.groups.Len() > 0 {
+			return false
+		}
+		if former != nil && former.kind != datum.KindNull {
+			g.retire(former)
+		}
+	}
+	if kind != datum.KindNull {
+		g.assign(g.tables[number], g.labelSet(kind, []string{label}))
+	}
+	return true
 }
 
 // homeAwaiting returns the table that has yet to give out an id, or nil.
 func (g *Graph) homeAwaiting(id int64) *table {
 	number := HomeOf(id)
-	if number >= len(g.tables) || id-IDBeforeFirst(number) >= mostSequence {
+	if number >= len(g.tables) || id-IDBeforeFirst(number) >= mostSequence || id <= g.tables[number].lastID {
 		return nil
 	}
-	if home := g.tables[number]; home.kind != datum.KindNull && id > home.lastID {
-		return home
-	}
-	return nil
+	return g.tables[number]
 }
 
-// RestoreLastID uses up a table's ids, as far as this one.
+// RestoreLastID uses up the ids of a table, which may be a retired one, as far as this one.
 func (t *Txn) RestoreLastID(id int64) bool {
 	home := t.graph.homeAwaiting(id)
 	if home != nil {
@@ -124,4 +149,15 @@ func (g *Graph) FindAny(id int64) datum.Value {
 		return g.Find(g.tables[number].kind, id)
 	}
 	return datum.Null
+}
+
+// Pack gives back the room that the graph keeps for growth.
+func (g *Graph) Pack(spend func(units int)) {
+	for i := range g.groups {
+		for side := range g.groups[i].adjacency {
+			g.groups[i].adjacency[side].pack(g.linkMem)
+		}
+		spend(g.groups[i].used)
+	}
+	g.trim(true)
 }

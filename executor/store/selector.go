@@ -48,32 +48,36 @@ func (s *Selector) Refresh() {
 }
 
 func (s *Selector) rebuild() {
-	s.version = s.graph.version
-	for _, set := range s.graph.labelSets[len(s.sets):] {
-		s.sets = append(s.sets, set.kind == s.kind && accepts(set, s.names) && (!s.bare || len(set.names) == 0))
+	sets := s.graph.labelSets
+	s.sets = append(s.sets, make([]bool, max(0, len(sets)-len(s.sets)))...)
+	for id := range sets {
+		if set := &sets[id]; set.version > s.version {
+			s.sets[id] = set.kind == s.kind && accepts(set, s.names) && (!s.bare || set.count == 0)
+		}
 	}
+	s.version = s.graph.version
 	s.tables, s.anySet = s.tables[:0], true
 	for _, t := range s.graph.tables {
-		if t.kind == s.kind && t.groups.Len() > 0 && slices.ContainsFunc(t.setsSeen, func(set labelSetID) bool { return !s.sets[set] }) {
+		if t.kind == s.kind && t.groups.Len() > 0 && t.mayHold(s.sets, false) {
 			s.anySet = false
 		}
-		if slices.ContainsFunc(t.setsSeen, func(set labelSetID) bool { return s.sets[set] }) {
+		if t.mayHold(s.sets, true) {
 			s.tables = append(s.tables, t)
 		}
 	}
 }
 
-func accepts(set labelSet, names []string) bool {
+func accepts(set *labelSet, names []string) bool {
 	if set.kind == datum.KindEdge {
-		return len(names) == 0 || slices.ContainsFunc(set.names, func(name string) bool { return slices.Contains(names, name) })
+		return len(names) == 0 || slices.ContainsFunc(set.names(), func(name string) bool { return slices.Contains(names, name) })
 	}
-	return !slices.ContainsFunc(names, func(name string) bool { return !slices.Contains(set.names, name) })
+	return !slices.ContainsFunc(names, func(name string) bool { return !slices.Contains(set.names(), name) })
 }
 
 // Count returns how many entities a Selector would pick.
 func (g *Graph) Count(kind datum.Kind, names []string) (count int64) {
-	for _, set := range g.labelSets {
-		if set.kind == kind && accepts(set, names) {
+	for id := range g.labelSets {
+		if set := &g.labelSets[id]; set.kind == kind && accepts(set, names) {
 			count += set.live
 		}
 	}

@@ -7,16 +7,18 @@ import (
 
 // tidy ends a transaction, either way: it frees deleted rows, and the columns and
 // groups that fell empty. It visits only dirty groups, and needs no memory.
-func (g *Graph) tidy() {
+func (g *Graph) tidy(spend func(units int)) {
 	// Lists of links are pruned while their edges can still be seen to be deleted.
 	for grp := range g.dirtyGroups.each(g.groups) {
 		if grp.kind == datum.KindEdge && grp.deleted > 0 {
 			g.markUnlinked(grp)
+			spend(grp.deleted)
 		}
 	}
 	for grp := range g.dirtyGroups.each(g.groups) {
 		if grp.unlinked {
 			g.pruneLinks(grp)
+			spend(grp.used)
 		}
 	}
 	g.hasDeleted = false
@@ -25,6 +27,7 @@ func (g *Graph) tidy() {
 		grp := &g.groups[number]
 		home := g.tables[grp.table]
 		grp.dirty = false
+		spend(grp.deleted)
 		g.tidyProperties(grp)
 		if grp.deleted > 0 {
 			g.freeDeletedRows(grp, home)
@@ -141,6 +144,11 @@ func (g *Graph) freeDeletedRows(grp *group, home *table) {
 		if states[row] == deleted {
 			grp.adjacency[Out].truncate(g.linkMem, row, 0)
 			grp.adjacency[In].truncate(g.linkMem, row, 0)
+		}
+	}
+	for row := range min(len(states), grp.relabels.rows) { // a free row must not name a set that is reclaimed
+		if states[row] == deleted {
+			grp.relabels.all()[row] = 0
 		}
 	}
 	for row := 0; grp.deleted < grp.taken && row < len(states); row++ { // or else the whole group goes

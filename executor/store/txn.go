@@ -14,10 +14,15 @@ import (
 // graph that Rollback can restore.
 type Txn struct {
 	Changes Changes
+	// Spend is told of the work of committing and rolling back. It may pause, but must not panic.
+	Spend func(units int)
+	// Renumbered is whether ending has freed labels or keys, so that no Class or Key from before is good.
+	Renumbered bool
 
-	graph       *Graph
-	log         undoLog
-	keysAtStart int
+	graph                                      *Graph
+	log                                        undoLog
+	keysAtStart, tablesAtStart, versionAtStart int
+	restoring                                  bool
 	// replacedPayloads is whether the log holds chunks for Commit to free.
 	replacedPayloads bool
 	// mayDangle is whether a vertex was deleted while it had links.
@@ -37,7 +42,10 @@ type Changes struct {
 
 // Begin starts a transaction. Its undo log, if it writes, goes under mem, and spills to space.
 func (g *Graph) Begin(mem *ctx.Context, space *spill.Space) *Txn {
-	return &Txn{graph: g, log: undoLog{parent: mem, space: space}, keysAtStart: g.keys.names.Len()}
+	return &Txn{
+		Spend: func(int) {}, graph: g, log: undoLog{parent: mem, space: space},
+		keysAtStart: g.keys.names.Len(), tablesAtStart: len(g.tables), versionAtStart: g.version,
+	}
 }
 
 // Graph returns the graph that t changes.
@@ -56,17 +64,22 @@ func (t *Txn) Commit(indexes []*Index) {
 	for number := 0; t.replacedPayloads && number < t.log.pageCount(); number++ {
 		// A spilled page that cannot be read costs the chunks that it names, and no data.
 		_ = fault.Catch(func() { t.graph.releaseReplaced(t.log.page(number)) })
+		t.Spend(pageRecords)
 	}
 	t.end(indexes, false)
 }
 
-func (t *Txn) end(indexes []*Index, urgent bool) {
+func (t *Txn) end(indexes []*Index, undone bool) {
 	for _, index := range indexes {
 		index.endTransaction()
 	}
-	if t.HasWritten() {
-		t.graph.tidy()
-		t.graph.trim(urgent)
+	wrote := t.HasWritten()
+	if wrote {
+		t.graph.tidy(t.Spend)
+	}
+	t.reclaimLabels(wrote, undone)
+	if wrote || t.Renumbered {
+		t.graph.trim(undone) // undone writes may have taken all the memory there is
 		t.log.discard()
 	}
 }
@@ -82,10 +95,11 @@ func (g *Graph) releaseReplaced(records []record) {
 // Rollback undoes every write, as RollBackTo does, and ends the transaction.
 func (t *Txn) Rollback(indexes []*Index) {
 	t.RollBackTo(0, indexes)
-	t.end(indexes, true)          // the writes may have taken all the memory there is
-	if t.graph.joinIndex == nil { // whose keys come and go with its index
-		t.graph.keys.truncate(t.graph.mem, t.keysAtStart)
+	if g := t.graph; g.joinIndex == nil && g.keys.names.Len() > t.keysAtStart { // a join index has keys of its own
+		g.keys.truncate(g.mem, t.keysAtStart)
+		t.Renumbered = true
 	}
+	t.end(indexes, true)
 }
 
 // RollBackTo undoes the writes since a Position, at which indexes were the graph's and
@@ -96,15 +110,16 @@ func (t *Txn) RollBackTo(to Position, indexes []*Index) {
 	for at := int(t.Now()); at > int(to); {
 		first := max(int(to), (at-1)/pageRecords*pageRecords)
 		for _, r := range slices.Backward(t.log.page(first / pageRecords)[first%pageRecords:][:at-first]) {
-			for ref, end := r.refs(); ref < end; ref++ {
+			from, end := r.refs()
+			for ref := from; ref < end; ref++ {
 				t.graph.undo(r, ref)
 			}
+			t.Spend(int(end - from))
 		}
 		at = first
 	}
 	for _, index := range indexes {
-		index.redo(t, to, func(int) {})
-		index.seen = to
+		index.rollBackTo(t, to)
 	}
 	t.log.truncate(int(to))
 }

@@ -32,7 +32,7 @@ func (t *Txn) CreateVertices(class Class, out []datum.Value) {
 	for len(out) > 0 {
 		n := t.createRows(class, out)
 		t.Changes.VerticesCreated += int64(n)
-		t.Changes.LabelsAdded += int64(n * len(t.graph.labelSets[class.labels].names))
+		t.Changes.LabelsAdded += int64(n * int(t.graph.labelSets[class.labels].count))
 		out = out[n:]
 	}
 }
@@ -113,7 +113,7 @@ func (t *Txn) Relabel(vertex datum.Ref, labels []string, add bool) {
 	g := t.graph
 	grp, row := g.locate(vertex)
 	old := grp.labelsOf(row)
-	before := g.labelSets[old].names
+	before := g.labelSets[old].names()
 	t.relabel = append(t.relabel[:0], before...)
 	for _, label := range labels {
 		if at := slices.Index(t.relabel, label); add && at < 0 {

@@ -26,10 +26,37 @@ func TestADatabaseMovesBetweenCommandsAndEngines(t *testing.T) {
 
 	content, err := os.ReadFile(path)
 	require.NoError(t, err)
-	require.NoError(t, os.WriteFile(path, content[:len(content)-3], 0o644))
+	require.NoError(t, os.WriteFile(path, append(content, 9, 0, 0), 0o644))
 	torn := ebb(t, "", "run", "--db", path, "--format", "csv", "-c", "MATCH (a:A) RETURN sum(a.k) AS k")
-	assert.Regexp(t, `^k\s+1\s+$`, torn.stdout)
+	assert.Regexp(t, `^k\s+3\s+$`, torn.stdout)
 	assert.Contains(t, torn.stderr, "warning")
+}
+
+func TestRecoveringAFileThatWasCutShort(t *testing.T) {
+	path, recovered := filepath.Join(t.TempDir(), "cut.ebb"), filepath.Join(t.TempDir(), "new.ebb")
+	script := fmt.Sprintf("CREATE (:A)-[:R]->(); CREATE TABLE t AS SELECT 1 AS i; UNWIND range(1, %d) AS i CREATE (:Lost)", harness.Size(1000, 100_000))
+	require.Zero(t, ebb(t, script, "--db", path).status)
+	content, err := os.ReadFile(path)
+	require.NoError(t, err)
+	content = content[:len(content)-1]
+	require.NoError(t, os.WriteFile(path, content, 0o644))
+
+	refused := ebb(t, "", "run", "--db", path, "-c", "CREATE ()")
+	assert.Equal(t, 1, refused.status)
+	assert.Regexp(t, "cut short.*ebb recover", refused.stderr)
+
+	got := ebb(t, "", "recover", path, "-o", recovered)
+	assert.Zero(t, got.status, got.stderr)
+	assert.Regexp(t, `(?s)cut short.*is missing.*graph main: 2 vertices, 1 edges.*table t: 1 rows`, got.stdout)
+	assert.Regexp(t, `^n\s+2\s+$`, ebb(t, "", "run", "--db", recovered, "--format", "csv", "-c", "MATCH (v) RETURN count(v) AS n").stdout)
+	after, err := os.ReadFile(path)
+	require.NoError(t, err)
+	assert.Equal(t, content, after)
+
+	assert.Equal(t, 2, ebb(t, "", "recover", path, "-o", recovered).status, "it overwrites nothing")
+	unwanted := filepath.Join(t.TempDir(), "unwanted.ebb")
+	assert.Contains(t, ebb(t, "", "recover", writeFile(t, "letter.txt", "Dear"), "-o", unwanted).stderr, "not an Ebb database")
+	assert.NoFileExists(t, unwanted)
 }
 
 func TestFilesThatAreNoDatabase(t *testing.T) {

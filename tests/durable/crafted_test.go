@@ -31,6 +31,8 @@ const (
 	schema
 	definition
 	counter
+	revision
+	keep
 )
 
 // fileOf makes a file whose snapshot is one frame.
@@ -131,6 +133,9 @@ var crafted = map[string][]byte{
 	"a label given twice":        encode(rec{labels, rec{"A", "B", "A"}, firstA}),
 	"a table given twice":        encode(rec{home, 5, "vertex", "A"}),
 	"a table out of turn":        encode(rec{home, 30000, "vertex", "Z"}),
+	"a table in use, retired":    encode(rec{home, 3, "null", ""}),
+	"more definitions than were": slices.Concat(oneRow, encode(rec{revision}, rec{keep, 0, 2})),
+	"a definition kept twice":    slices.Concat(oneRow, encode(rec{revision}, rec{keep, 0, 1}, rec{keep, -1, 1})),
 	"a table of paths":           encode(rec{home, 5, "path", "Z"}),
 	"a record with no graph":     encode(rec{dropGraph, "main"}, rec{deletion, firstA}),
 	"a query as a definition":    encode(rec{definition, "", "", "LOAD CSV FROM 'file:///x' AS row CREATE ({row: row})"}),

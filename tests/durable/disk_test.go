@@ -1,6 +1,7 @@
 package durable
 
 import (
+	"cmp"
 	"errors"
 	"io"
 	"slices"
@@ -47,6 +48,8 @@ type disk struct {
 	// source and copy are the files to load from and to save to, if any.
 	source, copy *disk
 	readFails    bool
+	// capacity is the most that the file can hold, if not zero.
+	capacity int
 }
 
 func diskWith(content []byte) *disk { return &disk{content: slices.Clone(content)} }
@@ -69,6 +72,9 @@ func (d *disk) try(c change) (err error) {
 }
 
 func (d *disk) WriteAt(data []byte, offset int64) (int, error) {
+	if room := max(0, d.capacity-int(offset)); d.capacity > 0 && len(data) > room {
+		return room, cmp.Or(d.try(change{writing, offset, slices.Clone(data[:room])}), errDisk)
+	}
 	return len(data), d.try(change{writing, offset, slices.Clone(data)})
 }
 

@@ -93,3 +93,24 @@ func BenchmarkReopen(b *testing.B) {
 	require.NoError(b, err)
 	b.ReportMetric(float64(info.Size())/1e6, "MB/file")
 }
+
+func TestEachNewTableCostsTheSame(t *testing.T) {
+	d := &disk{}
+	db := open(t, d)
+	db.Query("CREATE TABLE t0 (id serial PRIMARY KEY)")
+	create := func(i int) (written int, allocations int64) {
+		before, heap := len(d.content), db.Sampled("RETURN 1").Samples[0].GoAllocations
+		db.Query(fmt.Sprintf("CREATE TABLE t%d (id serial PRIMARY KEY, s text NOT NULL DEFAULT 'x', up int REFERENCES t%d)", i, i-1))
+		return len(d.content) - before, db.Sampled("RETURN 1").Samples[0].GoAllocations - heap
+	}
+	var written int
+	var allocations int64
+	for i := 1; i < 150; i++ {
+		written, allocations = create(i)
+	}
+	assert.Less(t, written, 500, "the definitions of the other tables are not written again")
+	if !harness.Native() {
+		assert.Less(t, allocations, int64(30_000), "nor are they replayed")
+	}
+	same(t, dump(db), dumpOf(t, d.content))
+}

@@ -131,6 +131,9 @@ type Drop struct {
 	IfExists, Cascade bool
 }
 
+// Vacuum is VACUUM.
+type Vacuum struct{ ast.SQL }
+
 // Truncate is TRUNCATE.
 type Truncate struct {
 	ast.SQL

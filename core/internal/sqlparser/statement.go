@@ -30,6 +30,8 @@ func (p *parser) statement() ast.Statement {
 		return p.drop(true)
 	case p.accept("truncate"):
 		return p.truncate()
+	case p.accept("vacuum"):
+		return p.vacuum()
 	case p.accept("grant"):
 		return p.grant(false)
 	case p.accept("revoke"):
@@ -40,21 +42,30 @@ func (p *parser) statement() ast.Statement {
 		panic(unsupported(p.offset(), "setting the time zone is not supported; it is UTC, and AT TIME ZONE converts"))
 	case p.is("alter"), p.is("drop"), p.is("set"):
 		panic(p.absentStatement(p.label(), 1))
-	case among(p.word, " comment vacuum analyze do declare fetch lock refresh reindex listen notify merge load "):
+	case among(p.word, " comment analyze do declare fetch lock refresh reindex listen notify merge load "):
 		panic(p.absentStatement(p.label(), 0))
 	default:
 		return p.plannable()
 	}
 }
 
-// begin takes any level of isolation, since transactions run one at a time.
+// begin takes any level of isolation, since a transaction that writes runs alone.
 func (p *parser) begin() *ast.Transaction {
+	begin := &ast.Transaction{Offset: int(p.tokens[0].start), Action: ast.Begin}
 	p.acceptAny("transaction", "work")
 	for p.acceptAny(",", "read write") || p.accept("isolation level") {
 		p.acceptAny("serializable", "repeatable read", "read committed", "read uncommitted")
 	}
 	p.refuse("read-only transactions are", "read only")
-	return &ast.Transaction{Offset: int(p.tokens[0].start), Action: ast.Begin}
+	return begin
+}
+
+// vacuum takes PostgreSQL's options, which change nothing: the whole file is always rewritten.
+func (p *parser) vacuum() *sqlast.Vacuum {
+	for more := true; more; {
+		more = p.acceptAny("full", "freeze", "analyze", "analyse")
+	}
+	return &sqlast.Vacuum{}
 }
 
 // absentStatement names a statement by its verb and some words after it.

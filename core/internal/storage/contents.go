@@ -45,27 +45,33 @@ func (c *Contents) footprint() (bytes int64) {
 // kept is what a file holds, as far as telling what is new needs it.
 type kept struct {
 	contents *Contents
-	// lastIDs has, for each graph, the last id of each table. Higher ones are of new entities.
-	lastIDs  map[*store.Graph][]int64
+	// homes has, for each graph, its tables. Ids above a table's last are of new entities.
+	homes    map[*store.Graph][]keptHome
 	counters map[string]int64
+}
+
+type keptHome struct {
+	assignedAt int
+	lastID     int64
 }
 
 // update follows a commit of the transactions.
 func (k *kept) update(contents *Contents, txns []*store.Txn) {
 	if k.contents != contents {
-		before := k.lastIDs
-		k.contents, k.lastIDs, k.counters = contents, map[*store.Graph][]int64{}, map[string]int64{}
+		before := k.homes
+		k.contents, k.homes, k.counters = contents, map[*store.Graph][]keptHome{}, map[string]int64{}
 		for _, graph := range contents.Graphs {
-			k.lastIDs[graph.Graph] = before[graph.Graph]
+			k.homes[graph.Graph] = before[graph.Graph]
 		}
 	}
 	for _, graph := range contents.Graphs {
-		if ids := k.lastIDs[graph.Graph]; ids == nil || writerOf(graph.Graph, txns) != nil {
-			ids = ids[:0]
+		if homes := k.homes[graph.Graph]; homes == nil || writerOf(graph.Graph, txns) != nil {
+			homes = homes[:0]
 			for number := range graph.Homes() {
-				ids = append(ids, graph.Home(number).LastID)
+				home := graph.Home(number)
+				homes = append(homes, keptHome{home.AssignedAt, home.LastID})
 			}
-			k.lastIDs[graph.Graph] = ids
+			k.homes[graph.Graph] = homes
 		}
 	}
 	for _, counter := range contents.Counters {

@@ -15,6 +15,8 @@ type encoder struct {
 	recordWriter
 	from  int64
 	spend func(units int)
+	// superseding counts the bytes written about entities that the file has already.
+	superseding int64
 
 	graph Graph
 	// isNamed is whether the graph's own record has been written.
@@ -33,8 +35,8 @@ func newEncoder(file io.WriterAt, at place, mem *ctx.Context, spend func(units i
 func (e *encoder) written() int64 { return e.offset - e.from + int64(e.buffer.Len()) }
 
 // changes writes what turns the kept contents into those of now.
-func (e *encoder) changes(k *kept, now *Contents, txns []*store.Txn) {
-	before := k.contents
+func (e *encoder) changes(k *kept, change Change) {
+	before, now := k.contents, change.Contents
 	if before == nil {
 		before = &Contents{}
 	}
@@ -44,14 +46,16 @@ func (e *encoder) changes(k *kept, now *Contents, txns []*store.Txn) {
 		}
 	}
 	for _, graph := range now.Graphs {
-		e.graphChanges(graph, k.lastIDs[graph.Graph], writerOf(graph.Graph, txns))
+		e.graphChanges(graph, k.homes[graph.Graph], writerOf(graph.Graph, change.Txns))
 	}
-	isNewSchema := before != now && !slices.Equal(before.Schema, now.Schema)
-	if isNewSchema {
-		e.schema(now.Schema)
+	if before != now && !slices.Equal(before.Schema, now.Schema) {
+		e.schema(before.Schema, now.Schema)
+	}
+	if e.written() == 0 && !change.MovedCounters {
+		return
 	}
 	for _, counter := range now.Counters {
-		if value, isKept := k.counters[counter.Name]; isNewSchema || !isKept || value != *counter.Value {
+		if value, isKept := k.counters[counter.Name]; !isKept || value != *counter.Value {
 			e.begin(tagCounter)
 			e.text(counter.Name)
 			e.int(*counter.Value)
@@ -59,13 +63,30 @@ func (e *encoder) changes(k *kept, now *Contents, txns []*store.Txn) {
 	}
 }
 
-func (e *encoder) schema(definitions []Definition) {
-	e.begin(tagSchema)
-	for _, d := range definitions {
-		e.begin(tagDefinition)
-		e.text(d.Graph)
-		e.text(d.Name)
-		e.text(d.Text)
+// schema writes the definitions that are new, and refers to runs of the others.
+func (e *encoder) schema(before, now []Definition) {
+	places := make(map[Definition]int, len(before))
+	for at, d := range before {
+		places[d] = at
+	}
+	e.begin(tagRevision)
+	for passed := 0; len(now) > 0; {
+		count := 1
+		if at, isKept := places[now[0]]; isKept && at >= passed {
+			for count < len(now) && at+count < len(before) && now[count] == before[at+count] {
+				count++
+			}
+			e.begin(tagKeep)
+			e.int(int64(at - passed))
+			e.int(int64(count))
+			passed = at + count
+		} else {
+			e.begin(tagDefinition)
+			e.text(now[0].Graph)
+			e.text(now[0].Name)
+			e.text(now[0].Text)
+		}
+		now = now[count:]
 	}
 }
 
@@ -74,21 +95,25 @@ func (e *encoder) dropGraph(name string) {
 	e.text(name)
 }
 
-// graphChanges takes no lastIDs for a new graph, and no txn for one that is unchanged.
-func (e *encoder) graphChanges(graph Graph, lastIDs []int64, txn *store.Txn) {
+// graphChanges takes no homes for a new graph, and no txn for one that is unchanged.
+func (e *encoder) graphChanges(graph Graph, homes []keptHome, txn *store.Txn) {
 	e.end()
 	e.graph, e.isNamed = graph, false
+	from := e.written()
 	switch {
-	case lastIDs == nil:
+	case homes == nil:
 		e.nameGraph()
+		e.newEntities(nil)
 	case txn == nil:
-		return
-	case !e.oldChanges(lastIDs, txn):
+	case e.oldChanges(homes, txn):
+		e.superseding += e.written() - from
+		e.newEntities(homes)
+	default:
 		e.dropGraph(graph.Name)
 		e.nameGraph()
-		lastIDs = nil
+		e.newEntities(nil)
+		e.superseding += e.written() - from
 	}
-	e.newEntities(lastIDs)
 }
 
 func (e *encoder) nameGraph() {
@@ -108,12 +133,12 @@ func (e *encoder) beginInGraph(t tag) {
 // oldChanges writes what became of the entities that the file has. That gives a property's
 // last value once for each time that it was set, so it stops, and returns false, if it has
 // written more than the whole graph would take.
-func (e *encoder) oldChanges(lastIDs []int64, txn *store.Txn) (complete bool) {
+func (e *encoder) oldChanges(homes []keptHome, txn *store.Txn) (complete bool) {
 	limit, complete := e.written()+e.graph.Footprint(), true
 	txn.Replay(0, func(ref datum.Ref, key store.Key) {
 		e.spend(1)
 		entity := e.graph.Entity(ref)
-		if home := store.HomeOf(entity.ID()); home >= len(lastIDs) || entity.ID() > lastIDs[home] {
+		if home := store.HomeOf(entity.ID()); home >= len(homes) || entity.ID() > homes[home].lastID {
 			return
 		}
 		switch isLive := e.graph.IsLive(ref); {
@@ -139,19 +164,22 @@ func (e *encoder) deleted(id int64) {
 }
 
 // newEntities writes the vertices before the edges that need them.
-func (e *encoder) newEntities(lastIDs []int64) {
-	for number := max(len(lastIDs), store.FirstNamedHome); number < e.graph.Homes(); number++ {
+func (e *encoder) newEntities(homes []keptHome) {
+	for number := store.FirstNamedHome; number < e.graph.Homes(); number++ {
 		home := e.graph.Home(number)
-		e.beginInGraph(tagHome)
-		e.int(int64(number))
-		e.text(home.Kind.String())
-		e.text(home.Label)
+		if number >= len(homes) || home.Kind != datum.KindNull && home.AssignedAt != homes[number].assignedAt {
+			e.beginInGraph(tagHome)
+			e.int(int64(number))
+			e.text(home.Kind.String())
+			e.text(home.Label)
+		}
 	}
-	for _, kind := range [...]datum.Kind{datum.KindVertex, datum.KindEdge} {
+	// A retired table has no kind and no entities, but its ids stay used up.
+	for _, kind := range [...]datum.Kind{datum.KindVertex, datum.KindEdge, datum.KindNull} {
 		for number := range e.graph.Homes() {
 			after := store.IDBeforeFirst(number)
-			if number < len(lastIDs) {
-				after = lastIDs[number]
+			if number < len(homes) {
+				after = homes[number].lastID
 			}
 			if home := e.graph.Home(number); home.Kind == kind && home.LastID > after {
 				e.entitiesBetween(after, home.LastID)

@@ -18,6 +18,11 @@ func Damaged(format string, args ...any) *fault.Error {
 	return fault.New(fault.File, CodeDamaged, "the database's file is damaged, and was left as it is: "+format, args...)
 }
 
+// recoverable is Damaged for a file whose earlier commits may be whole.
+func recoverable(format string, args ...any) *fault.Error {
+	return Damaged(format+"; 'ebb recover' saves its whole commits", args...)
+}
+
 func mustRead(err error) {
 	if err != nil {
 		panic(fault.New(fault.File, CodeReadFailed, "cannot read the database's file: %v", err))
@@ -32,4 +37,17 @@ func mustWrite(err error) {
 
 func diverged(format string, args ...any) *fault.Error {
 	return fault.New(fault.File, CodeDiverged, "the database must be reopened: "+format, args...)
+}
+
+func notTakenBack(cause error) *fault.Error {
+	return diverged("a commit failed and could not be taken back, so the file may or may not have it: %v", cause)
+}
+
+// writeFailure runs f, and catches only the failure of a write.
+func writeFailure(f func()) *fault.Error {
+	failure := fault.Catch(f)
+	if failure != nil && failure.Code != CodeWriteFailed {
+		panic(failure)
+	}
+	return failure
 }

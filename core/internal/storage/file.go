@@ -6,72 +6,78 @@
 package storage
 
 import (
+	"encoding/binary"
 	"errors"
 
 	"github.com/ebbgraph/ebb/agtype/fault"
 	"github.com/ebbgraph/ebb/ctx"
 	"github.com/ebbgraph/ebb/executor/hostio"
-	"github.com/ebbgraph/ebb/executor/store"
 )
 
 // File is a database's open file.
 type File struct {
 	file hostio.DatabaseFile
 	mem  *ctx.Context // the parent of each operation's buffers
-	root
-	spareRoot int
+	header
 	// end is that of the last commit.
 	end place
 	// unsettled is whether the file may have bytes past end, or a root that leads
 	// elsewhere. Nothing is appended until settle has seen to that.
 	unsettled  bool
 	hasWritten bool
-	// Torn is whether the file ended in a part of a commit.
+	// Torn is whether the file ended in a part of a commit that was never acknowledged.
 	Torn bool
 
 	kept kept
-	// footprint is the graphs' memory when worth was last brought up to date, and
-	// unappraised the bytes of the commits since.
-	footprint, unappraised int64
-	// retryAt is how long the file must be before a failed compaction is tried again.
-	retryAt int64
+	compaction
+}
+
+// Pace lets long work end the host's step. Either function may panic, to cancel the work.
+type Pace struct {
+	Spend func(units int)
+	// Pause ends the step at once, for a host whose sync is pending.
+	Pause func()
 }
 
 // Open checks a file from end to end, and does not write to it. With mayCreate, an
 // empty file is instead made an empty database.
-func Open(file hostio.DatabaseFile, mem *ctx.Context, mayCreate bool) *File {
+func Open(file hostio.DatabaseFile, mem *ctx.Context, mayCreate bool, pace Pace) *File {
 	f := &File{file: file, mem: mem}
-	size, err := file.Size()
-	mustRead(err)
-	header := make([]byte, min(size, int64(headerBytes)))
-	read(file, header, 0)
-	if mayCreate && size <= int64(headerBytes) && isUnborn(header) {
-		size = int64(headerBytes)
-		header = newHeader(size)
-		write(file, header, 0)
-		mustWrite(f.sync(nil))
+	start, size := f.readStart(mayCreate)
+	f.header = parseHeader(start)
+	if size < f.confirmed {
+		panic(recoverable("it has been cut short, to %d bytes of at least %d", size, f.confirmed))
 	}
-	var agree bool
-	f.root, f.spareRoot, agree = parseHeader(header)
-	f.findEnd(size)
-	f.Torn = f.end.offset != size || f.end.offset < f.confirmed
-	f.unsettled = f.Torn || !agree || f.end.offset != f.confirmed
-	f.worth, f.unappraised = min(max(f.worth, 0), size), max(f.end.offset-f.confirmed, 0)
+	if found := f.findEnd(size, pace); f.end.offset < f.confirmed {
+		panic(recoverable("a checksum fails after byte %d", max(found.bad, f.end.offset)))
+	}
+	f.Torn = f.end.offset != size
+	f.unsettled = f.Torn || !f.rootsAgree || f.end.offset != f.confirmed
+	f.worth, f.unappraised = min(max(f.worth, 0), size), f.end.offset-f.confirmed
 	return f
 }
 
-func (f *File) findEnd(size int64) {
-	if size < f.log {
-		panic(Damaged("it has been cut short, to %d bytes of at least %d", size, f.log))
+// readStart returns the bytes where the header should be, and the file's size.
+func (f *File) readStart(mayCreate bool) (start []byte, size int64) {
+	size, err := f.file.Size()
+	mustRead(err)
+	start = make([]byte, min(size, int64(headerBytes)))
+	read(f.file, start, 0)
+	if mayCreate && size <= int64(headerBytes) && isUnborn(start) {
+		size = int64(headerBytes)
+		start = newHeader(size)
+		write(f.file, start, 0)
+		mustWrite(f.sync(nil))
 	}
-	r := frameReader{file: f.file, size: size, mem: f.buffers()}
+	return start, size
+}
+
+func (f *File) findEnd(size int64, pace Pace) verified {
+	r := frameReader{file: f.file, size: size, mem: f.buffers(), spend: pace.Spend}
 	defer r.mem.Delete()
-	var bad int64
-	f.end, bad = r.verify(place{f.start, uint64(f.salt)})
-	// A log that merely stops early is a torn one.
-	if f.end.offset < f.log || f.end.offset < f.confirmed && (bad != 0 || size >= f.confirmed) {
-		panic(Damaged("a checksum fails after byte %d", max(bad, f.end.offset)))
-	}
+	found := r.verify(place{f.start, uint64(f.salt)})
+	f.end = found.end
+	return found
 }
 
 func (f *File) buffers() *ctx.Context { return newBuffers(f.mem) }
@@ -89,56 +95,6 @@ func (f *File) Holds(contents *Contents) {
 	f.worth, f.unappraised = max(f.worth, min(f.worth+f.unappraised, f.footprint)), 0
 }
 
-// Commit returns once the file durably holds the contents, which differ from the last
-// by the transactions. They have yet to commit in memory, and must roll back if it panics.
-// It reports whether there was anything to write.
-func (f *File) Commit(contents *Contents, txns []*store.Txn, spend func(units int), pause func()) bool {
-	mem := f.buffers()
-	defer mem.Delete()
-	tail := &tail{File: f}
-	e := newEncoder(tail, f.end, mem, spend)
-	defer func() { tail.drop(e.mayHaveCommitted) }()
-	if e.changes(&f.kept, contents, txns); e.written() == 0 {
-		return false
-	}
-	e.finish()
-	f.syncWithRoot(pause)
-	f.unappraised += e.offset - f.end.offset
-	f.end, tail.isLoose = e.place, false
-	f.kept.update(contents, txns)
-	return true
-}
-
-// tail is what is written past the end. It readies the file at the first write, so
-// that a commit of nothing leaves the file alone.
-type tail struct {
-	*File
-	// isLoose is whether it has been written to, and not yet made part of the database.
-	isLoose bool
-}
-
-func (t *tail) WriteAt(data []byte, offset int64) (int, error) {
-	if !t.isLoose {
-		t.prepare()
-		t.isLoose = true
-	}
-	return t.file.WriteAt(data, offset)
-}
-
-// drop cuts off a loose tail. If that fails it can wait, unless a reader would take the tail for a commit.
-func (t *tail) drop(mayBeCommit bool) {
-	if !t.isLoose {
-		return
-	}
-	err := t.file.Truncate(t.end.offset)
-	if err == nil {
-		err = t.sync(nil)
-	}
-	if t.unsettled = err != nil; t.unsettled && mayBeCommit {
-		panic(diverged("a commit failed and could not be taken back, so the file may or may not have it: %v", err))
-	}
-}
-
 // prepare makes the file end at end.
 func (f *File) prepare() {
 	if f.unsettled {
@@ -146,20 +102,37 @@ func (f *File) prepare() {
 	}
 	// Locks do not reach across every container and network.
 	size, err := f.file.Size()
-	if mustRead(err); size != f.end.offset {
+	mustRead(err)
+	if size != f.end.offset {
 		panic(diverged("another program has changed its file"))
 	}
 	f.hasWritten = true
 }
 
-// syncWithRoot confirms all up to end, which an earlier sync must have covered.
-func (f *File) syncWithRoot(pause func()) {
+// writeRoot confirms all up to end. A sync must have covered that, and the root before.
+func (f *File) writeRoot() {
 	f.serial++
 	f.confirmed = f.end.offset
 	var room [rootBytes]byte
 	write(f.file, f.appendTo(room[:0]), int64(firstRootAt+f.spareRoot*rootBytes))
-	mustWrite(f.sync(pause))
 	f.spareRoot = 1 - f.spareRoot // not before: a failed write may have torn this one
+}
+
+// syncWithRoot is writeRoot for a root that something is about to rely on.
+func (f *File) syncWithRoot(pause func()) {
+	spare := f.spareRoot
+	f.writeRoot()
+	f.spareRoot = spare // until the sync, this root may be lost
+	mustWrite(f.sync(pause))
+	f.spareRoot = 1 - spare
+}
+
+// raiseVersion keeps an older Ebb from records that it would take for damage.
+func (f *File) raiseVersion() {
+	if f.version != version {
+		write(f.file, binary.LittleEndian.AppendUint32(nil, version), int64(len(magic)))
+		f.version = version
+	}
 }
 
 // sync waits for a host that needs a pause, if it can. Only a commit must: such a host
@@ -185,12 +158,14 @@ func (f *File) settle() {
 	f.unsettled = false
 }
 
-// Close confirms the last commit, so that damage to it cannot pass for a torn write.
-// If that fails, the file is as after a crash, and nothing is lost.
+// Close syncs the root that confirms the last commit. If that fails, the file is as
+// after a crash, and nothing is lost.
 func (f *File) Close() {
 	if f.hasWritten {
 		_ = fault.Catch(func() {
-			if f.prepare(); f.confirmed != f.end.offset {
+			f.prepare()
+			mustWrite(f.sync(nil))
+			if f.confirmed != f.end.offset {
 				f.syncWithRoot(nil)
 			}
 		})

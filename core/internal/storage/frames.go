@@ -20,6 +20,8 @@ const (
 	fullFrame = 30 << 10
 	// windowBytes is how much is read or copied at once.
 	windowBytes = 64 << 10
+	// bytesPerUnit is how many bytes it is one unit of work to copy or to check.
+	bytesPerUnit = 32
 )
 
 // place is a point between two frames.
@@ -79,9 +81,10 @@ func read(file io.ReaderAt, into []byte, offset int64) {
 
 // frameReader reads the first size bytes of a file through a window.
 type frameReader struct {
-	file io.ReaderAt
-	size int64
-	mem  *ctx.Context
+	file  io.ReaderAt
+	size  int64
+	mem   *ctx.Context
+	spend func(units int)
 
 	room, window []byte
 	windowAt     int64
@@ -110,25 +113,34 @@ func (r *frameReader) measure(offset int64) (end int64, last bool) {
 	return end + int64(length&^endsCommit), length&endsCommit != 0
 }
 
-// verify follows the checksums from a place, and returns the end of the last whole
-// commit. bad is where a frame fails its checksum, or 0 if the file ends first.
-func (r *frameReader) verify(from place) (committed place, bad int64) {
+// verified is how far the checksums lead.
+type verified struct {
+	// end is that of the last whole commit.
+	end place
+	// bad is where a frame fails its checksum, or 0 if the file ends first.
+	bad int64
+}
+
+func (r *frameReader) verify(from place) verified {
 	var digest xxhash.Digest
-	committed = from
+	committed := from
 	for at := from; ; {
 		end, last := r.measure(at.offset)
 		if end > r.size {
-			return committed, 0
+			return verified{committed, 0}
 		}
 		// A length cannot be trusted yet, so the frame is not read whole.
 		digest.ResetWithSeed(at.checksum)
 		for offset := at.offset; offset < end-checksumBytes; offset += windowBytes {
-			_, _ = digest.Write(r.view(offset, int(min(windowBytes, end-checksumBytes-offset))))
+			part := r.view(offset, int(min(windowBytes, end-checksumBytes-offset)))
+			_, _ = digest.Write(part) // it cannot fail
+			r.spend(1 + len(part)/bytesPerUnit)
 		}
 		if digest.Sum64() != binary.LittleEndian.Uint64(r.view(end-checksumBytes, checksumBytes)) {
-			return committed, at.offset
+			return verified{committed, at.offset}
 		}
-		if at = (place{end, digest.Sum64()}); last {
+		at = place{end, digest.Sum64()}
+		if last {
 			committed = at
 		}
 	}

@@ -12,7 +12,7 @@ import (
 const (
 	// magic shows up a transfer that took the file for text, as PNG's does.
 	magic   = "\x89EBB\r\n\x1a\n"
-	version = 1
+	version = 2
 
 	firstRootAt = len(magic) + 4
 	rootBytes   = 7 * 8
@@ -59,9 +59,12 @@ func newHeader(end int64) []byte {
 	return r.appendTo(r.appendTo(binary.LittleEndian.AppendUint32([]byte(magic), version)))
 }
 
-// isUnborn reports whether a whole file is what a crash may leave of a new one's header.
+// isUnborn reports whether a whole file is what a crash may leave of a new one's header, in any version.
 func isUnborn(content []byte) bool {
 	whole := newHeader(int64(headerBytes))
+	if len(content) > len(magic) && content[len(magic)] != 0 {
+		whole[len(magic)] = min(content[len(magic)], version)
+	}
 	for i, b := range content {
 		if b != 0 && b != whole[i] {
 			return false
@@ -70,31 +73,42 @@ func isUnborn(content []byte) bool {
 	return !bytes.Equal(content, whole)
 }
 
-// parseHeader returns the newer root, the number of the other, and whether that one
-// leads to the same snapshot.
-func parseHeader(header []byte) (newer root, spare int, agree bool) {
-	if !bytes.HasPrefix(header, []byte(magic)) {
+// header is what the start of a file says.
+type header struct {
+	version uint32
+	// root is the newer one, and spareRoot the number of the other.
+	root
+	spareRoot int
+	// rootsAgree is whether both led to the same snapshot.
+	rootsAgree bool
+}
+
+func parseHeader(start []byte) (h header) {
+	if !bytes.HasPrefix(start, []byte(magic)) {
 		panic(fault.New(fault.File, CodeNotADatabase, "the file is not an Ebb database, and was left as it is"))
 	}
-	if len(header) >= firstRootAt {
-		if found := binary.LittleEndian.Uint32(header[len(magic):]); found > version {
-			panic(fault.New(fault.File, CodeNewer,
-				"the database's file is in version %d of the format, and this Ebb reads up to version %d: use a newer Ebb", found, version))
-		} else if found == 0 {
-			panic(Damaged("its header has no version"))
-		}
+	if len(start) >= firstRootAt {
+		h.version = binary.LittleEndian.Uint32(start[len(magic):])
 	}
-	if len(header) < headerBytes {
-		panic(Damaged("it ends within its header"))
+	switch {
+	case h.version > version:
+		panic(fault.New(fault.File, CodeNewer,
+			"the database's file is in version %d of the format, and this Ebb reads up to version %d: use a newer Ebb", h.version, version))
+	case len(start) < headerBytes:
+		panic(Damaged("it has been cut short, within its header"))
+	case h.version == 0:
+		panic(Damaged("its header has no version"))
 	}
-	a, aIsWhole := parseRoot(header[firstRootAt:])
-	b, bIsWhole := parseRoot(header[firstRootAt+rootBytes:])
-	agree = aIsWhole && bIsWhole && a.start == b.start && a.salt == b.salt
+	a, aIsWhole := parseRoot(start[firstRootAt:])
+	b, bIsWhole := parseRoot(start[firstRootAt+rootBytes:])
+	h.rootsAgree = aIsWhole && bIsWhole && a.start == b.start && a.salt == b.salt
 	switch {
 	case aIsWhole && (!bIsWhole || a.serial >= b.serial):
-		return a, 1, agree
+		h.root, h.spareRoot = a, 1
 	case bIsWhole:
-		return b, 0, agree
+		h.root = b
+	default:
+		panic(Damaged("its header fails its checksum"))
 	}
-	panic(Damaged("its header fails its checksum"))
+	return h
 }

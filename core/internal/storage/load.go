@@ -1,6 +1,8 @@
 package storage
 
 import (
+	"slices"
+
 	"github.com/ebbgraph/ebb/agtype/datum"
 	"github.com/ebbgraph/ebb/agtype/fault"
 	"github.com/ebbgraph/ebb/ctx"
@@ -23,11 +25,11 @@ type Loaded struct {
 }
 
 // Load replays the snapshot and the log. After a panic, the graphs must not be used.
-func (f *File) Load(into Graphs, space *spill.Space) Loaded {
+func (f *File) Load(into Graphs, space *spill.Space, pace Pace) Loaded {
 	mem := f.buffers()
 	defer mem.Delete()
 	l := loader{
-		Loaded: Loaded{Counters: map[string]int64{}}, into: into, mem: mem, space: space,
+		Loaded: Loaded{Counters: map[string]int64{}}, into: into, mem: mem, space: space, spend: pace.Spend,
 		scratch: mem.NewChild("values", ctx.Bump, ctx.SmallSizes),
 	}
 	for i := range l.ids {
@@ -38,7 +40,7 @@ func (f *File) Load(into Graphs, space *spill.Space) Loaded {
 		frames.each(f.start, f.end.offset, l.frame)
 		l.leaveGraph()
 	})
-	if failure != nil && failure.Class != fault.File {
+	if failure != nil && failure.Class != fault.File && failure.Class != fault.Cancelled {
 		panic(Damaged("in the frame at byte %d, %s", l.offset, failure.Message))
 	} else if failure != nil {
 		panic(failure)
@@ -53,6 +55,9 @@ type loader struct {
 	into         Graphs
 	mem, scratch *ctx.Context
 	space        *spill.Space
+	spend        func(units int)
+	// former is the schema that tagRevision put aside, from where the last tagKeep ended.
+	former []Definition
 
 	graphName string
 	txn       *store.Txn
@@ -72,6 +77,7 @@ func (l *loader) frame(offset int64, records []byte, last bool) {
 	for l.at < len(l.data) || l.left > 0 {
 		l.record(l.begin())
 	}
+	l.spend(1 + len(records)/2)
 	if last && offset-l.txnAt >= txnBytes {
 		l.leaveGraph()
 	}
@@ -85,7 +91,13 @@ func (l *loader) record(t tag) {
 		l.leaveGraph()
 		l.into.DropGraph(l.text())
 	case tagSchema:
-		l.Schema, l.Counters = nil, map[string]int64{}
+		l.former, l.Schema, l.Counters = nil, nil, map[string]int64{}
+	case tagRevision:
+		l.former, l.Schema = l.Schema, nil
+	case tagKeep:
+		first, count := l.int(), l.int()
+		insist(first >= 0 && count > 0 && count <= int64(len(l.former))-first, "a kept definition is missing")
+		l.Schema, l.former = append(l.Schema, l.former[first:first+count]...), l.former[first+count:]
 	case tagDefinition:
 		l.Schema = append(l.Schema, Definition{l.text(), l.text(), l.text()})
 	case tagCounter:
@@ -100,7 +112,7 @@ func (l *loader) record(t tag) {
 func (l *loader) enterGraph(name string) {
 	if l.txn == nil || name != l.graphName {
 		l.leaveGraph()
-		l.graphName, l.txn, l.txnAt = name, l.into.Graph(name).Begin(l.mem, l.space), l.offset
+		l.graphName, l.txn, l.txnAt = name, l.into.Graph(name).BeginRestore(l.mem, l.space), l.offset
 	}
 }
 
@@ -149,11 +161,16 @@ func (l *loader) recordInGraph(t tag) {
 
 func (l *loader) home() {
 	number, kindName, label := l.int(), l.text(), l.text()
-	kind := datum.KindVertex
-	if kindName != kind.String() {
-		kind = datum.KindEdge
+	kinds := []datum.Kind{datum.KindVertex, datum.KindEdge, datum.KindNull}
+	at := slices.IndexFunc(kinds, func(kind datum.Kind) bool { return kind.String() == kindName })
+	insist(at >= 0, "a label's table is of no known kind")
+	kind := kinds[at]
+	if !l.txn.RestoreHome(int(number), kind, label) {
+		// The rows that it had may have been deleted in this same transaction.
+		l.leaveGraph()
+		l.enterGraph(l.graphName)
+		insist(l.txn.RestoreHome(int(number), kind, label), "a label's table is taken, or out of order")
 	}
-	insist(kindName == kind.String() && l.txn.RestoreHome(int(number), kind, label), "a label's table is out of order")
 }
 
 func (l *loader) someIDs() []int64 {

@@ -13,7 +13,7 @@ type tag int64
 const (
 	tagGraph      tag = 1  // name: what follows is about this graph, which is made if need be
 	tagDropGraph  tag = 2  // name
-	tagHome       tag = 3  // number, "vertex" or "edge", label
+	tagHome       tag = 3  // number, "vertex", "edge" or "null", label
 	tagVertices   tag = 4  // labels, id*
 	tagEdges      tag = 5  // (id, start, end)*
 	tagProperty   tag = 6  // key, (id, value)*
@@ -23,6 +23,8 @@ const (
 	tagSchema     tag = 10 // nothing: forget every definition and counter
 	tagDefinition tag = 11 // graph, name, text
 	tagCounter    tag = 12 // name, value
+	tagRevision   tag = 13 // nothing: put the definitions aside, for tagKeep
+	tagKeep       tag = 14 // skip, count: pass over some of those put aside, and take the next
 )
 
 // recordRows is the most repeats that are written in a record, or applied at once.

@@ -80,7 +80,7 @@ memory. When standard input is not a terminal, it runs that as a script.`,
 	flags.database.register(root.PersistentFlags())
 	flags.register(root.Flags())
 	root.AddCommand(runCommand(&flags), pipeCommand(&flags.database), serveCommand(), labCommand(&flags.database))
-	root.AddCommand(importCommand(&flags.database), exportCommand(&flags.database))
+	root.AddCommand(importCommand(&flags.database), exportCommand(&flags.database), recoverCommand(&flags.database))
 	completeValues(root)
 	return root
 }
