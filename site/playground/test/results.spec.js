@@ -13,7 +13,7 @@ test("the table reaches every one of a million rows, and draws only those in vie
   await playground.run("UNWIND range(1, 1000000) AS i RETURN i");
   await expect(results.locator(".summary")).toHaveText(/^1,000,000 rows · [\d.]+\sm?s$/);
   const frame = results.getByRole("region", { name: "Rows of statement 1" });
-  const inView = async () => (await frame.getByRole("cell").allTextContents()).map(Number);
+  const inView = async () => (await frame.getByRole("gridcell").allTextContents()).map(Number);
   const firstInView = async () => (await inView())[0];
   expect((await inView()).length).toBeLessThan(40);
   expect(await frame.evaluate(({ scrollHeight }) => scrollHeight)).toBeLessThan(2 ** 23);
@@ -26,7 +26,7 @@ test("the table reaches every one of a million rows, and draws only those in vie
     await page.mouse.wheel(0, 3 * 28);
     await expect.poll(firstInView).toBe(before + 3);
     await frame.evaluate((element) => element.scrollTo(0, element.scrollHeight));
-    await expect(frame.getByRole("cell", { name: "1000000" })).toBeInViewport({ ratio: 0.9 });
+    await expect(frame.getByRole("gridcell", { name: "1000000" })).toBeInViewport({ ratio: 0.9 });
   });
 
   await test.step("the keyboard moves by rows, and opens one", async () => {
@@ -59,7 +59,7 @@ test("cells are exact on the screen and in files, and a script shows each statem
   ]);
   await expect(cells).toHaveText([
     ...["-9223372036854775807", "1.0", "NaN", "1.5", "null", "", "=1+1", "-5"],
-    ...[`é,"\n${MARKUP}`, "2024-05-01", "(:A {k: 1})", "(:B:`C d`)<-[:R]-(:A {k: 1})"],
+    ...[`é,"↵${MARKUP}`, "2024-05-01", "(:A {k: 1})", "(:B:`C d`)<-[:R]-(:A {k: 1})"],
   ]);
   await expect(results.getByRole("columnheader").nth(8)).toHaveText(MARKUP);
   await expect(results.locator("img")).toHaveCount(0);

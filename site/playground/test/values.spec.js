@@ -5,6 +5,8 @@ import { expect, test } from "@playwright/test";
 import { Ebb } from "ebbgraph";
 import { exportRows } from "../src/results/export.ts";
 import { Outcome } from "../src/results/outcome.ts";
+import { runPaced } from "../src/results/pacer.ts";
+import { sortRows } from "../src/results/table/sort.ts";
 
 const PIECES = [
   ...'"\\[{=+-@＝; \n\r\t\u0001\u0085\u00a0\u2028\ufeff🌊a1.e',
@@ -14,8 +16,8 @@ const PIECES = [
   "null",
 ];
 const SPECIALS =
-  `null true 0.0/0.0 1.0/0.0 -1.0/0.0 -0.0 1e15 1e-4 5e-324 -9223372036854775807 1530.00::numeric
-  -0.5::numeric date({year:-12345}) time('10:00+02:00') duration({days:-1}) datetime('2024-05-01T10:00[Europe/Paris]')`.split(
+  `null true 0.0/0.0 1.0/0.0 -1.0/0.0 -0.0 1e15 1e-4 5e-324 -9223372036854775807 '1530.00'::numeric
+  '-0.5'::numeric date({year:-12345}) time('10:00+02:00') duration({days:-1}) datetime('2024-05-01T10:00[Europe/Paris]')`.split(
     /\s+/,
   );
 
@@ -95,4 +97,24 @@ test("rows past a script's allowance are counted, and later statements show some
     "1 of 1",
     "0 of 1",
   ]);
+});
+
+test("a column sorts as ORDER BY does, for numbers and temporals that their text would misplace", async () => {
+  const columns = [
+    `10, 9, -1, 2.5, 1e300, -1.0/0, 0.0/0, null, 9223372036854775807, 9223372036854775806, -9007199254740993,
+      -9007199254740992, '0.10000000000000000002'::numeric, '0.100000000000000000011'::numeric`,
+    "date({year: -12345}), date({year: -2}), date({year: 300000}), date('0099-12-31'), date('1999-01-01')",
+    `datetime('2024-05-01T10:00+05:00'), datetime('2024-05-01T06:00Z'), datetime('2024-05-01T06:00:00.000000001Z'),
+      datetime('2024-04-30T23:30-08:00'), datetime('1800-01-01T10:00[Europe/Paris]'), datetime('1800-01-01T09:50:50Z')`,
+    "time('10:00+05:00'), time('06:00Z'), time('05:59:59.5Z')",
+    "duration('P10D'), duration('P9D'), duration('PT5M'), duration('P1M'), duration('P1Y'), duration('PT-1.5S')",
+    "[10], [9, 1], [9], [], [9, 0.5]",
+  ];
+  for (const values of columns) {
+    const { rows } = await outcomeOf(`UNWIND [${values}] AS v RETURN v`);
+    const steps = sortRows(rows, rows.length, { column: 0, descending: false });
+    const order = await runPaced(steps, new AbortController().signal);
+    const expected = await outcomeOf(`UNWIND [${values}] AS v RETURN v ORDER BY v`);
+    expect(Array.from(order, (index) => rows.at(index))).toEqual([...expected.rows]);
+  }
 });

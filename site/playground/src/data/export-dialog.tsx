@@ -11,7 +11,10 @@ const FORMATS: Record<Format, { title: string; about: string }> = {
   cypher: { title: "Cypher script", about: "Statements that make the whole database again, tables too." },
   csv: { title: "CSV", about: "The graph in use, with typed headers." },
   graphml: { title: "GraphML", about: "The graph in use, for Gephi, yEd, NetworkX and others." },
-  age: { title: "PostgreSQL with Apache AGE", about: "A psql script, for a database that has outgrown a tab." },
+  age: {
+    title: "PostgreSQL with Apache AGE",
+    about: "A psql script, for a database that has outgrown a tab.",
+  },
 };
 
 export default function ExportDialog({ session, onClose }: { session: Session; onClose(): void }) {
@@ -53,7 +56,11 @@ export default function ExportDialog({ session, onClose }: { session: Session; o
 }
 
 /** Keeps each chunk as a Blob, which the browser may move to disk. */
-async function gather(database: Ebb, request: ExportRequest, options: ExportOptions): Promise<Map<string, Blob[]>> {
+async function gather(
+  database: Ebb,
+  request: ExportRequest,
+  options: ExportOptions,
+): Promise<Map<string, Blob[]>> {
   const files = new Map<string, Blob[]>();
   for await (const { file, text } of database.export(request, options)) {
     if (!files.has(file)) files.set(file, []);

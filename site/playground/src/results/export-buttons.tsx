@@ -4,10 +4,12 @@ import { describe } from "../session/script-run";
 import { download } from "../ui/download";
 import { exportRows, type Format } from "./export";
 import type { Outcome } from "./outcome";
+import type { Arrangement } from "./table/arrangement";
 
 const FORMATS: Format[] = ["CSV", "JSON"];
 
-export function ExportButtons({ outcome }: { outcome: Outcome }) {
+/** With an arrangement, a file holds the rows as the table shows them. */
+export function ExportButtons({ outcome, arrangement }: { outcome: Outcome; arrangement?: Arrangement }) {
   const [writing, setWriting] = useState<Format>();
   const [problem, setProblem] = useState<string>();
   const isReady = outcome.memory !== undefined && !writing;
@@ -16,7 +18,10 @@ export function ExportButtons({ outcome }: { outcome: Outcome }) {
     setWriting(format);
     setProblem(undefined);
     try {
-      download(`result.${format.toLowerCase()}`, await exportRows(outcome.columns, outcome.rows, format));
+      arrangement?.catchUp();
+      await arrangement?.settled();
+      const rows = arrangement?.rows() ?? outcome.rows;
+      download(`result.${format.toLowerCase()}`, await exportRows(outcome.columns, rows, format));
     } catch (error) {
       setProblem(`The file could not be made. ${describe(error)}`);
     }

@@ -15,3 +15,20 @@ export function pacer(): () => Promise<void> {
     began = performance.now();
   };
 }
+
+/** Long work, which yields wherever it can pause. */
+export type Steps<Result> = Generator<void, Result>;
+
+/** Does the work without holding the page up. It gives nothing if it is aborted. */
+export async function runPaced<Result>(
+  steps: Steps<Result>,
+  signal: AbortSignal,
+): Promise<Result | undefined> {
+  const pace = pacer();
+  while (!signal.aborted) {
+    const { done, value } = steps.next();
+    if (done) return value;
+    await pace();
+  }
+  return undefined;
+}

@@ -11,9 +11,10 @@ import { typeOf } from "../values/types";
 import { ExportButtons } from "./export-buttons";
 import { FailureView } from "./failure-view";
 import type { Outcome } from "./outcome";
-import { ResultTable } from "./result-table";
 import { StatementList } from "./statement-list";
 import { summarise } from "./summary";
+import { arrangementOf } from "./table/arrangement";
+import { ResultTable } from "./table/result-table";
 
 const GraphView = lazy(() => import("./graph/graph-view"));
 const PlanView = lazy(() => import("./plan-view"));
@@ -54,7 +55,12 @@ export function ResultsPanel({ session }: { session: Session }) {
         <p class="spacer hint" aria-live="polite">
           {outcome && view && !isScript && <span class="summary">{summarise(outcome)}</span>}
         </p>
-        {outcome && view && !outcome.plan && <ExportButtons outcome={outcome} />}
+        {outcome && view && !outcome.plan && (
+          <ExportButtons
+            outcome={outcome}
+            arrangement={view === "Table" ? arrangementOf(outcome) : undefined}
+          />
+        )}
       </header>
       {isScript && (
         <StatementList
