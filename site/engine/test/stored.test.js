@@ -49,6 +49,31 @@ test("saved bytes open in memory, and replace a file", async (t) => {
   assert.match(cli(name, COUNT).stdout, /20000/);
 });
 
+test("a cut copy replaces nothing, and a good one replaces a damaged file", async (t) => {
+  const source = await open(t);
+  await source.query("UNWIND range(1, 20000) AS i CREATE (:V {i: i})");
+  const good = await source.save();
+  const name = newPath(t);
+  const grown = await Ebb.open({ name });
+  await grown.query("UNWIND range(1, 5000) AS i CREATE (:Old {i: i})");
+  await grown.close();
+  const before = readFileSync(name);
+  for (const whole of [good, before]) {
+    for (const length of [whole.length >> 1, whole.length - 1]) {
+      await assert.rejects(Ebb.open({ name, from: whole.subarray(0, length) }), { code: "DamagedDatabase" });
+      assert.deepEqual(readFileSync(name), before);
+    }
+  }
+
+  const garbled = Buffer.from(before).fill(0xff, 20, 400);
+  for (const damaged of [before.subarray(0, before.length >> 1), before.subarray(0, 100), garbled]) {
+    writeFileSync(name, damaged);
+    await assert.rejects(Ebb.open({ name }), { code: "DamagedDatabase" });
+    await (await Ebb.open({ name, from: good })).close();
+    assert.match(cli(name, COUNT).stdout, /20000/);
+  }
+});
+
 test("opening tells of an unfinished write, and whether the database is kept", async (t) => {
   const name = newPath(t);
   const first = await Ebb.open({ name });

@@ -6,6 +6,7 @@ import { test as base, expect } from "@playwright/test";
 import { build, preview } from "vite";
 
 const CLI = fileURLToPath(new URL("../../../bin/ebb", import.meta.url));
+const VERSION_1 = [...readFileSync(new URL("../../../tests/durable/testdata/version1.ebb", import.meta.url))];
 const NAME = "../my graph/é";
 const COUNT = "MATCH (n) RETURN count(n)";
 const NO_OPFS = "delete StorageManager.prototype.getDirectory;";
@@ -91,6 +92,31 @@ for (const [storage, prelude] of [
     expect(await second.cell(COUNT)).toBe(0);
   });
 
+  test(`${storage} takes a good copy over a damaged file, and no half copy`, async ({
+    context,
+    packageUrl,
+  }) => {
+    const tab = await openTab(context, packageUrl, prelude);
+    // The first release's file has a log of commits, which a saved copy does not.
+    const count = await countIn(tab, VERSION_1);
+    await tab.cell("UNWIND range(1, 5000) AS i CREATE (:V {i: i})");
+    const good = await tab.save();
+    const halfOf = (bytes) => bytes.slice(0, bytes.length >> 1);
+    await tab.page.evaluate(storeAsFirstRelease, [storage, NAME, VERSION_1]);
+    for (const cut of [halfOf(good), VERSION_1.slice(0, -1)])
+      expect(await tab.open(cut)).toMatch(/^DamagedDatabase/);
+    await tab.open();
+    expect(await tab.cell(COUNT)).toBe(count);
+    await tab.close();
+
+    await tab.page.evaluate(storeAsFirstRelease, [storage, NAME, halfOf(VERSION_1)]);
+    expect(await tab.open()).toMatch(/^DamagedDatabase/);
+    expect(await tab.open(good)).toBeUndefined();
+    await tab.page.reload();
+    await tab.open();
+    expect(await tab.cell(COUNT)).toBe(count + 5000);
+  });
+
   test(`${storage} that is full fails the commit alone`, async ({ context, packageUrl }) => {
     const tab = await openTab(context, packageUrl, prelude);
     const devtools = await context.newCDPSession(tab.page);
@@ -173,8 +199,6 @@ async function storeAsFirstRelease([where, name, bytes]) {
   }
   request.result.close();
 }
-
-const VERSION_1 = [...readFileSync(new URL("../../../tests/durable/testdata/version1.ebb", import.meta.url))];
 
 async function countIn(tab, bytes) {
   await tab.open(bytes, null);
