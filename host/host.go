@@ -36,7 +36,8 @@ func Open(ctx context.Context, options Options) (*core.DB, error) {
 	wasm := options.Module
 	if wasm == nil {
 		var ok bool
-		if wasm, ok = embedded.Module(); !ok {
+		wasm, ok = embedded.Module()
+		if !ok {
 			return nil, errors.New("this program has no module inside: pass the content of ebb.wasm as Options.Module, or use core.Open")
 		}
 	}

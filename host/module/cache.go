@@ -40,11 +40,13 @@ func openCacheEntry(sum digest) (*cacheEntry, error) {
 		return nil, err
 	}
 	entry := &cacheEntry{dir: filepath.Join(root, "module-"+hex.EncodeToString(sum[:16]))}
-	if entry.cache, err = wazero.NewCompilationCacheWithDir(entry.dir); err != nil {
+	entry.cache, err = wazero.NewCompilationCacheWithDir(entry.dir)
+	if err != nil {
 		return nil, err
 	}
 	_ = os.Chtimes(entry.dir, time.Time{}, time.Now()) // marks it as used; a read-only cache still serves
-	if entry.filled = holdsCode(entry.dir); entry.filled {
+	entry.filled = holdsCode(entry.dir)
+	if entry.filled {
 		return entry, nil
 	}
 	// wazero would find out that it cannot write only after compiling, and then fail.

@@ -59,7 +59,7 @@ func Compile(ctx context.Context, wasm []byte, onCompile func()) (*Compiled, err
 	return module, nil
 }
 
-// compileCached never fails for the cache's sake: it does without.
+// compileCached compiles without the cache if the cache cannot be used.
 func compileCached(ctx context.Context, wasm []byte, sum digest, announce func()) (*Compiled, error) {
 	for range 2 {
 		entry, err := openCacheEntry(sum)

@@ -22,7 +22,7 @@ func (f *openFiles) openDatabase(purpose hostio.Purpose) int32 {
 	return f.admit(openFile{File: file, writer: file, database: file})
 }
 
-// serveDatabase does what only a database's file can.
+// serveDatabase handles the operations that only a database's file has.
 func (f *openFiles) serveDatabase(op int32, file hostio.DatabaseFile, offset int64, buffer []byte) int32 {
 	var err error
 	switch {

@@ -24,7 +24,7 @@ type instance struct {
 	request, call api.Function
 	stack         [1]uint64
 	files         openFiles
-	lastWords     lastWords
+	crashLog      crashLog
 }
 
 // Start makes an instance that has no database open yet. It gets clocks and
@@ -35,7 +35,8 @@ func (m *Compiled) Start(host hostio.Host) (client.Transport, error) {
 
 	// Where address space cannot be reserved, wazero grows the memory by copying.
 	starting := i.ctx
-	if i.memory = reserve(maxPages * pageBytes); i.memory != nil {
+	i.memory = reserve(maxPages * pageBytes)
+	if i.memory != nil {
 		starting = experimental.WithMemoryAllocator(starting, i.memory)
 	}
 	config := wazero.NewModuleConfig().
@@ -43,12 +44,13 @@ func (m *Compiled) Start(host hostio.Host) (client.Transport, error) {
 		WithStartFunctions("_initialize").
 		WithSysWalltime().WithSysNanotime().WithSysNanosleep().WithOsyield(runtime.Gosched).
 		WithRandSource(rand.Reader).
-		WithStderr(&i.lastWords)
+		WithStderr(&i.crashLog)
 
 	var err error
-	if i.module, err = m.runtime.InstantiateModule(starting, m.code, config); err != nil {
+	i.module, err = m.runtime.InstantiateModule(starting, m.code, config)
+	if err != nil {
 		i.memory.Free()
-		return nil, fmt.Errorf("cannot start the module: %w", i.lastWords.explain(err))
+		return nil, fmt.Errorf("cannot start the module: %w", i.crashLog.explain(err))
 	}
 	i.request, i.call = i.module.ExportedFunction(requestExport), i.module.ExportedFunction(callExport)
 	return i, nil
@@ -71,7 +73,8 @@ func (i *instance) Call(request []byte) ([]byte, error) {
 	if !memory.Write(address, request) {
 		return nil, errors.New("the module's request buffer lies outside its memory")
 	}
-	if address, err = i.invoke(i.call, length); err != nil {
+	address, err = i.invoke(i.call, length)
+	if err != nil {
 		return nil, err
 	}
 	if span, ok := memory.ReadUint64Le(address); ok {
@@ -85,7 +88,7 @@ func (i *instance) Call(request []byte) ([]byte, error) {
 func (i *instance) invoke(export api.Function, argument uint32) (uint32, error) {
 	i.stack[0] = api.EncodeU32(argument)
 	if err := export.CallWithStack(i.ctx, i.stack[:]); err != nil {
-		return 0, i.lastWords.explain(err)
+		return 0, i.crashLog.explain(err)
 	}
 	return api.DecodeU32(i.stack[0]), nil
 }
@@ -96,17 +99,17 @@ func (i *instance) Close() error {
 	return err
 }
 
-// lastWords keeps the start of the module's standard error, where Go's runtime says
+// crashLog keeps the start of the module's standard error, where Go's runtime says
 // why it is about to trap.
-type lastWords struct{ text []byte }
+type crashLog struct{ text []byte }
 
-func (w *lastWords) Write(p []byte) (int, error) {
+func (w *crashLog) Write(p []byte) (int, error) {
 	const kept = 4 << 10
 	w.text = append(w.text, p[:min(len(p), kept-len(w.text))]...)
 	return len(p), nil
 }
 
-func (w *lastWords) explain(trap error) error {
+func (w *crashLog) explain(trap error) error {
 	if len(w.text) == 0 {
 		return trap
 	}

@@ -45,7 +45,7 @@ func (r *reservation) Reallocate(size uint64) []byte {
 	return r.space[:size:size]
 }
 
-// Free may be called again, and on nil.
+// Free releases the reservation. It may be called again, and on nil.
 func (r *reservation) Free() {
 	if r != nil && r.space != nil {
 		_ = releaseSpace(r.space) // it fails only for space that was never reserved

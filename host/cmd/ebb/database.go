@@ -31,7 +31,8 @@ type databaseFlags struct {
 
 func (f *databaseFlags) register(flags *pflag.FlagSet) {
 	flags.Func("db", "keep the database in this `file`, which is made if there is none (default: in memory)", func(path string) error {
-		if f.path = path; path == "" {
+		f.path = path
+		if path == "" {
 			// An unset variable in a script must not throw the writes away.
 			return errors.New("the name is empty")
 		}
@@ -44,7 +45,8 @@ func (f *databaseFlags) register(flags *pflag.FlagSet) {
 		return nil
 	})
 	flags.Func("role", "run as the role of this `name`, which no statement can leave", func(name string) error {
-		if f.role = name; name == "" {
+		f.role = name
+		if name == "" {
 			// An unset variable in a script must not give the owner's rights.
 			return errors.New("the name is empty")
 		}
@@ -68,7 +70,8 @@ func (f *databaseFlags) open(ctx context.Context) (*client.Conn, error) {
 	statements := make([]string, len(f.settings))
 	for i, setting := range f.settings {
 		var ok bool
-		if statements[i], ok = setStatement(setting); !ok {
+		statements[i], ok = setStatement(setting)
+		if !ok {
 			return nil, usagef("--set %s: write it as name=value, such as work_mem=16MB", setting)
 		}
 	}

@@ -72,7 +72,7 @@ type exportFiles struct {
 type exportFile struct {
 	*os.File
 	name string
-	// place is where it is to go, if it is not there yet.
+	// place is the path that it is renamed to, or empty if it is written in place.
 	place string
 }
 

@@ -171,7 +171,8 @@ func runImport(ctx context.Context, database *databaseFlags, flags *importFlags)
 	surviveClosedOutput() // the import goes on, whether or not anyone reads its report
 	report := render.NewImportReport(os.Stdout, os.Stderr, isTerminal(os.Stderr) && os.Getenv("TERM") != "dumb")
 	changes, err := runTransfer(ctx, database, "IMPORT", flags.options, report.Add)
-	if report.End(); err != nil {
+	report.End()
+	if err != nil {
 		return err
 	}
 	switch imported := render.Changes(changes); {
@@ -220,7 +221,7 @@ func runTransfer(ctx context.Context, database *databaseFlags, verb string, o op
 	return changes, transferError(cursor.Err())
 }
 
-// transferError words a statement's error for someone who gave flags.
+// transferError rewrites a statement's error to name the command's flags, and not its options.
 func transferError(err error) error {
 	if err == nil {
 		return nil

@@ -93,7 +93,8 @@ func (f *labFlags) run(ctx context.Context, given *pflag.FlagSet, names []string
 	progress := newScreen()
 	progress.begin(time.Now())
 	result, err := conn.RunExperiment(ctx, names[0], parameters, progress.showExperiment)
-	if progress.eraseProgress(); err != nil {
+	progress.eraseProgress()
+	if err != nil {
 		return f.explain(ctx, err)
 	}
 	return f.write(labtext.Report(&experiments[at], result, terminalWidth(os.Stdout)), result, labtext.Columns, labtext.Records(result))

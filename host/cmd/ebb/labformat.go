@@ -13,7 +13,7 @@ import (
 	"github.com/ebbgraph/ebb/host/internal/render"
 )
 
-// write gives one thing in whichever of its three forms was asked for.
+// write prints a result as text, JSON or CSV, as --format says.
 func (f *labFlags) write(text string, value any, columns []string, records [][]any) error {
 	out := bufio.NewWriter(os.Stdout)
 	var err error
@@ -43,7 +43,8 @@ func writeRecords(out *bufio.Writer, columns []string, records [][]any) (err err
 	for _, record := range records {
 		cells := make([][]byte, len(record))
 		for i, value := range record {
-			if cells[i], err = json.Marshal(value); err != nil {
+			cells[i], err = json.Marshal(value)
+			if err != nil {
 				return err
 			}
 		}

@@ -58,7 +58,8 @@ func runScripts(ctx context.Context, flags *sessionFlags, paths, texts []string)
 	for _, text := range texts {
 		sources = append(sources, source{"<command>", text})
 	}
-	if s.conn, err = flags.database.open(ctx); err != nil {
+	s.conn, err = flags.database.open(ctx)
+	if err != nil {
 		return err
 	}
 	defer s.conn.Close()

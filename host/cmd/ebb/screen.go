@@ -46,7 +46,7 @@ func newScreen() *screen {
 	return s
 }
 
-// Write is the far end of out.
+// Write takes what out flushes, and writes it to standard output.
 func (s *screen) Write(p []byte) (int, error) {
 	if len(p) > 0 {
 		s.eraseProgress() // a pipe may lead to the terminal too
@@ -59,7 +59,7 @@ func (s *screen) begin(now time.Time) {
 	s.started, s.nextUpdate, s.rowsShown = now, now.Add(progressDelay), false
 }
 
-// showProgress also lets out the rows of a statement that finds them slowly.
+// showProgress updates the progress line. It also flushes the rows so far, so that a slow statement shows them.
 func (s *screen) showProgress(reply *wire.Reply) {
 	now := time.Now()
 	if reply.Done || now.Before(s.nextUpdate) {

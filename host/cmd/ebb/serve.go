@@ -17,7 +17,7 @@ import (
 	"github.com/ebbgraph/ebb/host/internal/serve"
 )
 
-// defaultAddress never gives way to another, because a browser keeps a separate database for each port.
+// defaultAddress has no fallback port, because a browser keeps a separate database for each port.
 const defaultAddress = "127.0.0.1:3771"
 
 func serveCommand() *cobra.Command {

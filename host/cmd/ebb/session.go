@@ -63,14 +63,16 @@ func newSession(flags *sessionFlags) (*session, error) {
 	s := &session{screen: newScreen(), format: render.Formats[chosen], params: map[string]any{}, memory: flags.memory}
 	for _, param := range flags.params {
 		name, text, ok := strings.Cut(param, "=")
-		if name = strings.TrimPrefix(name, "$"); !ok || name == "" {
+		name = strings.TrimPrefix(name, "$")
+		if !ok || name == "" {
 			return nil, usagef("--param %s: write it as name=value", param)
 		}
 		s.params[name] = text
-		// What starts as a list or map was meant as one, so its mistakes must show.
+		// A value that starts with [ or { was meant as JSON, so a mistake in it is an error.
 		if json.Valid([]byte(text)) || strings.HasPrefix(text, "[") || strings.HasPrefix(text, "{") {
 			var err error
-			if s.params[name], err = jsonvalue.Parse([]byte(text)); err != nil {
+			s.params[name], err = jsonvalue.Parse([]byte(text))
+			if err != nil {
 				return nil, usagef("--param %s: %w; to pass it as text, put it in double quotes", name, err)
 			}
 		}

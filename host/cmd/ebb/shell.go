@@ -41,7 +41,8 @@ func runShell(ctx context.Context, flags *sessionFlags) error {
 	if err != nil {
 		return err
 	}
-	if s.conn, err = flags.database.open(ctx); err != nil {
+	s.conn, err = flags.database.open(ctx)
+	if err != nil {
 		return err
 	}
 	defer s.conn.Close()

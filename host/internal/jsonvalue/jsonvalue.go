@@ -71,13 +71,15 @@ func convertNumbers(value any) (_ any, err error) {
 		return convertNumber(string(value))
 	case []any:
 		for i, item := range value {
-			if value[i], err = convertNumbers(item); err != nil {
+			value[i], err = convertNumbers(item)
+			if err != nil {
 				return nil, err
 			}
 		}
 	case map[string]any:
 		for key, item := range value {
-			if value[key], err = convertNumbers(item); err != nil {
+			value[key], err = convertNumbers(item)
+			if err != nil {
 				return nil, err
 			}
 		}

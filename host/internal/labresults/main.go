@@ -145,7 +145,8 @@ func (x excerpt) tables(r *report.Report) (text string) {
 			largest = [][]string{append([]string{r.Featured().Label}, rows[0][1:]...)}
 		}
 		largest = append(largest, append([]string{m.Label}, rows[len(rows)-1][1:]...))
-		if rows[0][0] = m.Label; slices.Contains(x.inFull, m.Name) {
+		rows[0][0] = m.Label
+		if slices.Contains(x.inFull, m.Name) {
 			text += markdown(slices.DeleteFunc(rows, func(row []string) bool { return strings.HasPrefix(row[0], " ") })) // without the contexts
 		}
 	}
@@ -158,7 +159,8 @@ func (x excerpt) tables(r *report.Report) (text string) {
 func markdown(rows [][]string) string {
 	text := "\n"
 	for i, row := range rows {
-		if text += "| " + strings.Join(row, " | ") + " |\n"; i == 0 {
+		text += "| " + strings.Join(row, " | ") + " |\n"
+		if i == 0 {
 			text += strings.Repeat("| --- ", len(row)) + "|\n"
 		}
 	}

@@ -140,7 +140,7 @@ func (p *page) bars(r *report.Report, m report.Measure) {
 	p.columns(rows)
 }
 
-// bar rounds up to an eighth of a character, so that only nothing draws nothing.
+// bar rounds up to an eighth of a character, so that only zero gives an empty bar.
 func bar(length float64) string {
 	eighths := int(math.Ceil(8 * length))
 	return strings.Repeat("█", eighths/8) + strings.TrimSpace(string([]rune(" ▏▎▍▌▋▊▉")[eighths%8]))

@@ -28,7 +28,7 @@ func Table(r *report.Report, m report.Measure) [][]string {
 	return rows
 }
 
-// contexts lists the whole first. Every outcome that has figures has the same ones.
+// contexts lists the total, and then each context. Every outcome that has figures has the same ones.
 func contexts(c *report.Case, measure string) (names []string) {
 	for _, outcome := range c.Outcomes {
 		for _, f := range outcome.Figures {
@@ -60,7 +60,7 @@ func cell(f *report.Figure, unit string) string {
 // Columns names the cells of Records.
 var Columns = []string{"experiment", "case", "x", "variant", "measure", "context", "unit", "median", "cv", "ratio", "within_noise", "failure"}
 
-// Records has one for each figure, and one for each failure. What does not apply is nil.
+// Records gives a record for each figure, and one for each failure. What does not apply is nil.
 func Records(r *report.Report) (records [][]any) {
 	units := map[string]string{}
 	for _, m := range r.Measures {

@@ -16,19 +16,21 @@ import (
 	"github.com/ebbgraph/ebb/executor/hostio"
 )
 
-// Files is some open files. The zero Files has none.
+// Files is a set of open files. The zero value is empty.
 type Files struct {
 	names  map[string]string // by path
 	byName map[string]hostio.File
 }
 
 // Add opens a path, or standard input for -. It returns the name by which a statement
-// can read it, which is that of no file in a folder, and a name for messages.
+// can read it, which no file in a folder can have, and a name for messages.
 func (f *Files) Add(path string) (name, shown string, err error) {
-	if shown = strings.TrimSuffix(path, ".gz"); path == "-" {
+	shown = strings.TrimSuffix(path, ".gz")
+	if path == "-" {
 		shown = "stdin"
 	}
-	if name = f.names[path]; name != "" {
+	name = f.names[path]
+	if name != "" {
 		return name, shown, nil
 	}
 	file, err := open(path)
@@ -66,7 +68,8 @@ func spool(file io.Reader) (_ hostio.File, err error) {
 	buffered := bufio.NewReader(file)
 	var content io.Reader = buffered
 	if magic, _ := buffered.Peek(2); string(magic) == "\x1F\x8B" {
-		if content, err = gzip.NewReader(buffered); err != nil {
+		content, err = gzip.NewReader(buffered)
+		if err != nil {
 			return nil, err
 		}
 	}

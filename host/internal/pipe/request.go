@@ -23,7 +23,8 @@ func readLine(in *bufio.Reader, limit int) ([]byte, error) {
 		if err == nil {
 			part = part[:len(part)-1]
 		}
-		if length += len(part); length <= limit {
+		length += len(part)
+		if length <= limit {
 			line = append(line, part...)
 		} else {
 			line = nil
@@ -50,10 +51,12 @@ func parseRequest(line []byte) (statement client.Statement, err error) {
 	if !ok {
 		return statement, errors.New(`it must be an object, such as {"query": "RETURN 1"}`)
 	}
-	if statement.Text, ok = request["query"].(string); !ok {
+	statement.Text, ok = request["query"].(string)
+	if !ok {
 		return statement, errors.New(`it needs a "query" that is a string`)
 	}
-	if statement.Params, ok = request["params"].(map[string]any); !ok && request["params"] != nil {
+	statement.Params, ok = request["params"].(map[string]any)
+	if !ok && request["params"] != nil {
 		return statement, errors.New(`"params" must be an object`)
 	}
 	switch request["cells"] {

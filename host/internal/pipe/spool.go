@@ -24,7 +24,8 @@ func (s *spool) makeRoom() (err error) {
 		return nil
 	}
 	if s.file == nil {
-		if s.file, err = (tempfile.System{}).Create(); err != nil {
+		s.file, err = (tempfile.System{}).Create()
+		if err != nil {
 			return err
 		}
 	}

@@ -49,7 +49,8 @@ func (r *ImportReport) Add(row []any) error {
 	case "progress":
 		r.showProgress(row[4].(float64))
 	case "skipped":
-		if r.erase(); column != "" {
+		r.erase()
+		if column != "" {
 			column = " column " + column + ":"
 		}
 		fmt.Fprintf(r.remarks, "%s:%d: skipped:%s %s\n", file, line, column, OptionsAsFlags(cellText(row[4])))
@@ -106,7 +107,8 @@ func describeColumn(header string, detail map[string]any) string {
 		parts = append(parts, strings.Replace(role, "skip", "left out", 1))
 	}
 	if key := cellText(detail["key"]); key != "" {
-		if parts = append(parts, cellText(detail["type"])); key != header {
+		parts = append(parts, cellText(detail["type"]))
+		if key != header {
 			parts = append(parts, "as "+key)
 		}
 	}
@@ -120,7 +122,8 @@ func (r *ImportReport) showProgress(fraction float64) {
 	if now := time.Now(); now.After(r.nextUpdate) {
 		r.erase()
 		r.nextUpdate, r.midLine = now.Add(r.interval()), r.canErase
-		if fmt.Fprintf(r.remarks, "Importing: %.0f%%", 100*fraction); !r.canErase {
+		fmt.Fprintf(r.remarks, "Importing: %.0f%%", 100*fraction)
+		if !r.canErase {
 			fmt.Fprintln(r.remarks)
 		}
 	}

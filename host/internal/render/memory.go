@@ -71,7 +71,7 @@ func (c *Chart) Draw(width int) string {
 		peak := slices.Max(curve.points)
 		fmt.Fprintf(&drawn, "%-13s ", curve.name)
 		for _, bytes := range resample(curve.points, min(max(width-labelsWidth, 8), 64)) {
-			// Rounding up leaves the blank for nothing at all.
+			// Round up, so that only zero is drawn blank.
 			drawn.WriteRune(levels[(bytes*8+max(peak, 1)-1)/max(peak, 1)])
 		}
 		fmt.Fprintf(&drawn, " %10s\n", size(peak))

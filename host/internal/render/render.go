@@ -54,7 +54,7 @@ type output struct {
 	terminal bool
 }
 
-// text writes what a user may have written.
+// text writes a user's text, with control characters escaped on a terminal.
 func (o output) text(text []byte) {
 	if o.terminal {
 		o.WriteString(Printable(string(text)))

@@ -73,7 +73,8 @@ func decodeUTF16(content []byte, order binary.ByteOrder) (text, problem string) 
 				break
 			}
 			content = content[2:]
-			if r = utf16.DecodeRune(r, rune(order.Uint16(content))); r == utf8.RuneError {
+			r = utf16.DecodeRune(r, rune(order.Uint16(content)))
+			if r == utf8.RuneError {
 				break
 			}
 		}
