@@ -10,9 +10,6 @@ WASM_ENV := GOOS=wasip1 GOARCH=wasm
 # RELINK_FLAGS=-debug keeps them for a profiler, and lines for tracebacks.
 BUILD_FLAGS := -trimpath -buildvcs=false -ldflags=-w
 WORKER_ENV := GOOS=js GOARCH=wasm
-# The module has one thread, so its collector stops the world, and our code then needs no write
-# barriers. Never set the second without the first. tests/harness builds with these same flags.
-MODULE_FLAGS := -trimpath -buildvcs=false -ldflags='-w -X runtime.godebugDefault=gcstoptheworld=1' -gcflags=github.com/ebbgraph/ebb/...=-wb=false
 # Tools and tests compile as the command does, so that they all share Go's cache. The linter does the vetting.
 GO_RUN := CGO_ENABLED=0 go run -trimpath -buildvcs=false
 GO_TEST := CGO_ENABLED=0 go test -trimpath -buildvcs=false -vet=off -timeout=2h
@@ -39,8 +36,7 @@ cli: module
 	CGO_ENABLED=0 go build $(BUILD_FLAGS) -o bin/ebb ./host/cmd/ebb
 
 module:
-	$(WASM_ENV) go build -buildmode=c-shared $(MODULE_FLAGS) -o bin/linked.wasm ./wasm
-	$(GO_RUN) ./wasm/relink/cmd $(RELINK_FLAGS) bin/linked.wasm bin/ebb.wasm
+	$(GO_RUN) ./wasm/build/cmd $(RELINK_FLAGS) bin/linked.wasm bin/ebb.wasm
 
 page: module $(NODE_MODULES)
 	cd site && npm run build

@@ -13,6 +13,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/ebbgraph/ebb/wasm/build"
 	"github.com/ebbgraph/ebb/wasm/relink"
 )
 
@@ -24,16 +25,8 @@ type Build struct {
 	Flags   []string
 }
 
-// The flags are the Makefile's, so that the tests load the bytes that users get.
-var moduleBuild = Build{
-	Package: "./wasm",
-	Output:  "linked.wasm",
-	Env:     []string{"GOOS=wasip1", "GOARCH=wasm"},
-	Flags: []string{
-		"-buildmode=c-shared", "-trimpath", "-buildvcs=false",
-		"-ldflags=-w -X runtime.godebugDefault=gcstoptheworld=1", "-gcflags=github.com/ebbgraph/ebb/...=-wb=false",
-	},
-}
+// moduleBuild is the Makefile's too, so that the tests load the bytes that users get.
+var moduleBuild = Build{Package: build.Package, Output: "linked.wasm", Env: build.Env, Flags: build.Flags}
 
 var (
 	root = sync.OnceValues(func() (string, error) {

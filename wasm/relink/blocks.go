@@ -47,19 +47,20 @@ func (f *function) table() int {
 
 func (f *function) jumpsThroughTable() bool { return f.table() >= 0 }
 
-// rebuild reports whether it could.
-func (f *function) rebuild(exits *exits) bool {
+func (f *function) rebuild(exits *exits, report *Report) {
 	blocks, ok := f.basicBlocks(exits)
 	if !ok {
-		return false
+		report.strange++
+		return
 	}
 	root, ok := nestLoops(blocks)
 	if !ok {
-		return false
+		report.Kept++
+		return
 	}
 	f.freeResumeLocal(blocks)
 	f.code = emit(blocks, root)
-	return true
+	report.Rebuilt++
 }
 
 func (f *function) basicBlocks(exits *exits) ([]basicBlock, bool) {

@@ -11,17 +11,22 @@ import (
 var neverReturns = regexp.MustCompile(`^runtime\.(gopanic|sigpanic|throw|fatal|morestack(_noctxt)?|` +
 	`goPanic\w+|panic(divide|shift|dottype|nildottype|wrap|unsafe|rangestate|makeslice)\w*)$`)
 
+// usualExits are called by every program, so one that is never shortened has been renamed or reshaped.
+var usualExits = [...]string{"runtime.gopanic", "runtime.sigpanic", "runtime.goPanicIndex", "runtime.morestack_noctxt"}
+
 // exits shortens the calls that never return, of which there is one for each check of a
 // bound or a pointer. The compiler lets them fall into whatever block comes next, which
 // would make false loops.
 type exits struct {
 	isExit    map[int64]bool
+	names     map[int64]string
 	firstStub int
 	callees   []int64 // each has a stub, which pushes the return address that it is given
+	missed    int     // calls that could not be shortened
 }
 
 func newExits(names map[int64]string, functions int) *exits {
-	e := &exits{isExit: map[int64]bool{}, firstStub: functions}
+	e := &exits{isExit: map[int64]bool{}, names: names, firstStub: functions}
 	for index, name := range names {
 		e.isExit[index] = neverReturns.MatchString(name)
 	}
@@ -54,9 +59,21 @@ func (e *exits) shorten(code []instruction) []instruction {
 		if code[at+afterCall].op == opUnwindIf && slices.Equal(out[first:], directCall(address, callee)) {
 			out = append(out[:first], address, instruction{op: opCall, value: e.stub(callee)}, instruction{op: opReturn})
 			at += afterCall
+		} else {
+			e.missed++
 		}
 	}
 	return out
+}
+
+// unseen returns one of usualExits of which no call was shortened, or "".
+func (e *exits) unseen() string {
+	for _, name := range usualExits {
+		if !slices.ContainsFunc(e.callees, func(callee int64) bool { return e.names[callee] == name }) {
+			return name
+		}
+	}
+	return ""
 }
 
 func (e *exits) stub(callee int64) int64 {

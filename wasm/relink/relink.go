@@ -11,6 +11,7 @@ package relink
 import (
 	"bytes"
 	"encoding/binary"
+	"errors"
 	"fmt"
 	"os"
 	"slices"
@@ -29,11 +30,34 @@ const (
 
 // Report says what was done.
 type Report struct {
-	DroppedLines bool
 	// Rebuilt and Kept count the functions that jump.
 	Rebuilt int
-	// Kept are not in the shape that Go 1.26 gives them, or have a loop with two ways in.
+	// Kept have a loop with two ways in.
 	Kept int
+	// strange counts those that are not in the shape that Go 1.26 gives them, and simplified the instructions saved.
+	strange, simplified int
+}
+
+// A few functions have a loop with two ways in. More than one in this many means that exits made false ones.
+const fewestPerKept = 100
+
+// missed names a rewrite that did not happen. Each knows the output of one version of Go, and
+// without this a new version would give a module that works, but is slower and larger.
+func (r Report) missed(exits *exits) error {
+	switch {
+	case r.strange > 0:
+		return fmt.Errorf("%d functions do not have the expected shape", r.strange)
+	case exits.unseen() != "":
+		return fmt.Errorf("no call of %s was found among the module's function names", exits.unseen())
+	case exits.missed > 0:
+		return fmt.Errorf("%d calls of a panic do not have the expected shape", exits.missed)
+	case r.Rebuilt <= fewestPerKept*r.Kept:
+		return fmt.Errorf("the branches of only %d of %d functions could be rebuilt", r.Rebuilt, r.Rebuilt+r.Kept)
+	case r.simplified == 0:
+		return errors.New("no instruction could be simplified")
+	default:
+		return nil
+	}
 }
 
 // File rewrites a module, and puts it in place whole. debug keeps the names that profilers
@@ -74,11 +98,17 @@ func rewrite(linked []byte, debug bool) (module []byte, report Report, err error
 
 	exits := newExits(functionNames(sections[customSection]), itemsIn(sections[importSection])+itemsIn(sections[functionSection]))
 	sections[codeSection] = rewriteCode(sections[codeSection], exits, &report)
+	if missed := report.missed(exits); missed != nil {
+		return nil, report, notRewritten(missed)
+	}
 	exits.addStubs(sections[:])
 	image := readImage(sections[dataSection])
-	if table, found := findSymbolTable(image); found && !debug {
+	if !debug {
+		table, found := findSymbolTable(image)
+		if !found {
+			return nil, report, notRewritten(errors.New("the tables of lines were not found"))
+		}
 		table.dropLines()
-		report.DroppedLines = true
 	}
 	sections[dataSection] = writeImage(image)
 
@@ -94,6 +124,10 @@ func rewrite(linked []byte, debug bool) (module []byte, report Report, err error
 	return module, report, nil
 }
 
+func notRewritten(cause error) error {
+	return fmt.Errorf("%w: relink knows the output of Go 1.26, which GOTOOLCHAIN=go1.26.8 selects", cause)
+}
+
 func itemsIn(section []byte) int { return int((&reader{section}).unsigned()) }
 
 func withItem(section, item []byte) []byte {
@@ -104,8 +138,13 @@ func withItem(section, item []byte) []byte {
 func functionNames(section []byte) map[int64]string {
 	const ofFunctions = 1
 	names, in := map[int64]string{}, reader{section}
-	for in.sized(); len(in.rest) > 0; {
-		if kind, list := in.byte(), (reader{in.sized()}); kind == ofFunctions {
+	if section == nil {
+		return nil
+	}
+	in.sized() // the section's own name
+	for len(in.rest) > 0 {
+		kind, list := in.byte(), reader{in.sized()}
+		if kind == ofFunctions {
 			for range list.unsigned() {
 				index := int64(list.unsigned())
 				names[index] = string(list.sized())
@@ -122,13 +161,11 @@ func rewriteCode(section []byte, exits *exits, report *Report) []byte {
 	for range count {
 		f := decodeFunction(in.sized())
 		if f.jumpsThroughTable() {
-			if f.rebuild(exits) {
-				report.Rebuilt++
-			} else {
-				report.Kept++
-			}
+			f.rebuild(exits, report)
 		}
+		before := len(f.code)
 		f.code = simplify(f.code)
+		report.simplified += before - len(f.code)
 		out = appendSized(out, f.encode())
 	}
 	return out

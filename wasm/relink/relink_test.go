@@ -37,11 +37,23 @@ func TestAProgramDoesTheSameInFewerBytes(t *testing.T) {
 	module, report, err := rewrite(linked, false)
 	require.NoError(t, err)
 	require.Equal(t, 1, report.Kept, "only the loop with two ways in")
-	require.True(t, report.DroppedLines)
+	require.Contains(t, string(linked), "program/main.go")
+	require.NotContains(t, string(module), "program/main.go")
 	require.Less(t, len(module), len(linked))
 	want := output(t, wazero.NewRuntimeConfigInterpreter(), linked)
 	require.Contains(t, want, "4501500")
 	require.Equal(t, want, output(t, wazero.NewRuntimeConfig(), module))
+
+	// Each of these stands for a version of Go whose output differs.
+	for cause, change := range map[string][2]string{
+		"tables of lines":  {tableMagic, "\xf2" + tableMagic[1:]},
+		"function names":   {"runtime.", "routine."},
+		"runtime.sigpanic": {"runtime.sigpanic", "runtime.sigpanik"},
+		"expected shape":   {"\x23\x00\x21\x01\x02\x40\x03\x40", "\x23\x00\x21\x02\x02\x40\x03\x40"},
+	} {
+		_, _, err = rewrite(bytes.ReplaceAll(linked, []byte(change[0]), []byte(change[1])), false)
+		require.ErrorContains(t, err, cause)
+	}
 
 	for _, damaged := range [][]byte{nil, linked[:len(linked)/2]} {
 		_, _, err = rewrite(damaged, false)

@@ -1,0 +1,19 @@
+// Package build says how ebb.wasm is compiled, for the Makefile and the tests alike.
+package build
+
+// Package is the module's main package, from the root of the checkout.
+const Package = "./wasm"
+
+// Env is added to the environment of go build.
+var Env = []string{"GOOS=wasip1", "GOARCH=wasm"}
+
+// Flags are those of go build.
+var Flags = []string{
+	"-buildmode=c-shared", "-trimpath", "-buildvcs=false",
+	// -w drops the debug data. -s would also drop the function names, which relink needs.
+	// The module has one thread, so its collector stops the world, and our code then needs no write
+	// barriers. The linker ignores a symbol that it does not know, so the module reads the mode back when it starts,
+	// from another private symbol.
+	"-ldflags=-w -checklinkname=0 -X runtime.godebugDefault=gcstoptheworld=1",
+	"-gcflags=github.com/ebbgraph/ebb/...=-wb=false",
+}
