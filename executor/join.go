@@ -45,7 +45,7 @@ func (b *builder) join(step *plan.Join, next op.Operator) op.Operator {
 		b.innerSide(&o.innerSide, step, next, func(n int) { o.rows.Append(o.columns.Vectors, n) })
 		return o
 	}
-	o := &hashJoin{index: tuplestore.NewIndex(b.Run, b.Mem(), "hash join", 2+len(step.Keys))}
+	o := &hashJoin{rule: step.Comparison, index: tuplestore.NewIndex(b.Run, b.Mem(), "hash join", 2+len(step.Keys))}
 	b.innerSide(&o.innerSide, step, next, o.add)
 	o.keys = b.HeldInputs(step.Keys...)
 	return o
@@ -84,6 +84,7 @@ type hashJoin struct {
 	innerSide
 	index *tuplestore.Index // the hash, the entity, then its keys
 	keys  batch.Held
+	rule  datum.Comparison
 	hash  [1]datum.Value
 	row   []batch.Vector
 }
@@ -92,10 +93,10 @@ func (o *hashJoin) add(n int) {
 	for row := range n {
 		o.hash[0] = tuplestore.HashValue(batch.HashRow(o.columns.Vectors[1:], row))
 		o.row = append(o.row[:0], o.hash[:])
-		equalsItself := true // a null or NaN joins with nothing, and many would make one long chain
+		equalsItself := true // a key that does not joins with nothing, and many such would make one long chain
 		for i, column := range o.columns.Vectors {
 			o.row = append(o.row, column[row:])
-			equalsItself = equalsItself && (i == 0 || datum.Equal(column[row], column[row]) == datum.True)
+			equalsItself = equalsItself && (i == 0 || o.rule.Equal(column[row], column[row]) == datum.True)
 		}
 		if equalsItself {
 			o.index.Add(o.row, 0)
@@ -121,7 +122,7 @@ found:
 	for tuple := o.index.Found(); tuple != 0; tuple = o.index.Found() {
 		values := tuple.Values(2 + len(keys))
 		for i, key := range keys {
-			if datum.Equal(key[row], values[2+i]) != datum.True {
+			if o.rule.Equal(key[row], values[2+i]) != datum.True {
 				continue found
 			}
 		}

@@ -84,7 +84,7 @@ func (r *routine) call(entities, old batch.Vector, f func()) {
 		r.frame[r.inputs[1]] = old
 	}
 	if raised := fault.Catch(f); raised != nil {
-		if r.rule.OfTable {
+		if r.rule.Internal {
 			raised.Offset = op.InRule
 		} else if raised.Offset != op.InRule && op.IsRowError(raised) {
 			raised.Offset, raised.Message = op.InRule, fmt.Sprintf("in the %s %s: %s", r.rule.Kind, r.rule.Name, raised.Message)

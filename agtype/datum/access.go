@@ -9,7 +9,7 @@ import (
 // a list's end. An item or key that is not there is null.
 func Index(owner, index Value) Value {
 	switch {
-	case owner.IsNull() || index.IsNull():
+	case owner.IsNull() || owner == JSONNull || index.IsNull():
 		return Null
 	case owner.Kind() == KindList:
 		at := position(index, owner.Len())
@@ -63,7 +63,7 @@ func position(index Value, n int) int64 {
 // Field is owner.key, for any owner but an entity.
 func Field(_ *ctx.Context, owner Value, key string) Value {
 	switch owner.Kind() {
-	case KindNull:
+	case KindNull, KindJSONNull:
 		return Null
 	case KindMap:
 		v, _ := owner.Get(key)

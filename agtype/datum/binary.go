@@ -32,7 +32,7 @@ const (
 // WriteBinary writes v in the binary form. Its arguments are those of WriteText.
 func (b *Buffer) WriteBinary(v Value, entities Entities, scratch *ctx.Context) {
 	switch v.Kind() {
-	case KindNull:
+	case KindNull, KindJSONNull:
 		b.appendByte(markNil)
 	case KindBool:
 		b.appendByte(markFalse + byte(truth(v.Bool())))

@@ -68,7 +68,7 @@ func TestNothingAllocatesOnTheGoHeap(t *testing.T) {
 			b.WriteJSONCell(list, entities, mem)
 			b.WriteBinary(list, entities, mem)
 
-			_, _, _, _ = Equal(v, values[i]), Less(v, values[i]), Same(v, values[i]), In(v, list)
+			_, _, _, _ = Equal(v, values[i]), Less(v, values[i]), Same(v, values[i]), Partial.In(v, list)
 			_, _ = Hash(v), SortPrefix(v)
 			Add(mem, Slice(mem, list, Int(0), Int(1)), Index(list, Int(1)))
 			ParseNumber(Add(mem, Float(0.1), String(mem, "x")).Str())

@@ -47,6 +47,8 @@ func Equal(a, b Value) Truth {
 	switch kind {
 	case KindNull:
 		return Unknown
+	case KindJSONNull:
+		return True
 	case KindBool:
 		return truth(a.Bool() == b.Bool())
 	case KindInt, KindVertex, KindEdge:
@@ -81,8 +83,44 @@ func equalItems(a, b []Value) Truth {
 	return all
 }
 
-// In is Cypher's item IN list.
-func In(item, list Value) Truth {
+// Comparison is a rule for =, < and IN. Under either, a null operand gives Unknown.
+type Comparison uint8
+
+// The comparisons.
+const (
+	// Partial is Equal and Less: NaN equals nothing, and a null inside a list or map is unknown.
+	Partial Comparison = iota
+	// Total follows Order: NaN is the largest number, and a null inside a list or map equals null.
+	Total
+)
+
+// Equal is a = b.
+func (c Comparison) Equal(a, b Value) Truth {
+	switch {
+	case c == Partial:
+		return Equal(a, b)
+	case a.IsNull() || b.IsNull():
+		return Unknown
+	}
+	return truth(Same(a, b))
+}
+
+// Less is a < b, or with orEqual, a <= b.
+func (c Comparison) Less(a, b Value, orEqual bool) Truth {
+	switch {
+	case c == Partial && orEqual:
+		return LessOrEqual(a, b)
+	case c == Partial:
+		return Less(a, b)
+	case a.IsNull() || b.IsNull():
+		return Unknown
+	}
+	order := Order(a, b)
+	return truth(order < 0 || orEqual && order == 0)
+}
+
+// In is item IN list.
+func (c Comparison) In(item, list Value) Truth {
 	if list.Kind() != KindList {
 		if list.IsNull() {
 			return Unknown
@@ -91,7 +129,7 @@ func In(item, list Value) Truth {
 	}
 	found := False
 	for _, candidate := range list.Items() {
-		switch Equal(item, candidate) {
+		switch c.Equal(item, candidate) {
 		case True:
 			return True
 		case Unknown:
@@ -155,7 +193,7 @@ func relate(a, b Value) relation {
 var ranks = [kindCount]uint8{
 	KindMap: 0, KindVertex: 1, KindEdge: 2, KindList: 3, KindPath: 4,
 	KindDateTime: 5, KindLocalDateTime: 6, KindDate: 7, KindTime: 8, KindLocalTime: 9, KindDuration: 10,
-	KindString: 11, KindBool: 12, KindInt: 13, KindFloat: 13, KindNumeric: 13, KindNull: 14,
+	KindString: 11, KindBool: 12, KindJSONNull: 13, KindInt: 14, KindFloat: 14, KindNumeric: 14, KindNull: 15,
 }
 
 // Order is the total order of ORDER BY, as -1, 0 or 1. NaN is the largest number
@@ -166,7 +204,7 @@ func Order(a, b Value) int {
 		return orderInts(int64(ranks[kind]), int64(ranks[b.Kind()]))
 	}
 	switch kind {
-	case KindNull:
+	case KindNull, KindJSONNull:
 		return 0
 	case KindBool:
 		return int(truth(a.Bool())) - int(truth(b.Bool()))

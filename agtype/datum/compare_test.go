@@ -58,7 +58,7 @@ func TestComparisons(t *testing.T) {
 
 func TestIn(t *testing.T) {
 	mem := newMem(t)
-	in := func(item, list string) Truth { return In(ParseText(mem, item), ParseText(mem, list)) }
+	in := func(item, list string) Truth { return Partial.In(ParseText(mem, item), ParseText(mem, list)) }
 	assert.Equal(t, True, in(`2`, `[null, 2.0]`))
 	assert.Equal(t, Unknown, in(`3`, `[null, 2]`))
 	assert.Equal(t, False, in(`[2]`, `[2, [2, null]]`))

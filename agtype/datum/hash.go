@@ -42,7 +42,7 @@ func digest(v Value) uint64 {
 	kind := v.Kind()
 	seed := (uint64(kind) + 1) * golden
 	switch kind {
-	case KindNull:
+	case KindNull, KindJSONNull:
 		return seed
 	case KindBool:
 		return seed + uint64(truth(v.Bool()))

@@ -12,6 +12,7 @@ const (
 	KindBool
 	KindInt
 	KindFloat
+	KindJSONNull // see JSONNull
 	KindVertex
 	KindEdge
 
@@ -32,7 +33,7 @@ const (
 )
 
 var kindNames = [kindCount]string{
-	KindNull: "null", KindBool: "boolean", KindInt: "integer", KindFloat: "float",
+	KindNull: "null", KindBool: "boolean", KindInt: "integer", KindFloat: "float", KindJSONNull: "JSON null",
 	KindVertex: "vertex", KindEdge: "edge", KindList: "list", KindMap: "map", KindPath: "path",
 	KindString: "string", KindNumeric: "numeric", KindDate: "date", KindLocalTime: "localtime", KindTime: "time",
 	KindLocalDateTime: "localdatetime", KindDateTime: "datetime", KindDuration: "duration",
@@ -77,7 +78,9 @@ const (
 
 	TypeNumber = TypeInt | TypeFloat | TypeNumeric
 	TypeEntity = TypeVertex | TypeEdge
-	TypeAny    = Type(1<<kindCount - 2)
+	// TypeJSON is what a value of SQL's jsonb may be.
+	TypeJSON = 1<<KindJSONNull | TypeBool | TypeNumber | TypeString | TypeList | TypeMap
+	TypeAny  = Type(1<<kindCount - 2)
 )
 
 // Has reports whether a value of kind k belongs to t.
@@ -103,7 +106,7 @@ func (t Type) String() string {
 		t &^= TypeTemporal
 	}
 	for k := range kindCount {
-		if t.Has(k) {
+		if t.Has(k) && k != KindJSONNull {
 			names = append(names, k.String())
 		}
 	}

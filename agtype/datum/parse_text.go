@@ -13,12 +13,17 @@ import (
 // ParseText builds in mem the one value that text holds in AGE's text form, of
 // which JSON is a part. It raises an ArgumentError for other text, and for entities.
 func ParseText(mem *ctx.Context, text string) Value {
-	if !utf8.ValidString(text) {
-		panic(badValue("invalid agtype text: it is not valid UTF-8"))
-	}
 	p := textParser{mem: mem, text: text}
+	return p.whole()
+}
+
+func (p *textParser) whole() Value {
+	if !utf8.ValidString(p.text) {
+		panic(p.invalid("it is not valid UTF-8"))
+	}
 	v := p.value(0)
-	if p.skipSpace(); p.at < len(text) {
+	p.skipSpace()
+	if p.at < len(p.text) {
 		panic(p.expected("the end of the text"))
 	}
 	return v
@@ -28,6 +33,8 @@ type textParser struct {
 	mem  *ctx.Context
 	text string
 	at   int
+	// json refuses what JSON lacks, and keeps every digit of a number.
+	json bool
 }
 
 func (p *textParser) value(depth int) (v Value) {
@@ -41,7 +48,7 @@ func (p *textParser) value(depth int) (v Value) {
 	default:
 		v = p.scalar()
 	}
-	if p.accept("::") {
+	if !p.json && p.accept("::") {
 		return p.cast(v)
 	}
 	return v
@@ -57,11 +64,11 @@ func (p *textParser) cast(v Value) Value {
 	case name == "numeric" && v.Kind() == KindNumeric:
 		return v
 	case name == "vertex", name == "edge", name == "path":
-		panic(badValue("invalid agtype text: a vertex, edge or path cannot be read from text"))
+		panic(p.invalid("a vertex, edge or path cannot be read from text"))
 	case v.Kind() == KindString && typeTimed.Has(kindNamed(name)):
 		return parseTypedText(p.mem, name, v.Str())
 	default:
-		panic(badValue("invalid agtype text: %s cannot be read as %.40q", v.Kind().WithArticle(), name))
+		panic(p.invalid("%s cannot be read as %.40q", v.Kind().WithArticle(), name))
 	}
 }
 
@@ -74,11 +81,14 @@ func (p *textParser) scalar() Value {
 		return Bool(word == "true")
 	}
 	var number Value
-	if p.castFollows("numeric") {
+	switch {
+	case p.json:
+		number = parseJSONNumber(p.mem, word)
+	case p.castFollows("numeric"):
 		if raised := fault.Catch(func() { number = ParseNumeric(p.mem, word) }); raised != nil {
-			panic(badValue("invalid agtype text: %s", raised.Message))
+			panic(p.invalid("%s", raised.Message))
 		}
-	} else {
+	default:
 		number = ParseNumber(word)
 	}
 	if number.IsNull() {
@@ -136,10 +146,13 @@ func (p *textParser) string() Value {
 	v, bytes := NewBytes(p.mem, KindString, end-p.at)
 	n := 0
 	for p.at < end {
-		if p.text[p.at] == '\\' {
+		switch c := p.text[p.at]; {
+		case c == '\\':
 			n += utf8.EncodeRune(bytes[n:], p.escape())
-		} else {
-			bytes[n] = p.text[p.at]
+		case c < ' ' && p.json:
+			panic(p.expected("an escape in place of a control character"))
+		default:
+			bytes[n] = c
 			n++
 			p.at++
 		}
@@ -215,8 +228,15 @@ func (p *textParser) need(token, description string) {
 
 func (p *textParser) expected(what string) *fault.Error {
 	if p.at == len(p.text) {
-		return badValue("invalid agtype text: expected %s, but the text ends", what)
+		return p.invalid("expected %s, but the text ends", what)
 	}
-	return badValue("invalid agtype text: expected %s at character %d, but found %.20q",
+	return p.invalid("expected %s at character %d, but found %.20q",
 		what, utf8.RuneCountInString(p.text[:p.at])+1, p.text[p.at:])
+}
+
+func (p *textParser) invalid(format string, args ...any) *fault.Error {
+	if p.json {
+		return fault.New(fault.Argument, "InvalidTextRepresentation", "invalid input syntax for type json: "+format, args...)
+	}
+	return badValue("invalid agtype text: "+format, args...)
 }

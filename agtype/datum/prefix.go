@@ -19,6 +19,7 @@ func SortPrefix(v Value) uint64 {
 		return math.MaxUint64
 	case KindInt, KindFloat, KindNumeric:
 		return topBit | sortableBits(v.AsFloat())>>1
+	case KindJSONNull:
 	case KindBool:
 		detail = uint64(truth(v.Bool()))
 	case KindVertex, KindEdge:

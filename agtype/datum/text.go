@@ -43,7 +43,7 @@ type textForm struct {
 
 func (b *Buffer) printValue(v Value, form *textForm) {
 	switch v.Kind() {
-	case KindNull:
+	case KindNull, KindJSONNull:
 		b.Append("null")
 	case KindBool:
 		b.Append(strconv.FormatBool(v.Bool()))

@@ -62,7 +62,7 @@ func (db *database) listContents() *storage.Contents {
 		contents.Graphs = append(contents.Graphs, storage.Graph{Name: name, Graph: graph.Graph})
 		for _, rules := range graph.schema {
 			for _, rule := range rules {
-				if !rule.OfTable {
+				if !rule.Internal {
 					define(name, rule.Name, rule.Text)
 				}
 			}

@@ -22,7 +22,7 @@ var sqlKinds = map[datum.Kind]sqltype.Kind{
 	datum.KindLocalDateTime: sqltype.Timestamp, datum.KindDateTime: sqltype.TimestampTZ, datum.KindDuration: sqltype.Interval,
 }
 
-// Columns implements importer.Tables. SQL has its own spellings of times and intervals, so those come as text.
+// Columns implements importer.Tables. SQL has its own spellings of times, intervals and JSON, so those come as text.
 func (t importedTables) Columns(name string) (columns []importer.TableColumn) {
 	table := t.db.catalog.Table(name)
 	for i := 0; table != nil && i < len(table.Columns); i++ {
@@ -32,10 +32,11 @@ func (t importedTables) Columns(name string) (columns []importer.TableColumn) {
 				kind = k
 			}
 		}
-		if kind == datum.KindLocalTime || kind == datum.KindDuration {
+		isJSON := c.Type.Kind == sqltype.JSONB
+		if kind == datum.KindLocalTime || kind == datum.KindDuration || isJSON {
 			kind = datum.KindString
 		}
-		columns = append(columns, importer.TableColumn{Name: c.Name, Kind: kind})
+		columns = append(columns, importer.TableColumn{Name: c.Name, Kind: kind, IsJSON: isJSON})
 	}
 	return columns
 }

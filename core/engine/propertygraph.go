@@ -89,6 +89,8 @@ func (db *database) dropDependentGraphs(parsed ast.Statement) {
 		for _, change := range c.Changes {
 			if change.Kind == sqlast.DropColumn {
 				db.dropGraphsOver(c.Name, change.Column.Name.Text, change.Cascade)
+			} else if change.Kind == sqlast.ChangeType {
+				db.refuseGraphsOver(c.Name, change.Column.Name)
 			}
 		}
 	}
@@ -108,6 +110,16 @@ func (db *database) dropGraphsOver(table ast.Name, column string, cascade bool) 
 				"cannot drop %s because property graph %s depends on it; CASCADE drops that too", what, name).At(table.Offset))
 		}
 		db.dropGraph(&ast.DropGraph{Name: name})
+	}
+}
+
+// refuseGraphsOver fails if a property graph relies on the type of a column.
+func (db *database) refuseGraphsOver(table, column ast.Name) {
+	for _, name := range db.propertyGraphs() {
+		if db.graphs[name].JoinIndex().Uses(table.Text, column.Text) {
+			panic(fault.New(fault.Semantic, "DependentObjectsStillExist",
+				`cannot alter the type of column "%s", which the property graph %s uses; drop that first`, column.Text, name).At(column.Offset))
+		}
 	}
 }
 

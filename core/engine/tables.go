@@ -117,6 +117,7 @@ func (s *statement) useCatalog(tables catalog.Catalog) {
 			continue
 		}
 		rule.Tree = s.Txn.NewIndex(rule.Name, rule.Entity, rule.Label, rule.Keys)
+		rule.Tree.OrderBy(rule.Order)
 		db.txn.own(s.Graph, rule.Tree)
 		if rule.Tree.Build(s.Spend); rule.Unique && !db.restoring {
 			write.CheckConstraint(s.Run, rule)
@@ -128,19 +129,14 @@ func (s *statement) useCatalog(tables catalog.Catalog) {
 func (db *database) rulesOf(tables catalog.Catalog) (rules []*schema.Rule) {
 	for _, table := range tables {
 		for _, index := range table.Indexes {
-			d := schema.Declaration{Kind: schema.Index, Name: index.Name, Entity: datum.KindVertex, Label: table.Name, Keys: index.Columns, OfTable: true}
-			if index.Kind != catalog.PlainIndex {
-				d.Kind, d.Unique = schema.Constraint, true
-			}
-			showsKeyTo := func(role string) bool { return db.catalog.Table(d.Label).Allows(role, sqlast.MaySelect, d.Keys...) }
-			rules = append(rules, &schema.Rule{Declaration: d, Text: fmt.Sprintf("%q %q", table.Name, index.Columns), ShowsKeyTo: showsKeyTo})
+			rules = append(rules, sqlbinder.IndexRule(table, index, func() catalog.Catalog { return db.catalog }))
 		}
 		for _, key := range table.ForeignKeys {
 			for i, guard := range sqlbinder.Guards(table.Name, key) {
 				rules = append(rules, &schema.Rule{
 					Declaration: schema.Declaration{
 						Kind: schema.Trigger, Name: fmt.Sprintf("%q %q %d", table.Name, key.Name, i), Entity: datum.KindVertex, Label: guard.Table,
-						Commands: guard.Command, Deferred: guard.Deferred, OfTable: true,
+						Commands: guard.Command, Deferred: guard.Deferred, Internal: true,
 					},
 					Text: key.Statement(table.Name), Value: db.tableProgram(guard.When), Body: db.tableProgram(guard.Body),
 				})

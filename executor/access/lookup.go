@@ -17,12 +17,13 @@ type lookup struct {
 	table    KeyLookup
 	selector *store.Selector
 	names    []string // of the keys
+	rule     datum.Comparison
 	inMerge  bool
 	failed   *bool // see op.Builder.DeferErrors
 }
 
 func (r *Reader) newLookup(b *op.Builder, step *plan.Lookup, next op.Operator) op.Operator {
-	o := &lookup{out: b.FanOut(next, step.Slot), selector: selectorOf(b, step.Element), names: step.Keys, failed: b.DeferErrors(step.Attempt)}
+	o := &lookup{out: b.FanOut(next, step.Slot), selector: selectorOf(b, step.Element), names: step.Keys, rule: step.Comparison, failed: b.DeferErrors(step.Attempt)}
 	o.table, o.inMerge = KeyLookup{r.lookupIndex(b, step), b.HeldInputs(step.Values...)}, b.InMerge
 	return o
 }
@@ -64,7 +65,7 @@ func (o *lookup) scan(row int, keys []string, entities, properties batch.Vector)
 		run.Spend(GroupWork + len(found))
 		for k, key := range keys {
 			run.Graph.ReadProperty(found, run.Graph.Key(key), properties)
-			found = keepEqual(found, properties, o.table.Keys.Vectors[k][row])
+			found = o.keepEqual(found, properties, o.table.Keys.Vectors[k][row])
 		}
 		for _, entity := range found {
 			if !o.out.Add(row, entity) {
@@ -75,14 +76,14 @@ func (o *lookup) scan(row int, keys []string, entities, properties batch.Vector)
 	return true
 }
 
-func keepEqual(entities, properties batch.Vector, wanted datum.Value) batch.Vector {
+func (o *lookup) keepEqual(entities, properties batch.Vector, wanted datum.Value) batch.Vector {
 	kept := 0
 	for i, entity := range entities {
 		if property := properties[i]; property.Kind() == datum.KindInt && wanted.Kind() == datum.KindInt {
 			if property != wanted {
 				continue
 			}
-		} else if datum.Equal(property, wanted) != datum.True {
+		} else if o.rule.Equal(property, wanted) != datum.True {
 			continue
 		}
 		entities[kept] = entity
@@ -93,7 +94,7 @@ func keepEqual(entities, properties batch.Vector, wanted datum.Value) batch.Vect
 
 // lookupIndex returns the program's one index.Lookup for a label and keys.
 func (r *Reader) lookupIndex(b *op.Builder, step *plan.Lookup) *index.Lookup {
-	name := fmt.Sprintf("%d%q%q", step.Kind, step.Labels, step.Keys)
+	name := fmt.Sprintf("%d %d%q%q", step.Comparison, step.Kind, step.Labels, step.Keys)
 	if r.lookups == nil {
 		r.lookups = map[string]*index.Lookup{}
 	}

@@ -99,7 +99,7 @@ func (c Compiler) compileNode(e *plan.Expr) (eval Eval, constant bool) {
 		args[i] = c.onceIf(constants[i] && !constant, arg, args[i])
 	}
 	if e.Op == plan.In {
-		in := &membership{run: c.Run, listLasts: constants[1] && !constant || e.Args[1].Op == plan.Pinned}
+		in := &membership{run: c.Run, rule: e.Comparison, listLasts: constants[1] && !constant || e.Args[1].Op == plan.Pinned}
 		return c.binary(e, args, in.compute), constant
 	}
 	return c.operation(e, args), constant
@@ -118,7 +118,7 @@ func (c Compiler) operation(e *plan.Expr, args []Eval) Eval {
 	case plan.Coalesce:
 		return c.coalesce(args)
 	case plan.Equal, plan.NotEqual, plan.Less, plan.LessOrEqual, plan.Greater, plan.GreaterOrEqual:
-		return c.binary(e, args, comparison(e.Op))
+		return c.binary(e, args, comparison(e.Op, e.Comparison))
 	case plan.Add, plan.Subtract, plan.Multiply, plan.Divide, plan.Modulo, plan.Power:
 		return c.binary(e, args, arithmetic{e.Op, c.Scratch.Context}.compute)
 	case plan.StartsWith, plan.EndsWith, plan.Contains:

@@ -15,19 +15,23 @@ import (
 
 func bothAre(kind datum.Kind, a, b datum.Value) bool { return a.Kind() == kind && b.Kind() == kind }
 
-func comparison(op plan.Op) kernel {
+func comparison(op plan.Op, rule datum.Comparison) kernel {
 	switch op {
 	case plan.Equal, plan.NotEqual:
-		return equality{wanted: op == plan.Equal}.compute
+		return equality{rule: rule, wanted: op == plan.Equal}.compute
 	default:
 		return inequality{
+			rule:     rule,
 			orEqual:  op == plan.LessOrEqual || op == plan.GreaterOrEqual,
 			mirrored: op == plan.Greater || op == plan.GreaterOrEqual,
 		}.compute
 	}
 }
 
-type equality struct{ wanted bool }
+type equality struct {
+	rule   datum.Comparison
+	wanted bool
+}
 
 func (k equality) compute(out, left, right batch.Vector) {
 	for i := range out {
@@ -37,14 +41,18 @@ func (k equality) compute(out, left, right batch.Vector) {
 		case bothAre(datum.KindString, a, b):
 			out[i] = datum.Bool((a.Str() == b.Str()) == k.wanted)
 		default:
-			if out[i] = datum.Equal(a, b).Value(); !out[i].IsNull() {
+			out[i] = k.rule.Equal(a, b).Value()
+			if !out[i].IsNull() {
 				out[i] = datum.Bool(out[i].Bool() == k.wanted)
 			}
 		}
 	}
 }
 
-type inequality struct{ orEqual, mirrored bool }
+type inequality struct {
+	rule              datum.Comparison
+	orEqual, mirrored bool
+}
 
 func (k inequality) compute(out, left, right batch.Vector) {
 	if k.mirrored {
@@ -54,12 +62,10 @@ func (k inequality) compute(out, left, right batch.Vector) {
 		switch a, b := left[i], right[i]; {
 		case bothAre(datum.KindInt, a, b):
 			out[i] = datum.Bool(a.Int() < b.Int() || k.orEqual && a.Int() == b.Int())
-		case bothAre(datum.KindFloat, a, b):
+		case bothAre(datum.KindFloat, a, b) && !math.IsNaN(b.Float()): // under either rule, NaN is less than no other number
 			out[i] = datum.Bool(a.Float() < b.Float() || k.orEqual && a.Float() == b.Float())
-		case k.orEqual:
-			out[i] = datum.LessOrEqual(a, b).Value()
 		default:
-			out[i] = datum.Less(a, b).Value()
+			out[i] = k.rule.Less(a, b, k.orEqual).Value()
 		}
 	}
 }

@@ -9,7 +9,8 @@ import (
 
 // membership is IN. It hashes a long list that several rows ask about.
 type membership struct {
-	run *batch.Run
+	run  *batch.Run
+	rule datum.Comparison
 	// listLasts is whether every batch has the same list. Otherwise one at the same
 	// address may be another list.
 	listLasts bool
@@ -39,16 +40,16 @@ func (m *membership) compute(out, values, lists batch.Vector) {
 				continue
 			}
 		}
-		// A null, or a container that may hold one, can be unknown against any item.
+		// A null can be unknown against any item, and so can a container that holds one, unless the rule is total.
 		hashable := list.Kind() == datum.KindList && list.Len() > shortList &&
-			!v.IsNull() && v.Kind() != datum.KindList && v.Kind() != datum.KindMap
+			!v.IsNull() && (m.rule == datum.Total || v.Kind() != datum.KindList && v.Kind() != datum.KindMap)
 		if hashable && list != m.list && (m.listLasts || i+2 < len(out) && lists[i+2] == list) {
 			m.hash(list, func(datum.Value) {})
 		}
 		switch {
 		case !hashable || list != m.list:
 			m.run.Spend(weight(list))
-			out[i] = datum.In(v, list).Value()
+			out[i] = m.rule.In(v, list).Value()
 		case m.has(v):
 			out[i] = datum.Bool(true)
 		case m.hasNull:
@@ -65,7 +66,7 @@ func (m *membership) hash(list datum.Value, added func(datum.Value)) {
 	m.list, m.hasNull = list, false
 	for i, item := range list.Items() {
 		m.hasNull = m.hasNull || item.IsNull()
-		if datum.Equal(item, item) == datum.True && !m.has(item) {
+		if m.rule.Equal(item, item) == datum.True && !m.has(item) {
 			m.table.Insert(m.run.Mem, datum.Hash(item), i)
 			added(item)
 		}
@@ -76,7 +77,7 @@ func (m *membership) hash(list datum.Value, added func(datum.Value)) {
 func (m *membership) has(v datum.Value) bool {
 	hash, items := datum.Hash(v), m.list.Items()
 	for item, at := m.table.Next(hash, m.table.Start(hash)); item >= 0; item, at = m.table.Next(hash, at) {
-		if v.Kind() == datum.KindInt && items[item] == v || datum.Equal(items[item], v) == datum.True {
+		if v.Kind() == datum.KindInt && items[item] == v || m.rule.Equal(items[item], v) == datum.True {
 			return true
 		}
 	}
@@ -86,7 +87,7 @@ func (m *membership) has(v datum.Value) bool {
 func (m *membership) distinctItems(mem *ctx.Context) scalar {
 	return func(args []datum.Value) datum.Value {
 		if args[0].Kind() != datum.KindList {
-			return datum.In(datum.Null, args[0]).Value() // null, or IN's own error
+			return m.rule.In(datum.Null, args[0]).Value() // null, or IN's own error
 		}
 		items := datum.NewItems(mem, args[0].Len())[:0]
 		m.hash(args[0], func(item datum.Value) { items = append(items, item) })

@@ -47,7 +47,7 @@ func (c Compiler) scalar(e *plan.Expr) scalar {
 	case plan.IsNull, plan.IsNotNull:
 		return func(args []datum.Value) datum.Value { return datum.Bool(args[0].IsNull() == (e.Op == plan.IsNull)) }
 	case plan.DistinctItems:
-		return (&membership{run: c.Run}).distinctItems(mem)
+		return (&membership{run: c.Run, rule: e.Comparison}).distinctItems(mem)
 	case plan.Negate:
 		return func(args []datum.Value) datum.Value { return datum.Negate(mem, args[0]) }
 	default:

@@ -75,7 +75,7 @@ func (s *Search) Next() bool {
 
 func (t *Lookup) matches(entity datum.Ref, values []batch.Vector, row int) bool {
 	for i, key := range t.keys {
-		if datum.Equal(t.run.Graph.PropertyAt(entity, key), values[i][row]) != datum.True {
+		if t.step.Comparison.Equal(t.run.Graph.PropertyAt(entity, key), values[i][row]) != datum.True {
 			return false
 		}
 	}

@@ -44,9 +44,10 @@ type IndexScan struct {
 type Lookup struct {
 	Origin
 	Element
-	Keys    []string
-	Values  []*Expr
-	Attempt *Attempt // if Values may fail
+	Keys       []string
+	Values     []*Expr
+	Comparison datum.Comparison
+	Attempt    *Attempt // if Values may fail
 	// Index, if it has a Tree, starts with the first Indexed of Keys.
 	Index   NamedIndex
 	Indexed int
@@ -65,10 +66,11 @@ type Seek struct {
 // runs once for the statement.
 type Join struct {
 	Origin
-	Inner     *Pipeline
-	Slot      Slot
-	InnerKeys []Slot
-	Keys      []*Expr
+	Inner      *Pipeline
+	Slot       Slot
+	InnerKeys  []Slot
+	Keys       []*Expr
+	Comparison datum.Comparison
 }
 
 // Endpoints gives an edge's two vertices: both ways round if Direction is Either.

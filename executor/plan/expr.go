@@ -20,6 +20,8 @@ type Expr struct {
 	Keys    []string      // Map, MapProjection
 	Func    *function.Def // Call
 	Query   *Pipeline     // subqueries
+	// Comparison is the rule for Equal to In, and for DistinctItems.
+	Comparison datum.Comparison
 	// Uncorrelated is whether Query reads nothing of the row, so that once for the statement will do.
 	Uncorrelated bool
 }

@@ -7,6 +7,8 @@ import (
 	"slices"
 
 	"github.com/ebbgraph/ebb/agtype/datum"
+	"github.com/ebbgraph/ebb/agtype/fault"
+	"github.com/ebbgraph/ebb/executor/function"
 	"github.com/ebbgraph/ebb/executor/plan"
 	"github.com/ebbgraph/ebb/executor/store"
 )
@@ -60,8 +62,9 @@ type Declaration struct {
 	Roles       []string // that a policy is for; none means all
 	Deferred    bool
 
-	// OfTable is set for a rule that upholds a key of a SQL table. Its errors are in SQL's words.
-	OfTable bool
+	// Internal is set for a rule that the engine derives from a key, and that no user has declared. It is not
+	// stored, its errors do not name it, and as a trigger it has no limit of depth.
+	Internal bool
 }
 
 // Rule is one declared thing.
@@ -71,8 +74,11 @@ type Rule struct {
 	Text string
 	// Tree belongs to an index, or a unique constraint.
 	Tree *store.Index
-	// ShowsKeyTo reports whether the error for a table's unique key may give a role its values.
-	ShowsKeyTo func(role string) bool
+	// Order, if set, takes the place of datum.Order in Tree.
+	Order func(a, b datum.Value) int
+	// Duplicate, if set, words the error for a key that is not unique. The role is env's, and
+	// isNew is whether the constraint is just being made.
+	Duplicate func(env *function.Env, key []datum.Value, isNew bool) *fault.Error
 
 	// Value is a generated property's expression, a policy's USING, or a trigger's WHEN.
 	Value Program

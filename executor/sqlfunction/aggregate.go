@@ -62,8 +62,12 @@ func totalling(gives sqltype.Kind, isMean bool) *function.Aggregate {
 		} else if t.sum != 0 {
 			result = datum.Add(env.Mem, result, datum.Int(t.sum))
 		}
-		if result = c.Apply(env, result); isMean {
+		result = c.Apply(env, result)
+		if isMean {
 			result = datum.Divide(env.Mem, result, datum.Int(t.count))
+		}
+		if gives == interval {
+			result = datum.Duration(env.Mem, sqltype.Rounded(result.Duration()))
 		}
 		return result
 	}}
@@ -75,7 +79,8 @@ func addToTotals(env *function.Env, kept *ctx.Context, states []ctx.Ptr, args []
 			continue
 		}
 		t := ctx.At[total](states[i])
-		switch t.count++; {
+		t.count++
+		switch {
 		case v.Kind() == datum.KindInt:
 			if sum := t.sum + v.Int(); (sum < t.sum) == (v.Int() < 0) {
 				t.sum = sum
@@ -83,7 +88,7 @@ func addToTotals(env *function.Env, kept *ctx.Context, states []ctx.Ptr, args []
 			}
 			v, t.sum = datum.ToNumeric(env.Mem, datum.Int(t.sum)), v.Int()
 		case v.Kind() == datum.KindFloat:
-			t.carried = datum.Float(t.carried.Float() + v.Float())
+			t.carried = checkedFloat(t.carried.Float()+v.Float(), t.carried.Float(), v.Float())
 			continue
 		}
 		accumulate(env, kept, &t.carried, v)
@@ -115,12 +120,14 @@ func (o Ordering) compare(a, b datum.Value) int {
 	return order
 }
 
-// Gathered makes the function that finishes string_agg or array_agg. It takes the
-// list of a group's rows, each of which has its sort keys and then its arguments.
+// Gathered makes the function that finishes an aggregate such as string_agg, which needs all its rows. It
+// takes the list of a group's rows, each of which has its sort keys and then its arguments.
 func Gathered(name string, keys []Ordering) *function.Def {
 	return &function.Def{Name: fmt.Sprint(name, keys), Params: sqltype.TakesAny, Call: func(env *function.Env, args []datum.Value) datum.Value {
-		rows := datum.NewItems(env.Mem, args[0].Len())
-		copy(rows, args[0].Items())
+		if args[0].Len() == 0 {
+			return datum.Null
+		}
+		rows := copyItems(env, args[0])
 		slices.SortStableFunc(rows, func(a, b datum.Value) (order int) {
 			env.Spend(1)
 			for i := 0; i < len(keys) && order == 0; i++ {
@@ -130,13 +137,19 @@ func Gathered(name string, keys []Ordering) *function.Def {
 		})
 		if name == "string_agg" {
 			return joinRows(env, rows, len(keys))
-		} else if len(rows) == 0 {
-			return datum.Null
 		}
-		for i, row := range rows {
-			rows[i] = row.Items()[len(keys)]
+		values := datum.NewItems(env.Mem, len(rows)*(rows[0].Len()-len(keys)))[:0]
+		for _, row := range rows {
+			values = append(values, row.Items()[len(keys):]...)
 		}
-		return datum.List(rows)
+		switch name {
+		case "array_agg":
+			return datum.List(values)
+		case "jsonb_agg":
+			return buildArray(env, values)
+		default:
+			return buildObject(env, values)
+		}
 	}}
 }
 

@@ -10,15 +10,13 @@ import (
 )
 
 func (t table) addArrays() {
-	t.add("cardinality jsonb_array_length json_array_length", integer, ofList(cypher("size")), agtype)
 	t.add("array_length", integer, ofList(arrayLength), agtype, bigint)
+	t.add("string_to_array", textArray, stringToArray, text, text)
+	// The binder gives these two the items of an array in one dimension.
+	t.add("cardinality", integer, ofList(cypher("size")), agtype)
 	t.add("array_to_string", text, ofList(func(env *function.Env, args []datum.Value) datum.Value {
 		return join(env, args[0].Items(), args[1].Str())
 	}), agtype, text)
-	t.add("string_to_array", agtype, stringToArray, text, text)
-	t.add("jsonb_build_array json_build_array", agtype, func(env *function.Env, args []datum.Value) datum.Value { return datum.ListOf(env.Mem, args) }, anything).seeingNull().variadic()
-	t.add("jsonb_build_object json_build_object", agtype, buildObject, anything).seeingNull().variadic()
-	t.add("to_jsonb to_json", agtype, func(_ *function.Env, args []datum.Value) datum.Value { return args[0] }, anything)
 }
 
 func ofList(f body) body {
@@ -48,34 +46,123 @@ func stringToArray(env *function.Env, args []datum.Value) datum.Value {
 	return split(env, args)
 }
 
-func buildObject(env *function.Env, args []datum.Value) datum.Value {
-	if len(args)%2 != 0 {
-		panic(invalidArgument("argument list must have even number of elements"))
-	}
-	entries := datum.NewEntries(env.Mem, len(args)/2)
-	for i := range entries {
-		if args[2*i].IsNull() {
-			panic(invalidArgument("argument %d: key must not be null", 2*i+1))
+// Flatten lists the items of an array that may have several dimensions.
+var Flatten = function.Def{
+	Name: "items", Params: sqltype.TakesAny,
+	Call: func(env *function.Env, args []datum.Value) datum.Value {
+		if !slices.ContainsFunc(args[0].Items(), isList) {
+			return args[0]
 		}
-		entries[i] = datum.Entry{Key: join(env, args[2*i:][:1], ""), Value: args[2*i+1]}
-	}
-	return datum.Map(entries)
+		var items datum.ListBuilder
+		appendItems(env, &items, args[0])
+		return items.List(env.Mem)
+	},
 }
 
-var field = cypher("->")
+func isList(v datum.Value) bool { return v.Kind() == datum.KindList }
 
-// Subscript is value[key]. Its third argument says whether the value is an array, which counts from 1.
-var Subscript = function.Def{
-	Name: "subscript", Params: sqltype.TakesAny, Reads: function.ReadsProperties,
-	Call: func(env *function.Env, args []datum.Value) datum.Value {
-		if !args[2].Bool() {
-			return field(env, args)
+func appendItems(env *function.Env, items *datum.ListBuilder, array datum.Value) {
+	for _, item := range array.Items() {
+		env.Spend(1)
+		if isList(item) {
+			appendItems(env, items, item)
+		} else {
+			items.Append(env.Mem, item)
 		}
-		position := sqltype.Conversion{To: bigint.Type(), How: sqltype.Assignment}.Apply(env, args[1]).Int()
-		if position < 1 {
+	}
+}
+
+// dimensions is 0 for what is not an array.
+func dimensions(v datum.Value) int {
+	switch {
+	case !isList(v):
+		return 0
+	case v.Len() == 0:
+		return 1
+	default:
+		return 1 + dimensions(v.Items()[0])
+	}
+}
+
+func haveSameShape(a, b datum.Value) bool {
+	if !isList(a) || !isList(b) {
+		return isList(a) == isList(b)
+	}
+	return a.Len() == b.Len() && (a.Len() == 0 || haveSameShape(a.Items()[0], b.Items()[0]))
+}
+
+// Stack makes an array of a list of arrays, which must all have one shape.
+var Stack = function.Def{
+	Name: "stack", Params: sqltype.TakesAny,
+	Call: func(env *function.Env, args []datum.Value) datum.Value {
+		isEmpty := func(v datum.Value) bool { return !isList(v) || v.Len() == 0 }
+		arrays := args[0].Items()
+		if slices.ContainsFunc(arrays, func(v datum.Value) bool { return !haveSameShape(v, arrays[0]) && (!isEmpty(v) || !isEmpty(arrays[0])) }) {
+			panic(invalidArgument("multidimensional arrays must have array expressions with matching dimensions"))
+		}
+		if len(arrays) > 0 && isEmpty(arrays[0]) {
+			return datum.ListOf(env.Mem, nil)
+		}
+		return args[0]
+	},
+}
+
+// ArrayConcatenate is || for arrays. A null array adds nothing. Its third argument says
+// whether they may have several dimensions.
+var ArrayConcatenate = function.Def{
+	Name: "array_cat", Params: sqltype.TakesAny, SeesNull: true,
+	Call: func(env *function.Env, args []datum.Value) datum.Value {
+		left, right := args[0], args[1]
+		switch {
+		case left.IsNull(), !right.IsNull() && left.Len() == 0:
+			return right
+		case right.IsNull(), right.Len() == 0:
+			return left
+		case !args[2].Bool():
+			return datum.Add(env.Mem, left, right)
+		case dimensions(left) < dimensions(right):
+			left = datum.ListOf(env.Mem, args[:1])
+		case dimensions(left) > dimensions(right):
+			right = datum.ListOf(env.Mem, args[1:2])
+		}
+		if !haveSameShape(left.Items()[0], right.Items()[0]) {
+			panic(invalidArgument("cannot concatenate incompatible arrays"))
+		}
+		return datum.Add(env.Mem, left, right)
+	},
+}
+
+// ArrayContains is @>, and ArraysOverlap &&, for arrays of one dimension. A null item equals nothing.
+var (
+	ArrayContains = function.Def{Name: "@>", Params: sqltype.TakesAny, Call: func(env *function.Env, args []datum.Value) datum.Value {
+		return datum.Bool(!slices.ContainsFunc(args[1].Items(), func(item datum.Value) bool { return !hasItem(env, args[0], item) }))
+	}}
+	ArraysOverlap = function.Def{Name: "&&", Params: sqltype.TakesAny, Call: func(env *function.Env, args []datum.Value) datum.Value {
+		return datum.Bool(slices.ContainsFunc(args[1].Items(), func(item datum.Value) bool { return hasItem(env, args[0], item) }))
+	}}
+)
+
+func hasItem(env *function.Env, array, item datum.Value) bool {
+	env.Spend(1 + array.Len()>>2)
+	return datum.Total.In(item, array) == datum.True
+}
+
+// ArraySubscript is array[i][j]..., which counts from 1. Its second argument says whether the array may
+// have several dimensions, and the positions follow. Without one for each dimension, it gives null.
+var ArraySubscript = function.Def{
+	Name: "subscript", Params: sqltype.TakesAny,
+	Call: func(_ *function.Env, args []datum.Value) datum.Value {
+		v := args[0]
+		for _, position := range args[2:] {
+			if !isList(v) || position.Int() < 1 || position.Int() > int64(v.Len()) {
+				return datum.Null
+			}
+			v = v.Items()[position.Int()-1]
+		}
+		if isList(v) && args[1].Bool() {
 			return datum.Null
 		}
-		return datum.Index(args[0], datum.Int(position-1))
+		return v
 	},
 }
 

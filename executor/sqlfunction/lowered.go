@@ -7,11 +7,12 @@ import (
 
 	"github.com/ebbgraph/ebb/agtype/datum"
 	"github.com/ebbgraph/ebb/agtype/fault"
+	"github.com/ebbgraph/ebb/ctx"
 	"github.com/ebbgraph/ebb/executor/function"
 	"github.com/ebbgraph/ebb/executor/sqltype"
 )
 
-// The functions in this file are those that the binder writes SQL's own forms with.
+// The binder writes SQL's own forms, such as IS DISTINCT FROM, as calls of the functions in this file.
 
 // Least and Greatest skip nulls.
 var (
@@ -29,6 +30,53 @@ func extreme(better int) body {
 		return best
 	}
 }
+
+// Keyed makes the function that gives [key, value], so that min or least can choose a value by its key.
+func Keyed(key *function.Def) *function.Def {
+	return &function.Def{Name: "keyed", Params: sqltype.TakesAny, Call: func(env *function.Env, args []datum.Value) datum.Value {
+		return datum.List(append(datum.NewItems(env.Mem, 2)[:0], key.Call(env, args), args[0]))
+	}}
+}
+
+// DistinctByKey makes an aggregate take a key before its arguments, for DISTINCT to go by.
+func DistinctByKey(def *function.Def) *function.Def {
+	keyed, aggregate := *def, *def.Aggregate
+	aggregate.Add = func(env *function.Env, kept *ctx.Context, states []ctx.Ptr, args [][]datum.Value) {
+		def.Aggregate.Add(env, kept, states, args[1:])
+	}
+	keyed.Aggregate = &aggregate
+	return &keyed
+}
+
+// CompareRows takes the values of two rows in pairs. It gives the order of the first pair that
+// differs, as -1 or 1, or 0 if none does. If it meets a null first, it gives null.
+var CompareRows = function.Def{
+	Name: "compareRows", Params: sqltype.TakesAny, SeesNull: true,
+	Call: func(_ *function.Env, args []datum.Value) datum.Value {
+		for ; len(args) > 0; args = args[2:] {
+			if args[0].IsNull() || args[1].IsNull() {
+				return datum.Null
+			}
+			if order := datum.Order(args[0], args[1]); order != 0 {
+				return datum.Int(int64(order))
+			}
+		}
+		return datum.Int(0)
+	},
+}
+
+// First is the aggregate that keeps the first value that is not null.
+var First = function.Def{Name: "any_value", Params: sqltype.TakesAny, Aggregate: &function.Aggregate{
+	StateSize: datum.ValueSize,
+	Add: func(_ *function.Env, kept *ctx.Context, states []ctx.Ptr, args [][]datum.Value) {
+		for i, v := range args[0][:len(states)] {
+			if first := ctx.At[datum.Value](states[i]); first.IsNull() {
+				*first = datum.Copy(kept, v)
+			}
+		}
+	},
+	Result: func(_ *function.Env, state ctx.Ptr) datum.Value { return *ctx.At[datum.Value](state) },
+}}
 
 // DistinctFrom is <> with null as a value like any other.
 var DistinctFrom = function.Def{
@@ -92,7 +140,8 @@ func OfSequence(name string, s *Sequence) *function.Def {
 	def.Call = func(_ *function.Env, args []datum.Value) datum.Value {
 		switch {
 		case name == "setval":
-			if s.Last = args[1].Int(); len(args) > 2 && !args[2].Bool() {
+			s.Last = args[1].Int()
+			if len(args) > 2 && !args[2].Bool() {
 				s.Last -= s.Step
 			}
 			return args[1]

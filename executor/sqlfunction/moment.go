@@ -57,17 +57,10 @@ func (t table) addMoments() {
 	t.add("date_part", double, fitting(double, extract), text, interval)
 	t.add("make_date", date, makeDate, bigint, bigint, bigint)
 	t.add("to_timestamp", timestampTZ, fromEpoch, double)
-	t.add("timezone", timestamp, atZone, text, timestampTZ)
-	t.add("timezone", timestampTZ, atZone, text, timestamp)
-}
-
-// IntervalLength is what intervals are compared by: their seconds, with 30 days to a month.
-var IntervalLength = function.Def{
-	Name: "length", Params: sqltype.TakesAny,
-	Call: func(env *function.Env, args []datum.Value) datum.Value {
-		d := args[0].Duration()
-		return withMicros(env, (d.Months*30+d.Days)*secondsPerDay+d.Seconds, d.Nanos)
-	},
+	for _, zone := range [...]sqltype.Kind{text, interval} {
+		t.add("timezone", timestamp, atZone, zone, timestampTZ)
+		t.add("timezone", timestampTZ, atZone, zone, timestamp)
+	}
 }
 
 func now(k sqltype.Kind) body {
@@ -144,7 +137,8 @@ func age(env *function.Env, args []datum.Value) datum.Value {
 	return difference(env, to, from, func(later, earlier temporal.Moment) temporal.Duration {
 		a, b, d := civil(later), civil(earlier), inDays(later, earlier)
 		d.Months = int64((a.Year()-b.Year())*12 + int(a.Month()-b.Month()))
-		if d.Days += int64(a.Day()-b.Day()) - (later.Day - earlier.Day); d.Days < 0 {
+		d.Days += int64(a.Day()-b.Day()) - (later.Day - earlier.Day)
+		if d.Days < 0 {
 			d.Months, d.Days = d.Months-1, d.Days+int64(time.Date(b.Year(), b.Month()+1, 0, 0, 0, 0, 0, time.UTC).Day())
 		}
 		return d
@@ -162,10 +156,21 @@ func makeDate(env *function.Env, args []datum.Value) datum.Value {
 }
 
 func atZone(env *function.Env, args []datum.Value) datum.Value {
-	zone, m := temporal.ParseZone(args[0].Str()), args[1].Moment()
-	zone.Offset = -zone.Offset // PostgreSQL reads an offset here as POSIX does, with west positive
+	zone, m := zoneOf(args[0]), args[1].Moment()
 	if m.Kind.HasZone() {
 		return datum.Moment(env.Mem, temporal.FromEpoch(m.EpochSeconds(), m.Nanosecond(), zone).As(temporal.LocalDateTime))
 	}
-	return datum.Moment(env.Mem, sqltype.MomentAs(sqltype.InZone(env, m, zone), timestampTZ))
+	return datum.Moment(env.Mem, sqltype.InZone(m, zone))
+}
+
+// zoneOf takes a zone's name, or an interval east of UTC.
+func zoneOf(v datum.Value) temporal.Zone {
+	if v.Kind() == datum.KindString {
+		return sqltype.ZoneNamed(v.Str())
+	}
+	d := v.Duration()
+	if d.Months != 0 || d.Days != 0 || max(d.Seconds, -d.Seconds) >= secondsPerDay {
+		panic(invalidArgument("interval time zone must be less than a day, and not include months or days"))
+	}
+	return temporal.Zone{Offset: int32(d.Seconds)}
 }

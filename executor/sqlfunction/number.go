@@ -29,12 +29,12 @@ func (t table) addNumbers() {
 	for _, k := range [...]sqltype.Kind{double, numeric} {
 		t.add("ceil ceiling", k, cypher("ceil"), k)
 		t.add("floor", k, cypher("floor"), k)
-		t.add("sign", k, fitting(k, cypher("sign")), k)
-		t.add("exp", k, cypher("exp"), k)
+		t.add("sign", k, fitting(k, sign), k)
+		t.add("exp", k, inRange(cypher("exp")), k)
 		t.add("sqrt", k, within(cypher("sqrt"), "cannot take square root of a negative number"), k)
 		t.add("ln", k, logarithm(cypher("log")), k)
 		t.add("log log10", k, logarithm(cypher("log10")), k)
-		t.add("power pow ^", k, power, k, k)
+		t.add("power pow ^", k, inRange(power), k, k)
 	}
 	t.add("abs", double, cypher("abs"), double)
 	t.add("round", double, float(math.RoundToEven), double)
@@ -51,15 +51,47 @@ func (t table) addNumbers() {
 	t.add("random", double, cypher("rand")).volatile()
 }
 
-// FloatDivide refuses a zero, where Cypher's division gives an infinity.
-var FloatDivide = function.Def{
-	Name: "/", Params: sqltype.TakesAny,
-	Call: func(_ *function.Env, args []datum.Value) datum.Value {
-		if args[1].Float() == 0 {
+// FloatOperators fail on an overflow, an underflow or a division by zero, where Cypher's give an infinity or 0.
+var FloatOperators = map[string]*function.Def{
+	"+": floatOperator("+", func(a, b float64) (float64, bool) { return a + b, true }),
+	"-": floatOperator("-", func(a, b float64) (float64, bool) { return a - b, true }),
+	"*": floatOperator("*", func(a, b float64) (float64, bool) { return a * b, a == 0 || b == 0 }),
+	"/": floatOperator("/", func(a, b float64) (float64, bool) {
+		if b == 0 && !math.IsNaN(a) {
 			panic(fault.New(fault.Arithmetic, "DivisionByZero", "division by zero"))
 		}
-		return datum.Float(args[0].Float() / args[1].Float())
-	},
+		return a / b, a == 0 || math.IsInf(b, 0)
+	}),
+}
+
+func floatOperator(name string, compute func(a, b float64) (result float64, mayBeZero bool)) *function.Def {
+	return &function.Def{Name: name, Params: sqltype.TakesAny, Call: func(_ *function.Env, args []datum.Value) datum.Value {
+		a, b := args[0].Float(), args[1].Float()
+		result, mayBeZero := compute(a, b)
+		if result == 0 && !mayBeZero {
+			panic(sqltype.OutOfRange("value out of range: underflow"))
+		}
+		return checkedFloat(result, a, b)
+	}}
+}
+
+// checkedFloat refuses an infinite result of finite operands.
+func checkedFloat(result, a, b float64) datum.Value {
+	if math.Abs(result) > math.MaxFloat64 && !math.IsInf(a, 0) && !math.IsInf(b, 0) {
+		panic(sqltype.OutOfRange("value out of range: overflow"))
+	}
+	return datum.Float(result)
+}
+
+// inRange is checkedFloat for a function of one or two numbers.
+func inRange(f body) body {
+	return func(env *function.Env, args []datum.Value) datum.Value {
+		v := f(env, args)
+		if v.Kind() != datum.KindFloat {
+			return v
+		}
+		return checkedFloat(v.Float(), args[0].Float(), args[len(args)-1].Float())
+	}
 }
 
 func binary(f func(*ctx.Context, datum.Value, datum.Value) datum.Value) body {
@@ -106,6 +138,15 @@ func logarithm(f body) body {
 		}
 		return f(env, args)
 	}
+}
+
+var cypherSign = cypher("sign")
+
+func sign(env *function.Env, args []datum.Value) datum.Value {
+	if args[0].Kind() == datum.KindNumeric && args[0].Str() == "NaN" {
+		return args[0]
+	}
+	return cypherSign(env, args)
 }
 
 func power(env *function.Env, args []datum.Value) datum.Value {

@@ -20,8 +20,11 @@ import (
 type Overload struct {
 	*function.Def
 	// Takes has Unknown for a parameter that takes any value as it is.
-	Takes []sqltype.Kind
-	Gives sqltype.Kind
+	Takes []sqltype.Type
+	Gives sqltype.Type
+	// Columns is set for a function that gives a set. Its Call gives the list of the rows, and
+	// where there are several columns, a row is a list of them. Gives is the type of the last.
+	Columns []string
 	// Missing is set for one of PostgreSQL's that Ebb lacks, though it has others of the name.
 	Missing bool
 }
@@ -40,8 +43,22 @@ const (
 	timestampTZ = sqltype.TimestampTZ
 	timeOfDay   = sqltype.Time
 	interval    = sqltype.Interval
+	jsonb       = sqltype.JSONB
 	agtype      = sqltype.Agtype
+	// textArray is no kind of sqltype's, and stands for text[].
+	textArray = agtype + 1
 )
+
+func typesOf(kinds ...sqltype.Kind) []sqltype.Type {
+	types := make([]sqltype.Type, len(kinds))
+	for i, k := range kinds {
+		types[i] = k.Type()
+		if k == textArray {
+			types[i] = text.Type().ArrayType()
+		}
+	}
+	return types
+}
 
 type body = func(env *function.Env, args []datum.Value) datum.Value
 
@@ -55,6 +72,7 @@ var overloads = sync.OnceValue(func() table {
 	t.addTexts()
 	t.addMoments()
 	t.addArrays()
+	t.addJSON()
 	t.addAggregates()
 	t.addMissing("substring", text, text)
 	t.addMissing("to_char", double, text)
@@ -76,23 +94,24 @@ type added struct {
 
 // add declares a function under one or more names, which have spaces between them.
 func (t table) add(names string, gives sqltype.Kind, call body, takes ...sqltype.Kind) added {
-	a := added{table: t}
+	a, result := added{table: t}, typesOf(gives)[0]
 	for name := range strings.SplitSeq(names, " ") {
-		o := &Overload{&function.Def{Name: name, Params: sqltype.TakesAny, Returns: gives.Values(), Call: call}, takes, gives, false}
+		def := &function.Def{Name: name, Params: sqltype.TakesAny, Returns: result.Kind.Values(), Call: call}
+		o := &Overload{Def: def, Takes: typesOf(takes...), Gives: result}
 		t[name], a.defs = append(t[name], o), append(a.defs, o)
 	}
 	return a
 }
 
 func (t table) addMissing(name string, takes ...sqltype.Kind) {
-	t[name] = append(t[name], &Overload{Def: &function.Def{Name: name}, Takes: takes, Missing: true})
+	t[name] = append(t[name], &Overload{Def: &function.Def{Name: name}, Takes: typesOf(takes...), Missing: true})
 }
 
 // optional lets the last few arguments be left out.
 func (a added) optional(count int) {
 	for _, o := range a.defs {
 		for left := 1; left <= count; left++ {
-			a.table[o.Name] = append(a.table[o.Name], &Overload{o.Def, o.Takes[:len(o.Takes)-left], o.Gives, false})
+			a.table[o.Name] = append(a.table[o.Name], &Overload{Def: o.Def, Takes: o.Takes[:len(o.Takes)-left], Gives: o.Gives})
 		}
 	}
 }
@@ -110,9 +129,16 @@ func (a added) seeingNull() added {
 	return a
 }
 
-func (a added) variadic() {
+func (a added) variadic() added {
 	for _, o := range a.defs {
 		o.Variadic = true
+	}
+	return a
+}
+
+func (a added) givingSet(columns ...string) {
+	for _, o := range a.defs {
+		o.Columns, o.Returns = columns, datum.TypeList
 	}
 }
 
@@ -126,6 +152,12 @@ func Names() []string { return slices.Sorted(maps.Keys(overloads())) }
 func IsAggregate(name string) bool {
 	found := overloads()[name]
 	return found != nil && found[0].Aggregate != nil
+}
+
+// GivesSet reports whether a name is that of a function with Columns.
+func GivesSet(name string) bool {
+	found := overloads()[name]
+	return found != nil && found[0].Columns != nil
 }
 
 // Resolve returns the overload that some arguments need the least changing for, or nil.
@@ -149,14 +181,14 @@ func Resolve(name string, args []sqltype.Type) (best *Overload) {
 const unfit = 1 << 20
 
 // cost follows PostgreSQL: each family has a type that it prefers, and a literal takes after the other operand.
-func cost(arg sqltype.Type, param, other sqltype.Kind) int {
-	isPreferred := param == double || param == text || param == timestampTZ
+func cost(arg, param sqltype.Type, other sqltype.Kind) int {
+	isPreferred := param.Kind == double || param.Kind == text || param.Kind == timestampTZ
 	switch {
-	case arg.Kind == param, param == anything:
+	case param.Kind == anything, arg.Kind == param.Kind && !param.IsArray(), arg == param:
 		return 0
-	case sqltype.Needs(arg, param.Type()) != sqltype.Implicit && arg != agtype.Type():
+	case sqltype.Needs(arg, param) != sqltype.Implicit && !arg.IsDynamic():
 		return unfit
-	case arg.Kind == sqltype.Unknown && param == other:
+	case arg.Kind == sqltype.Unknown && param.Kind == other && other != jsonb: // j -> 'a' has a key, and not JSON
 		return 1
 	case isPreferred:
 		return 2

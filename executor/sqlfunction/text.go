@@ -60,7 +60,8 @@ func writeRune(out *datum.Buffer, r rune) {
 func initcap(env *function.Env, args []datum.Value) datum.Value {
 	out, inWord := datum.Buffer{Mem: env.Mem}, false
 	for _, r := range args[0].Str() {
-		if r = unicode.ToLower(r); !inWord {
+		r = unicode.ToLower(r)
+		if !inWord {
 			r = unicode.ToUpper(r)
 		}
 		inWord = unicode.IsLetter(r) || unicode.IsDigit(r)
@@ -195,7 +196,8 @@ func padding(before bool) body {
 		if missing <= 0 || fill.Len() == 0 {
 			return characters(args[0], 0, args[1].Int())
 		}
-		if fill = characters(repeated(env, fill, missing/length(fill)+1), 0, missing); before {
+		fill = characters(repeated(env, fill, missing/length(fill)+1), 0, missing)
+		if before {
 			return datum.Add(env.Mem, fill, args[0])
 		}
 		return datum.Add(env.Mem, args[0], fill)
@@ -222,7 +224,8 @@ func character(env *function.Env, args []datum.Value) datum.Value {
 func join(env *function.Env, values []datum.Value, separator string) datum.Value {
 	out, before := datum.Buffer{Mem: env.Mem}, ""
 	for _, v := range values {
-		if env.Spend(1); !v.IsNull() {
+		env.Spend(1)
+		if !v.IsNull() {
 			out.Append(before)
 			sqltype.Write(&out, env, v)
 			before = separator
@@ -247,7 +250,8 @@ func format(env *function.Env, args []datum.Value) datum.Value {
 		var plain string
 		var more bool
 		plain, rest, more = strings.Cut(rest, "%")
-		switch out.Append(plain); {
+		out.Append(plain)
+		switch {
 		case !more:
 			return out.Value()
 		case strings.HasPrefix(rest, "%"):

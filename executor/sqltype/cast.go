@@ -43,9 +43,15 @@ type Conversion struct {
 // Apply converts a value that is not null.
 func (c Conversion) Apply(env *function.Env, v datum.Value) datum.Value {
 	switch to := c.To.Kind; {
+	case c.From.Kind == JSONB:
+		return c.fromJSON(env, v)
+	case to == JSONB && v.Kind() == datum.KindString && (c.From.Kind == Unknown || c.From.Kind.IsText()):
+		return parseJSON(env, v.Str())
+	case to == JSONB:
+		return ToJSON(env, v, c.From)
 	case to.IsText():
 		return c.fitted(c.text(env, v))
-	case c.To.Items != Unknown:
+	case c.To.IsArray():
 		return c.array(env, v)
 	case to == Agtype:
 		if c.From.Kind.IsText() && c.How == Explicit {
@@ -64,7 +70,11 @@ func (c Conversion) Apply(env *function.Env, v datum.Value) datum.Value {
 		}
 		return datum.Int(0)
 	case v.IsTemporal() && (to.IsMoment() && v.Moment().Kind.HasDate() || to == Time && v.Moment().Kind.HasTime()):
-		return c.moment(env, MomentAs(v.Moment(), to))
+		m := v.Moment()
+		if to != TimestampTZ { // a parameter with a zone gives the day and the time that it shows there
+			m.Zone = temporal.Zone{}
+		}
+		return c.moment(env, MomentAs(m, to))
 	case to.Values().Has(v.Kind()):
 		return v
 	}
@@ -80,9 +90,12 @@ func (c Conversion) text(env *function.Env, v datum.Value) datum.Value {
 		return v
 	}
 	out := datum.Buffer{Mem: env.Mem}
-	if c.From == Agtype.Type() || v.Kind() == datum.KindBool {
+	switch {
+	case c.From == Agtype.Type() || v.Kind() == datum.KindBool:
 		out.WriteText(v, env.Graph, env.Mem)
-	} else {
+	case c.From.Items == JSONB:
+		Write(&out, env, Conversion{c.From, Text.Type().ArrayType(), Explicit}.array(env, v))
+	default:
 		Write(&out, env, v)
 	}
 	return out.Value()
@@ -107,9 +120,10 @@ func (c Conversion) fitted(v datum.Value) datum.Value {
 // Offset returns how many bytes the first count characters of a text take.
 func Offset(text string, count int64) int {
 	for offset := range text {
-		if count--; count < 0 {
+		if count <= 0 {
 			return offset
 		}
+		count--
 	}
 	return len(text)
 }
@@ -175,16 +189,22 @@ func (c Conversion) moment(env *function.Env, m temporal.Moment) datum.Value {
 
 func (c Conversion) array(env *function.Env, v datum.Value) datum.Value {
 	each := Conversion{c.From.ItemType(), c.To.ItemType(), c.How}
+	if c.From.Kind == Unknown { // the items of a parameter are read as parameters are
+		each.From = c.From
+	}
 	if v.Kind() == datum.KindString {
-		v = parseArray(env, v)
+		v, each.From = parseArray(env, v), Unknown.Type()
 	} else if v.Kind() != datum.KindList {
 		panic(c.cannot(v))
 	}
 	items := datum.NewItems(env.Mem, v.Len())
 	for i, item := range v.Items() {
-		if items[i] = item; item.Kind() == datum.KindList {
+		switch {
+		case item.IsNull():
+			items[i] = item
+		case item.Kind() == datum.KindList && c.From.Items != JSONB && c.To.Items != JSONB:
 			items[i] = c.array(env, item)
-		} else if !item.IsNull() {
+		default:
 			items[i] = each.Apply(env, item)
 		}
 	}

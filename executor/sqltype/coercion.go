@@ -18,11 +18,11 @@ func related(a, b Kind) bool {
 // Needs returns the least coercion that turns one type into another.
 func Needs(source, target Type) Coercion {
 	switch from, to := source.Kind, target.Kind; {
-	case source.Items != Unknown && target.Items != Unknown:
+	case source.IsArray() && target.IsArray():
 		return Needs(source.ItemType(), target.ItemType())
 	case from == Unknown, related(from, to) && (from <= to || to.IsText()):
 		return Implicit
-	case related(from, to), to.IsText(), source == Agtype.Type(), target == Agtype.Type(), from > Date && from.IsMoment() && to == Time:
+	case related(from, to), to.IsText(), source.IsDynamic(), target.IsDynamic(), from > Date && from.IsMoment() && to == Time:
 		return Assignment
 	case from.IsText(), from == Boolean && to == Integer, from == Integer && to == Boolean:
 		return Explicit
@@ -34,7 +34,7 @@ func Needs(source, target Type) Coercion {
 // Holds reports whether every value of one type is, just as it is, a value of another.
 func Holds(target, source Type) bool {
 	switch from, to := source.Kind, target.Kind; {
-	case target == source, to == Unknown, target == Agtype.Type() && !from.IsText():
+	case target == source, to == Unknown, target == Agtype.Type() && !from.IsText() && from != JSONB:
 		return true
 	case target != to.Type():
 		return false
@@ -52,10 +52,12 @@ func Common(a, b Type) (common Type, found bool) {
 		return b.Unsized(), true
 	case b.Kind == Unknown:
 		return a.Unsized(), true
-	case a.Items != Unknown && b.Items != Unknown:
+	case a.IsArray() && b.IsArray():
 		common, found = Common(a.ItemType(), b.ItemType())
 		return common.ArrayType(), found
+	case a.Kind >= JSONB || b.Kind >= JSONB:
+		return Agtype.Type(), true
 	default:
-		return max(a.Kind, b.Kind).Type(), related(a.Kind, b.Kind) || a.Kind == Agtype || b.Kind == Agtype
+		return max(a.Kind, b.Kind).Type(), related(a.Kind, b.Kind)
 	}
 }

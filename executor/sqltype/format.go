@@ -21,7 +21,8 @@ func Write(out *datum.Buffer, env *function.Env, v datum.Value) {
 	case datum.KindBool:
 		text = strconv.AppendBool(text, v.Bool())[:1]
 	case datum.KindFloat:
-		if out.WriteText(v, nil, env.Mem); bytes.HasSuffix(out.Bytes(), []byte(".0")) {
+		out.WriteText(v, nil, env.Mem)
+		if bytes.HasSuffix(out.Bytes(), []byte(".0")) {
 			out.Truncate(out.Len() - len(".0"))
 		}
 	case datum.KindDate, datum.KindLocalTime, datum.KindLocalDateTime, datum.KindDateTime:
@@ -49,12 +50,14 @@ func appendMoment(text []byte, m temporal.Moment) []byte {
 		m = MomentAs(m, TimestampTZ)
 	}
 	if m.Kind.HasDate() {
-		if text = m.As(temporal.Date).AppendText(text); !m.Kind.HasTime() {
+		text = m.As(temporal.Date).AppendText(text)
+		if !m.Kind.HasTime() {
 			return text
 		}
 		text = append(text, ' ')
 	}
-	if text = appendClock(text, m.Clock/int64(time.Second), m.Nanosecond()); m.Kind.HasZone() {
+	text = appendClock(text, m.Clock/int64(time.Second), m.Nanosecond())
+	if m.Kind.HasZone() {
 		text = append(text, "+00"...)
 	}
 	return text
@@ -89,7 +92,8 @@ func appendInterval(text []byte, d temporal.Duration) []byte {
 			text = append(text, '+')
 		}
 		text = append(strconv.AppendInt(text, n, 10), [...]string{" year", " mon", " day"}[i]...)
-		if afterNegative = n < 0; n != 1 {
+		afterNegative = n < 0
+		if n != 1 {
 			text = append(text, 's')
 		}
 		text = append(text, ' ')
@@ -108,7 +112,8 @@ func appendInterval(text []byte, d temporal.Duration) []byte {
 func writeArray(out *datum.Buffer, env *function.Env, items []datum.Value) {
 	out.Append("{")
 	for i, item := range items {
-		if env.Spend(1); i > 0 {
+		env.Spend(1)
+		if i > 0 {
 			out.Append(",")
 		}
 		own := datum.Buffer{Mem: env.Mem}

@@ -4,6 +4,7 @@ import (
 	"math"
 	"strings"
 	"time"
+	"unicode"
 
 	"github.com/ebbgraph/ebb/agtype/datum"
 	"github.com/ebbgraph/ebb/agtype/fault"
@@ -54,6 +55,12 @@ func (c *cursor) accept(prefix string) bool {
 		c.rest = c.rest[len(prefix):]
 	}
 	return found
+}
+
+// acceptWord does not take the start of a longer word, as "am" is of "America".
+func (c *cursor) acceptWord(word string) bool {
+	isLonger := len(c.rest) > len(word) && unicode.IsLetter(rune(c.rest[len(word)]))
+	return !isLonger && c.accept(word)
 }
 
 // span passes, and returns, the characters that are among some.
@@ -116,15 +123,17 @@ func parseMoment(env *function.Env, text string, k Kind) (m temporal.Moment, ok 
 	c, inRange := cursor{rest: text}, true
 	m.Kind = temporal.LocalDateTime
 	if colon := strings.IndexByte(text, ':'); k != Time || colon > 2 {
-		if m.Day, inRange = DayOf(c.date()); !c.accept("T") {
+		m.Day, inRange = DayOf(c.date())
+		if !c.accept("T") {
 			c.span(" ")
 		}
 	}
 	if k == Time || c.rest != "" && strings.IndexByte(digits, c.rest[0]) >= 0 {
 		hours, nanos, fits := c.clock()
-		if c.span(" "); c.accept("pm") {
+		c.span(" ")
+		if c.acceptWord("pm") {
 			hours, fits = hours%12+12, fits && hours <= 12
-		} else if c.accept("am") {
+		} else if c.acceptWord("am") {
 			hours, fits = hours%12, fits && hours <= 12
 		}
 		m.Clock = min(hours, 25)*int64(time.Hour) + nanos
@@ -136,25 +145,11 @@ func parseMoment(env *function.Env, text string, k Kind) (m temporal.Moment, ok 
 	} else if !inRange {
 		panic(fault.New(fault.Argument, "DatetimeFieldOverflow", `date/time field value out of range: "%.60s"`, text))
 	}
-	if m.Day, m.Clock = m.Day+m.Clock/nanosPerDay, m.Clock%nanosPerDay; k == TimestampTZ {
-		m = InZone(env, m, zone)
+	m.Day, m.Clock = m.Day+m.Clock/nanosPerDay, m.Clock%nanosPerDay
+	if k == TimestampTZ {
+		m = InZone(m, zone)
 	}
 	return MomentAs(m, k), true
-}
-
-func parseZone(text string) (zone temporal.Zone, ok bool) {
-	if text == "" || strings.EqualFold(text, "utc") || strings.EqualFold(text, "gmt") {
-		return zone, true
-	}
-	return zone, fault.Catch(func() { zone = temporal.ParseZone(text) }) == nil
-}
-
-// InZone gives the instant at which a zone's clocks show a timestamp.
-func InZone(env *function.Env, m temporal.Moment, zone temporal.Zone) temporal.Moment {
-	fields := temporal.Fields{Kind: temporal.DateTime, Clock: env}
-	fields.SetMoment("datetime", m)
-	fields.SetZone(zone)
-	return fields.Moment()
 }
 
 var units = [...]struct {
@@ -197,7 +192,8 @@ func parseInterval(text string) (d temporal.Duration, ok bool) {
 		if c.accept(":") {
 			c.rest = strings.TrimLeft(before, "+-")
 			hours, nanos, inRange := c.clock()
-			if c.failed = c.failed || !inRange; before[0] == '-' {
+			c.failed = c.failed || !inRange
+			if before[0] == '-' {
 				hours, nanos = -hours, -nanos
 			}
 			sum.Add(temporal.Hours, temporal.Amount{Whole: hours})
@@ -207,11 +203,13 @@ func parseInterval(text string) (d temporal.Duration, ok bool) {
 		c.span(" ")
 		name := c.span("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ")
 		unit, isUnit := UnitNamed(name)
-		if c.failed = amount.IsNull() || !isUnit && name != ""; !c.failed {
+		c.failed = amount.IsNull() || !isUnit && name != ""
+		if !c.failed {
 			sum.Add(unit, amount.Amount())
 		}
 	}
-	if d = Rounded(sum.Duration()); c.rest != "" {
+	d = Rounded(sum.Duration())
+	if c.rest != "" {
 		d = d.Negated()
 	}
 	return d, !c.failed

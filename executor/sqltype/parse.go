@@ -12,8 +12,10 @@ import (
 func Parse(env *function.Env, text string, t Type) datum.Value {
 	c := Conversion{Text.Type(), t, Assignment}
 	switch {
-	case t.Kind.IsText(), t.Items != Unknown:
+	case t.Kind.IsText(), t.IsArray():
 		return c.Apply(env, datum.String(env.Mem, text))
+	case t.Kind == JSONB:
+		return parseJSON(env, text)
 	case t.Kind == Agtype:
 		return datum.ParseText(env.Mem, text)
 	default:

@@ -34,7 +34,8 @@ const (
 	Time
 	Interval
 	UUID
-	// Agtype holds any value. Arrays and JSON are agtype's lists and maps.
+	JSONB
+	// Agtype holds any value. An array is one of its lists.
 	Agtype
 )
 
@@ -71,7 +72,8 @@ var kinds = [...]struct {
 	Time:        {"time without time zone,time", "time", datum.TypeLocalTime},
 	Interval:    {"interval", "interval", datum.TypeDuration},
 	UUID:        {"uuid", "uuid", datum.TypeString},
-	Agtype:      {"agtype,jsonb,json", "agtype", datum.TypeAny},
+	JSONB:       {"jsonb,json", "jsonb", datum.TypeJSON},
+	Agtype:      {"agtype", "agtype", datum.TypeAny},
 }
 
 // Named finds a kind by any of its spellings, in lower case with one space between words.
@@ -121,15 +123,24 @@ func (k Kind) IsMoment() bool { return k >= Date && k <= TimestampTZ }
 // Unsized is t with room for any value of its kind.
 func (t Type) Unsized() Type { return Type{Kind: t.Kind, Items: t.Items} }
 
-// ArrayType is that of an array of t.
-func (t Type) ArrayType() Type { return Type{Kind: Agtype, Items: cmp.Or(t.Kind, Agtype)} }
+// ArrayType is that of an array of t. An array's type does not say how many dimensions it has.
+func (t Type) ArrayType() Type { return Type{Kind: Agtype, Items: cmp.Or(t.Items, t.Kind, Agtype)} }
+
+// IsArray reports whether t is the type of an array.
+func (t Type) IsArray() bool { return t.Items != Unknown }
+
+// IsDynamic reports whether t is agtype or jsonb, whose values are of several kinds.
+func (t Type) IsDynamic() bool { return t.Kind >= JSONB && !t.IsArray() }
+
+// HasDimensions reports whether a list within an array of type t is a further dimension, and not an item.
+func (t Type) HasDimensions() bool { return !t.ItemType().IsDynamic() }
 
 // ItemType is that of the items of an array, or of any agtype.
 func (t Type) ItemType() Type { return cmp.Or(t.Items, Agtype).Type() }
 
 func (t Type) String() string {
 	switch {
-	case t.Items != Unknown:
+	case t.IsArray():
 		return t.Items.Type().String() + "[]"
 	case t.Size == 0 && t.Kind == Char:
 		return "bpchar" // a bare "character" has room for one

@@ -19,6 +19,7 @@ type Index struct {
 	mem      *ctx.Context
 	selector *Selector
 	keys     []Key
+	order    func(a, b datum.Value) int // or nil for datum.Order
 
 	root  datum.Ref
 	pages ctx.Vec[indexPage] // by row group
@@ -53,6 +54,25 @@ func (t *Txn) NewIndex(name string, kind datum.Kind, label string, keys []string
 	}
 	x.mem = t.graph.mem.NewChild("index "+name, ctx.AllocSet, graphSizes)
 	return x
+}
+
+// OrderBy gives an empty index another order, which may differ from datum.Order only among
+// durations and among lists. Nil is datum.Order.
+func (x *Index) OrderBy(order func(a, b datum.Value) int) { x.order = order }
+
+func (x *Index) compareValues(a, b datum.Value) int {
+	if x.order != nil {
+		return x.order(a, b)
+	}
+	return datum.Order(a, b)
+}
+
+func (x *Index) prefixOf(v datum.Value) uint64 {
+	if x.order != nil && (datum.TypeDuration | datum.TypeList).Has(v.Kind()) {
+		least, _ := datum.ComparablePrefixes(v)
+		return least
+	}
+	return datum.SortPrefix(v)
 }
 
 // Build adds every entity that is there now.
@@ -141,7 +161,7 @@ func (x *Index) add(ref datum.Ref) {
 	page.linked++
 
 	node, link := x.node(ref), &x.root
-	*node = indexNode{datum.SortPrefix(x.graph.PropertyAt(ref, x.keys[0])), NoRef, [2]datum.Ref{NoRef, NoRef}, true}
+	*node = indexNode{x.prefixOf(x.graph.PropertyAt(ref, x.keys[0])), NoRef, [2]datum.Ref{NoRef, NoRef}, true}
 	for *link != NoRef {
 		node.parent = *link
 		other := x.node(*link)
@@ -163,7 +183,7 @@ func (x *Index) precedes(a, b datum.Ref) bool {
 func (x *Index) compare(a, b datum.Ref) int {
 	for _, key := range x.keys {
 		if first, second := x.graph.PropertyAt(a, key), x.graph.PropertyAt(b, key); first != second {
-			if order := datum.Order(first, second); order != 0 {
+			if order := x.compareValues(first, second); order != 0 {
 				return order
 			}
 		}

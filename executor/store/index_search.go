@@ -14,7 +14,7 @@ const (
 // Seek returns the first entity, going one way, that is not before those whose
 // first keys are values, of which there is at least one.
 func (x *Index) Seek(values []datum.Value, way Way) datum.Ref {
-	return x.seek(datum.SortPrefix(values[0]), values, way)
+	return x.seek(x.prefixOf(values[0]), values, way)
 }
 
 // SeekPrefix is Seek for the entities whose first key has a datum.SortPrefix.
@@ -57,7 +57,7 @@ func (x *Index) seek(prefix uint64, values []datum.Value, way Way) datum.Ref {
 func (x *Index) CompareTo(ref datum.Ref, values []datum.Value) int {
 	for i, value := range values {
 		if key := x.graph.PropertyAt(ref, x.keys[i]); key != value {
-			if order := datum.Order(key, value); order != 0 {
+			if order := x.compareValues(key, value); order != 0 {
 				return order
 			}
 		}

@@ -115,7 +115,7 @@ func (j *JoinIndex) nextMatch(s *search, after datum.Ref) datum.Ref {
 
 func (j *JoinIndex) matches(s *search, row datum.Ref) bool {
 	for i, key := range s.keys {
-		if datum.Equal(j.tables.PropertyAt(s.row, key), j.tables.PropertyAt(row, s.finder.keys[i])) != datum.True {
+		if datum.Total.Equal(j.tables.PropertyAt(s.row, key), j.tables.PropertyAt(row, s.finder.keys[i])) != datum.True {
 			return false
 		}
 	}

@@ -9,7 +9,6 @@ import (
 	"github.com/ebbgraph/ebb/executor/function"
 	"github.com/ebbgraph/ebb/executor/op"
 	"github.com/ebbgraph/ebb/executor/schema"
-	"github.com/ebbgraph/ebb/executor/sqlfunction"
 	"github.com/ebbgraph/ebb/executor/store"
 )
 
@@ -81,7 +80,7 @@ func (c *constraint) check(ref datum.Ref, nameBoth bool) {
 		return
 	}
 	if c.Unique {
-		if twin := c.Tree.Twin(ref); twin != store.NoRef && c.OfTable {
+		if twin := c.Tree.Twin(ref); twin != store.NoRef && c.Duplicate != nil {
 			panic(c.duplicateKey(ref, nameBoth))
 		} else if twin != store.NoRef && nameBoth {
 			panic(c.broken("UniquenessViolation", "%s %d and %s %d both have %s", c.Entity, graph.Entity(ref).ID(), c.Entity, graph.Entity(twin).ID(), c.values(ref)))
@@ -102,19 +101,11 @@ func (c *constraint) broken(code, format string, args ...any) *fault.Error {
 }
 
 func (c *constraint) duplicateKey(ref datum.Ref, isNew bool) *fault.Error {
-	if !c.ShowsKeyTo(c.role) {
-		return fault.New(fault.Constraint, "UniquenessViolation", `duplicate key value violates unique constraint "%s"`, c.Name).At(op.InRule)
+	key := make([]datum.Value, len(c.keys))
+	for i := range key {
+		key[i] = c.run.Graph.PropertyAt(ref, c.keys[i])
 	}
-	var values []datum.Value
-	for _, key := range c.keys {
-		values = append(values, c.run.Graph.PropertyAt(ref, key))
-	}
-	format := `duplicate key value violates unique constraint "%s": Key (%s)=(%s) already exists`
-	if isNew {
-		format = `could not create unique index "%s": Key (%s)=(%s) is duplicated`
-	}
-	key := sqlfunction.Describe(&function.Env{Mem: c.run.Values, Spend: c.run.Spend}, values)
-	return fault.New(fault.Constraint, "UniquenessViolation", format, c.Name, strings.Join(c.Keys, ", "), key).At(op.InRule)
+	return c.Duplicate(&function.Env{Mem: c.run.Values, Spend: c.run.Spend, Role: c.role}, key, isNew).At(op.InRule)
 }
 
 func (c *constraint) values(ref datum.Ref) string {

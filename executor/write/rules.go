@@ -137,7 +137,7 @@ func (r *clauseRules) queueEvents(entities, old []batch.Vector) {
 		}
 		t, v, row := r.triggers[at%len(r.triggers)], at/len(r.triggers)%len(entities), at/len(r.triggers)/len(entities)
 		queue, depth := &r.immediate, r.depth
-		if t.OfTable { // a cascade takes its turn in the statement's queue, so it may be of any length
+		if t.Internal { // a cascade takes its turn in the statement's queue, so it may be of any length
 			queue, depth = &r.root.immediate, 0
 		}
 		if t.Deferred {

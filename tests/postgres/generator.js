@@ -1,11 +1,16 @@
 // Makes tables, and queries over them that are well typed and cannot fail.
 
 const columns = {
-  t: { id: "int", a: "int", b: "int", s: "text", n: "numeric", d: "date" },
-  u: { id: "int", a: "int", s: "text", f: "bool" },
-  v: { a: "int", b: "int", n: "numeric" },
+  t: { id: "int", a: "int", b: "int", s: "text", n: "numeric", d: "date", j: "jsonb", i: "interval" },
+  u: { id: "int", a: "int", s: "text", f: "bool", x: "float8", l: "int[]", j: "jsonb" },
+  v: { a: "int", b: "int", n: "numeric", x: "float8", l: "int[]", i: "interval" },
 };
-const types = ["int", "int", "text", "numeric", "date", "bool"];
+const types = ["int", "int", "int", "text", "numeric", "date", "bool", "float8", "jsonb", "int[]", "interval"];
+const documents = ["null", "[]", "[null]", "1", "2.50", '"a"', "true", '["a", 1]', '{"a": null}', '{"a": [1]}'];
+
+/** A column as both sides give it alike. Either may show any of a group's equal intervals. */
+const shown = (name, type) =>
+  ({ jsonb: `${name}::text`, "int[]": `${name}::text`, interval: `extract(epoch FROM ${name})` })[type] ?? name;
 
 export class Generator {
   #aliases = 0;
@@ -41,6 +46,10 @@ export class Generator {
       numeric: () => this.pick(["0.50", "1.00", "2.00", "-1.25"]),
       date: () => `DATE '2024-0${1 + this.below(3)}-${28 + this.below(2)}'`,
       bool: () => this.pick(["true", "false"]),
+      float8: () => `'${this.pick(["NaN", "NaN", "Infinity", "1", "-2.5"])}'::float8`,
+      jsonb: () => `'${this.pick(documents)}'::jsonb`,
+      "int[]": () => `'{${this.pick(["", "1", "NULL", "1,NULL", "1,2"])}}'::int[]`,
+      interval: () => `'${this.pick(["1 day", "24 hours", "1 mon", "30 days", "30 days 1 hour"])}'::interval`,
     }[type]();
   }
 
@@ -65,6 +74,7 @@ export class Generator {
     const any = this.pick(types);
     const not = this.pick(["", "NOT "]);
     const compare = this.pick(["=", "=", "<>", "<", "<=", ">", ">="]);
+    const key = this.pick(["'a'", "0", "-1"]);
     return {
       int: [
         () => `(${e("int")} ${this.pick(["+", "-", "*"])} ${e("int")})`,
@@ -72,16 +82,30 @@ export class Generator {
         () => `length(${e("text")})`,
         () => `(${e("numeric")})::int`,
         () => `(${e("date")} - ${e("date")})`,
+        () => `(${e("int[]")})[${e("int")}]`,
       ],
       text: [
         () => `(${e("text")} || ${e(this.pick(["text", "int"]))})`,
         () => `upper(${e("text")})`,
+        () => `(${e("jsonb")} ->> ${key})`,
         () => `substr(${e("text")}, ${e("int")}, 2)`,
       ],
       // Each keeps two places, so that equal numerics also print alike.
       numeric: [() => `(${e("numeric")} + ${e("int")})`, () => `round(${e("numeric")} / 3, 2)`],
       date: [() => `(${e("date")} + ${e("int")})`],
+      float8: [() => `(${e("float8")} ${this.pick(["+", "-"])} ${e("float8")})`],
+      jsonb: [
+        () => `(${e("jsonb")} -> ${key})`,
+        () => `(${e("jsonb")} || ${e("jsonb")})`,
+        () => `to_jsonb(${e(this.pick(["int", "text", "date", "int[]"]))})`,
+        () => `jsonb_build_object('a', ${e(this.pick(["jsonb", "int[]"]))})`,
+      ],
+      "int[]": [() => `ARRAY[${e("int")}, ${e("int")}]`, () => `(${e("int[]")} || ${e(this.pick(["int", "int[]"]))})`],
+      interval: [() => `(${e("interval")} ${this.pick(["+", "-"])} ${this.literal("interval")})`],
       bool: [
+        () => `(${e("jsonb")} @> ${e("jsonb")})`,
+        () => `(${e("int[]")} ${this.pick(["@>", "&&"])} ${e("int[]")})`,
+        () => `(${e("int")} ${compare} ${this.pick(["ANY", "ALL"])} (coalesce(${e("int[]")})))`,
         ...Array(4).fill(() => `(${e(any)} ${compare} ${e(any)})`),
         ...Array(3).fill(() => `(${e("bool")} ${this.pick(["AND", "OR"])} ${e("bool")})`),
         () => `(${e("int")} ${compare} ${e("numeric")})`,
@@ -116,12 +140,14 @@ export class Generator {
 
   from(outer, depth) {
     let { text, scope } = this.source(outer, depth);
-    const key = (scope) => this.pick(scope.filter((column) => column.type === "int")).name;
+    const ofType = (scope, type) => scope.filter((column) => column.type === type);
     for (let joins = this.below(depth + 1); joins > 0; joins--) {
       const kind = this.pick(["", "", "LEFT", "LEFT", "RIGHT", "FULL", "CROSS"]);
       const mayReadLeft = kind !== "RIGHT" && kind !== "FULL" && this.oneIn(3);
       const right = this.source(mayReadLeft ? [...outer, ...scope] : outer, depth);
-      const on = [`${key(scope)} = ${key(right.scope)}`];
+      const shared = types.filter((type) => ofType(scope, type).length > 0 && ofType(right.scope, type).length > 0);
+      const type = this.pick(shared);
+      const on = [`${this.pick(ofType(scope, type)).name} = ${this.pick(ofType(right.scope, type)).name}`];
       scope = [...scope, ...right.scope];
       if (kind !== "FULL" && this.oneIn(2))
         on.splice(this.below(2), 1, `${this.expr("bool", scope, 1)} IS NOT FALSE`);
@@ -134,16 +160,18 @@ export class Generator {
     const column = (type) =>
       this.pick(scope.filter((column) => column.type === type))?.name ?? this.literal(type);
     const distinct = this.oneIn(4) ? "DISTINCT " : "";
+    const json = column("jsonb");
     const extreme = `${this.pick(["min", "max"])}(${column(type)})`;
     return this.pick(
       {
         int: [
           extreme,
           "count(*)::int",
-          `count(${distinct}${column("text")})::int`,
+          `count(${distinct}${column(this.pick(types))})::int`,
           `sum(${distinct}${column("int")})::int`,
         ],
         numeric: [extreme, `sum(${column("numeric")})`, `round(avg(${distinct}${column("int")}), 2)`],
+        jsonb: [`jsonb_agg(${distinct}${json} ORDER BY ${json})`],
         bool: [`bool_${this.pick(["and", "or"])}(${column("int")} > 1)`],
       }[type] ?? [extreme],
     );
@@ -179,10 +207,19 @@ export class Generator {
     return select();
   }
 
+  /** A whole statement, whose answer can be compared. */
+  statement(isOrdered) {
+    const wanted = this.someTypes();
+    const query = this.query(wanted, [], 1 + this.below(2));
+    if (wanted.every((type) => shown("c", type) === "c")) return `${query} ${isOrdered ? this.order(wanted) : ""}`;
+    const items = wanted.map((type, i) => `${shown(`c${i}`, type)} AS shown${i}`);
+    return `SELECT ${items} FROM (${query}) whole ${isOrdered ? this.order(wanted, (i) => `c${i}`) : ""}`;
+  }
+
   /** Orders by every column, so that there is one right answer. */
-  order(wanted) {
+  order(wanted, name = (i) => i + 1) {
     const key = (_, i) =>
-      `${i + 1}${this.pick(["", " DESC"])}${this.pick(["", " NULLS FIRST", " NULLS LAST"])}`;
+      `${name(i)}${this.pick(["", " DESC"])}${this.pick(["", " NULLS FIRST", " NULLS LAST"])}`;
     return `ORDER BY ${wanted.map(key).reverse().join(", ")}`;
   }
 

@@ -21,8 +21,8 @@ for (let seed = firstSeed; seed < firstSeed + size(6, 60); seed++) {
     }
     let withRows = 0;
     for (let n = 0; n < queriesForEachSeed; n++) {
-      const [wanted, isOrdered] = [generator.someTypes(), generator.oneIn(2)];
-      const query = `${generator.query(wanted, [], 1 + generator.below(2))} ${isOrdered ? generator.order(wanted) : ""}`;
+      const isOrdered = generator.oneIn(2);
+      const query = generator.statement(isOrdered);
       const [got, want] = await Promise.all([ebb.run(query), postgres.run(query)]);
       // PostgreSQL refuses a FULL JOIN once it has folded its condition to one that it cannot hash.
       if (want.error?.startsWith("FULL JOIN is only supported")) continue;

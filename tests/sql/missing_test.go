@@ -41,7 +41,6 @@ func TestWhatIsMissingIsNamed(t *testing.T) {
 		"CREATE INDEX ON t (lower(s))":                                    "indexes on expressions",
 		"CREATE INDEX ON t (s) WHERE id > 0":                              "partial indexes",
 		"ALTER TABLE t RENAME TO u":                                       "RENAME",
-		"ALTER TABLE t ALTER s TYPE int":                                  "column's type",
 		"MERGE INTO t USING t u ON true WHEN MATCHED THEN DELETE":         "MERGE",
 		"COPY t FROM STDIN":                                               "anything but a file",
 		"COPY t FROM 't.txt'":                                             "FORMAT csv",

@@ -52,3 +52,26 @@ func TestATableThatExistsGivesTheTypes(t *testing.T) {
 	assert.Equal(t, "ConstraintVerificationFailed", s.Fail("IMPORT {tables: 'twin.csv', table: 't'}").Class)
 	assert.Contains(t, s.Fail("IMPORT {tables: 'more.csv', table: 't'}").Message, `the table t has no column "colour"`)
 }
+
+func TestJSONBKeepsItsValuesInAndOut(t *testing.T) {
+	s := open(t, files{
+		"doc.csv":  "id,j\n1,\"{\"\"n\"\": 19.90}\"\n2,null\n3,\n",
+		"doc.json": `[{"id": 4, "j": {"n": 12345678901234567890, "l": [[1.10], null]}}, {"id": 5, "j": "[1]\r"}, {"id": 6, "j": ""}, {"id": 7, "j": null}, {"id": 8, "j": 1.50}]`,
+	})
+	s.script(`CREATE TABLE doc (id int, j jsonb, several jsonb[] DEFAULT ARRAY['null'::jsonb, '[1]', NULL]);
+		IMPORT {tables: 'doc.csv'}; IMPORT {tables: 'doc.json'}`)
+	want := []string{
+		`1 "{\"n\": 19.90}"`, `2 "null"`, `3 null`, `4 "{\"l\": [[1.10], null], \"n\": 12345678901234567890}"`,
+		`5 "\"[1]\\r\""`, `6 "\"\""`, `7 null`, `8 "1.50"`,
+	}
+	assert.Equal(t, want, s.lines("SELECT id, j::text FROM doc"))
+
+	exported, _ := s.export("{}")
+	s.script("DROP TABLE doc; " + exported["main.cypher"])
+	assert.Equal(t, want, s.lines("SELECT id, j::text FROM doc"))
+	assert.Equal(t, []string{`"{\"null\",[1],NULL}"`}, s.lines("SELECT DISTINCT several::text FROM doc"))
+
+	s.Query("TRUNCATE doc")
+	s.Query("COPY doc (id, j) FROM 'doc.csv' WITH (FORMAT csv, HEADER)")
+	assert.Equal(t, want[:3], s.lines("SELECT id, j::text FROM doc"))
+}

@@ -35,6 +35,8 @@ func (c *Change) alterTable(s *sqlast.AlterTable) {
 			} else if !change.Guarded {
 				panic(invalid("UndefinedObject", name, `constraint "%s" of relation "%s" does not exist`, name.Text, table.Name))
 			}
+		case sqlast.ChangeType:
+			c.changeType(table, change)
 		default:
 			c.alterColumn(table, change)
 		}
@@ -69,6 +71,49 @@ func (c *Change) alterColumn(table *catalog.Table, change sqlast.Change) {
 		column.Default = change.Column.Default
 		c.CheckDefault(column)
 	}
+}
+
+func (c *Change) changeType(table *catalog.Table, change sqlast.Change) {
+	name, old := change.Column.Name, table.Clone()
+	column := sqlbinder.ColumnOf(table, name)
+	if user := c.userOfType(table, column); user != "" {
+		panic(invalid("DependentObjectsStillExist", name, `cannot alter the type of column "%s", which %s uses; drop that first`, name.Text, user))
+	}
+	column.Type = change.Column.Type
+	if column.Sequence != nil && !column.Type.Kind.IsInteger() {
+		panic(invalid("InvalidTableDefinition", name, "identity column type must be smallint, integer, or bigint"))
+	}
+	c.checkValue(table, column)
+	if column.Generated.Expr != nil {
+		c.Then = append(c.Then, c.FillColumn(table, column, name.Offset))
+	} else {
+		c.Then = append(c.Then, c.ConvertColumn(old, column, change.Using, name.Offset))
+	}
+	if column.NotNull {
+		c.Then = append(c.Then, c.VerifyNotNull(table, name))
+	}
+	for _, check := range table.Checks {
+		if slices.Contains(check.Columns, name.Text) {
+			c.Then = append(c.Then, c.VerifyCheck(table, check))
+		}
+	}
+}
+
+// userOfType names a generated column or a foreign key that relies on a column's type, if there is one.
+func (c *Change) userOfType(table *catalog.Table, column *catalog.Column) string {
+	for _, other := range table.Columns {
+		if other.Generated.Expr != nil && slices.Contains(c.CheckGenerated(table, &other), column.Name) {
+			return "the generated column " + other.Name
+		}
+	}
+	for _, child := range c.Catalog {
+		for _, key := range child.ForeignKeys {
+			if child == table && slices.Contains(key.Columns, column.Name) || key.Parent == table.Name && slices.Contains(key.ParentColumns, column.Name) {
+				return "the foreign key " + key.Name
+			}
+		}
+	}
+	return ""
 }
 
 func (c *Change) dropColumn(table *catalog.Table, name ast.Name, cascade bool) {

@@ -26,6 +26,7 @@ func (w *stepWriter) findDirectly(e *element) {
 	}
 	if usable[0].amongItems {
 		list := &plan.Expr{Op: plan.DistinctItems, Type: datum.TypeList, Offset: usable[0].value.Offset, Args: []*plan.Expr{usable[0].value}}
+		list.Comparison = usable[0].comparison
 		item := w.statement.NewSlot("", datum.TypeAny)
 		w.add(&plan.Unwind{Origin: w.Origin, List: list, Item: item})
 		usable[0].value = w.ref(item)
@@ -49,6 +50,7 @@ func (w *stepWriter) lookup(e *element, equalities []equality) *plan.Lookup {
 	step := &plan.Lookup{Origin: w.Origin, Element: e.Element}
 	for _, eq := range equalities {
 		step.Keys, step.Values = append(step.Keys, eq.key), append(step.Values, eq.value)
+		step.Comparison = eq.comparison
 	}
 	if e.useIndex(step); slices.ContainsFunc(step.Values, mayRaise) {
 		step.Attempt = &plan.Attempt{}
@@ -79,6 +81,7 @@ func (w *stepWriter) scanOrJoin(e *element, keys []equality) {
 		key := w.statement.NewSlot("", eq.side.Type)
 		project.Bindings = append(project.Bindings, plan.Binding{Slot: key, Value: eq.side})
 		join.InnerKeys, join.Keys = append(join.InnerKeys, key), append(join.Keys, eq.value)
+		join.Comparison = eq.comparison
 	}
 	if len(keys) > 0 {
 		w.add(project)

@@ -13,6 +13,7 @@ type equality struct {
 	by          findBy
 	key         string
 	side, value *plan.Expr
+	comparison  datum.Comparison
 	// amongItems is whether value is a list, of which side equals any item.
 	amongItems bool
 	needs      []int
@@ -46,13 +47,13 @@ func (eq equality) rank() int {
 func (p *pattern) addEqualities(condition int, e *plan.Expr) {
 	switch e.Op {
 	case plan.Equal:
-		p.addEquality(equality{condition: condition, side: e.Args[0], value: e.Args[1]})
-		p.addEquality(equality{condition: condition, side: e.Args[1], value: e.Args[0]})
+		p.addEquality(equality{condition: condition, comparison: e.Comparison, side: e.Args[0], value: e.Args[1]})
+		p.addEquality(equality{condition: condition, comparison: e.Comparison, side: e.Args[1], value: e.Args[0]})
 	case plan.In:
-		p.addEquality(equality{condition: condition, side: e.Args[0], value: e.Args[1], amongItems: true})
+		p.addEquality(equality{condition: condition, comparison: e.Comparison, side: e.Args[0], value: e.Args[1], amongItems: true})
 	case plan.Or:
 		if side, list := alternatives(e); side != nil {
-			p.addEquality(equality{condition: condition, side: side, value: list, amongItems: true})
+			p.addEquality(equality{condition: condition, comparison: e.Args[0].Comparison, side: side, value: list, amongItems: true})
 		}
 	default:
 	}
@@ -62,7 +63,7 @@ func (p *pattern) addEqualities(condition int, e *plan.Expr) {
 func alternatives(or *plan.Expr) (side, list *plan.Expr) {
 	list = &plan.Expr{Op: plan.List, Type: datum.TypeList, Offset: or.Offset}
 	for _, arg := range or.Args {
-		if arg.Op != plan.Equal || arg.Args[0].Op != plan.Property || arg.Args[0].Args[0].Op != plan.Variable {
+		if arg.Op != plan.Equal || arg.Comparison != or.Args[0].Comparison || arg.Args[0].Op != plan.Property || arg.Args[0].Args[0].Op != plan.Variable {
 			return nil, nil
 		}
 		// OR would not compute a later value for a row that an earlier one settled.
@@ -110,7 +111,7 @@ func (e *element) usable(found elementSet) []equality {
 		case !found.hasAll(eq.needs):
 		case len(usable) == 0 || eq.isBetterThan(usable[0]):
 			usable = append(usable[:0], eq)
-		case eq.rank() == usable[0].rank() && !eq.names() && !eq.amongItems:
+		case eq.rank() == usable[0].rank() && eq.comparison == usable[0].comparison && !eq.names() && !eq.amongItems:
 			usable = append(usable, eq)
 		}
 	}

@@ -40,7 +40,7 @@ func (p *planner) adaptToPropertyGraph(pipeline *plan.Pipeline) {
 func (p *planner) borrowIndexes(joinIndex *store.JoinIndex) {
 	for _, index := range p.SchemaOf(joinIndex.Tables()).Indexed() {
 		for _, e := range joinIndex.Elements {
-			if e.Table != index.Label || e.Kind != datum.KindVertex {
+			if e.Table != index.Label || e.Kind != datum.KindVertex || index.Order != nil {
 				continue
 			}
 			keys := propertiesOver(e, index.Keys)

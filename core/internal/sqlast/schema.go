@@ -98,6 +98,7 @@ type Change struct {
 	// Column has at least the name of the column or the constraint concerned.
 	Column      ColumnDefinition
 	Constraints []Constraint // to add
+	Using       ast.Expr     // gives the values for a new type, or is nil
 	// Guarded is IF EXISTS or IF NOT EXISTS.
 	Guarded, Cascade bool
 }
@@ -113,6 +114,7 @@ const (
 	DropConstraint
 	ChangeDefault
 	ChangeNotNull
+	ChangeType
 )
 
 // CreateIndex is CREATE [UNIQUE] INDEX. Its name may be empty.

@@ -12,8 +12,17 @@ import (
 	"github.com/ebbgraph/ebb/executor/sqltype"
 )
 
+// gathered has the aggregates that keep all their rows, each with its usual name and its number of arguments.
+var gathered = map[string]struct {
+	name string
+	args int
+}{
+	"array_agg": {"array_agg", 1}, "string_agg": {"string_agg", 2}, "jsonb_agg": {"jsonb_agg", 1}, "json_agg": {"jsonb_agg", 1},
+	"jsonb_object_agg": {"jsonb_object_agg", 2}, "json_object_agg": {"jsonb_object_agg", 2},
+}
+
 func isAggregate(name string) bool {
-	return slices.Contains([]string{"count", "min", "max", "array_agg", "json_agg", "jsonb_agg", "string_agg"}, name) || sqlfunction.IsAggregate(name)
+	return slices.Contains([]string{"count", "min", "max"}, name) || gathered[name].name != "" || sqlfunction.IsAggregate(name)
 }
 
 // withinAggregate is the place of an aggregate's arguments.
@@ -31,10 +40,14 @@ func (b *binder) aggregate(written *sqlast.Call) typed {
 	var (
 		args, order []typed
 		filter      typed
+		distinctKey *function.Def // if DISTINCT cannot go by the arguments themselves
 	)
 	b.refusingAggregates(withinAggregate, func() {
 		for _, arg := range written.Args {
 			values := b.row(arg)
+			for _, value := range values {
+				distinctKey = cmp.Or(distinctKey, sqltype.EqualityKey(value.of))
+			}
 			if name == "count" && len(values) > 1 { // as in count(DISTINCT (a, b))
 				values = []typed{list(offset, values...)}
 			}
@@ -55,26 +68,31 @@ func (b *binder) aggregate(written *sqlast.Call) typed {
 			}
 			args[0] = node(plan.Case, args[0].of, offset, filter.copy(), args[0], b.literal(nil, offset))
 		}
+		if written.Distinct && distinctKey != nil {
+			def, args = sqlfunction.DistinctByKey(def), slices.Insert(args, 0, keyed(distinctKey, args[0]))
+		}
 		return b.fold(g, def, t, written.Distinct, args...).at(offset)
 	}
 	switch {
 	case name == "count" && (written.Star || len(args) == 1):
 		return fold(function.Lookup(name), bigint, args...)
 	case (name == "min" || name == "max") && len(args) == 1:
-		return fold(function.Lookup(name), args[0].of.Unsized(), args...)
-	case (name == "sum" || name == "avg") && len(args) == 1 && args[0].of == agtype: // Cypher's keep integers exact
+		return b.extreme(args, args[0].of.Unsized(), func(t sqltype.Type, args ...typed) typed { return fold(function.Lookup(name), t, args...) })
+	case (name == "sum" || name == "avg") && len(args) == 1 && args[0].of.IsDynamic(): // Cypher's keep integers exact
+		args[0] = b.cast(args[0], agtype, sqltype.Implicit)
 		total := fold(function.Lookup(name), agtype, args[0].copy())
 		hasValues := test(plan.Greater, fold(function.Lookup("count"), bigint, args...), b.literal(int64(0), offset))
 		return node(plan.Case, agtype, offset, hasValues, total, b.literal(nil, offset))
 	case strings.HasPrefix(name, "percentile_") && len(order) == 1:
-		if args = append(order, args...); written.OrderBy[0].Descending {
+		args = append(order, args...)
+		if written.OrderBy[0].Descending {
 			panic(unsupported(offset, "a percentile in descending order is not supported"))
 		}
-	case name == "string_agg" && len(args) == 2, strings.HasSuffix(name, "_agg") && name != "string_agg" && len(args) == 1:
+	case len(args) > 0 && len(args) == gathered[name].args:
 		return b.gathering(written, args, order, fold)
 	}
 	def, args := b.resolve(name, offset, args)
-	return fold(def.Def, def.Gives.Type(), args...)
+	return fold(def.Def, def.Gives, args...)
 }
 
 // refuseOuterAggregate refuses one that reads only an enclosing query's columns, which would make it that query's.
@@ -87,25 +105,43 @@ func (b *binder) refuseOuterAggregate(args []typed, offset int) {
 	}
 }
 
-// gathering binds string_agg or array_agg: it collects each row's arguments and sort keys, and finishes when it has them all.
+// gathering binds one of gathered: it collects each row's sort keys and arguments, and finishes when it has them all.
 func (b *binder) gathering(written *sqlast.Call, args, order []typed, fold func(*function.Def, sqltype.Type, ...typed) typed) typed {
-	offset, t := written.Offset(), args[0].of.ArrayType()
-	if written.Name == "string_agg" {
-		_, args = b.resolve(written.Name, offset, args)
-		t = text
+	name, offset := gathered[written.Name].name, written.Offset()
+	switch name {
+	case "string_agg":
+		_, args = b.resolve(name, offset, args)
+	case "jsonb_agg":
+		if written.Distinct && order == nil { // by the values' own order, and not by JSON's
+			order = []typed{args[0].copy()}
+		}
+		args[0] = toJSON(args[0])
+	case "jsonb_object_agg":
+		args = b.keysAndValues(args)
 	}
 	var ordering []sqlfunction.Ordering
 	for _, key := range written.OrderBy {
 		ordering = append(ordering, sqlfunction.Ordering{Descending: key.Descending, NullsFirst: key.NullsFirst})
 	}
-	if written.Distinct && order == nil { // PostgreSQL sorts to find the repeats, and people rely on it
+	if written.Distinct && ordering == nil { // PostgreSQL sorts to find the repeats, and people rely on it
 		ordering = append(ordering, sqlfunction.Ordering{})
 	}
 	rows := fold(function.Lookup("collect"), agtype, b.let(args[:1], func(first []typed) typed {
 		if len(order) < len(ordering) {
 			order = []typed{first[0].copy()}
 		}
+		for i, key := range order {
+			order[i] = sortKey(key)
+		}
 		return list(offset, slices.Concat(order, first, args[1:])...)
 	}))
-	return call(sqlfunction.Gathered(written.Name, ordering), t, offset, rows)
+	finish := func(t sqltype.Type) typed { return call(sqlfunction.Gathered(name, ordering), t, offset, rows) }
+	switch name {
+	case "string_agg":
+		return finish(text)
+	case "array_agg":
+		return stacked(finish(args[0].of.ArrayType()), args[0].of)
+	default:
+		return finish(jsonb)
+	}
 }

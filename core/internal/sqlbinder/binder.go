@@ -28,7 +28,7 @@ type Environment struct {
 	// Role is the one whose privileges apply, or empty for the owner. Roles is all that there are.
 	Role  string
 	Roles []string
-	// Restoring lets a stored default name a sequence that is yet to come, or has been dropped.
+	// Restoring is set while a file's definitions are run. A default may then name a sequence that is yet to come.
 	Restoring bool
 }
 

@@ -1,10 +1,13 @@
 package sqlbinder
 
 import (
+	"slices"
+
 	"github.com/ebbgraph/ebb/agtype/datum"
 	"github.com/ebbgraph/ebb/agtype/fault"
 	"github.com/ebbgraph/ebb/core/internal/ast"
 	"github.com/ebbgraph/ebb/core/internal/sqlast"
+	"github.com/ebbgraph/ebb/executor/function"
 	"github.com/ebbgraph/ebb/executor/plan"
 	"github.com/ebbgraph/ebb/executor/sqlfunction"
 	"github.com/ebbgraph/ebb/executor/sqltype"
@@ -15,9 +18,17 @@ var comparisons = map[string]plan.Op{
 }
 
 func (b *binder) compare(op string, offset int, left, right typed) typed {
+	t, _ := sqltype.Common(left.of, right.of)
 	left, right = b.comparable(op, offset, left, right)
-	return node(comparisons[op], boolean, offset, left, right)
+	e := node(comparisons[op], boolean, offset, left, right)
+	// Cypher's values have no order across their kinds, and NaN has none among their numbers.
+	if isEquality(op) || t != agtype && t.Kind != sqltype.Unknown {
+		e.Comparison = datum.Total
+	}
+	return e
 }
+
+func isEquality(op string) bool { return op == "=" || op == "<>" }
 
 // comparable readies two values to be compared. It leaves a column bare where it can, so that its index serves.
 func (b *binder) comparable(op string, offset int, left, right typed) (typed, typed) {
@@ -25,7 +36,50 @@ func (b *binder) comparable(op string, offset int, left, right typed) (typed, ty
 	if !found {
 		panic(noOperator(op, offset, left, right))
 	}
-	return b.comparand(left, t), b.comparand(right, t)
+	left, right = b.comparand(left, t), b.comparand(right, t)
+	if isEquality(op) {
+		return equalityKey(left), equalityKey(right)
+	}
+	return sortKey(left), sortKey(right)
+}
+
+// equalityKey is what the executor must group or match a value by, and sortKey what it must order it by.
+func equalityKey(e typed) typed { return keyed(sqltype.EqualityKey(e.of), e) }
+
+func sortKey(e typed) typed { return keyed(sqltype.SortKey(e.of), e) }
+
+func keyed(key *function.Def, e typed) typed {
+	if key == nil {
+		return e
+	}
+	return call(key, agtype, e.Offset, e.copy())
+}
+
+// each applies equalityKey or sortKey to some columns.
+func (r relation) each(key func(typed) typed) relation {
+	keys := slices.Clone(r)
+	for i, c := range r {
+		keys[i].typed = key(c.typed)
+	}
+	return keys
+}
+
+// extreme binds min, max, least or greatest, given the function that chooses among values by their own order.
+func (b *binder) extreme(values []typed, t sqltype.Type, choose func(t sqltype.Type, values ...typed) typed) typed {
+	key := sqltype.SortKey(t)
+	if key == nil {
+		return choose(t, values...)
+	}
+	for i, value := range values {
+		values[i] = call(sqlfunction.Keyed(key), agtype, value.Offset, value)
+	}
+	return b.item(choose(agtype, values...), 1, t)
+}
+
+func isIn(offset int, item, items typed) typed {
+	e := node(plan.In, boolean, offset, equalityKey(item), equalityKey(items))
+	e.Comparison = datum.Total
+	return e
 }
 
 func (b *binder) comparand(e typed, t sqltype.Type) typed {
@@ -41,8 +95,6 @@ func (b *binder) comparand(e typed, t sqltype.Type) typed {
 		cast := e.as(t)
 		_ = fault.Catch(func() { cast = b.cast(e, t, sqltype.Implicit) })
 		return cast
-	case t.Kind == sqltype.Interval:
-		return call(&sqlfunction.IntervalLength, sqltype.Numeric.Type(), e.Offset, b.cast(e, t, sqltype.Implicit))
 	default:
 		return b.cast(e, t, sqltype.Implicit)
 	}
@@ -70,6 +122,7 @@ func (b *binder) compareRows(op string, offset int, left, right []typed) typed {
 	if len(left) == 1 && op != sqlast.DistinctFrom {
 		return b.asCondition(b.binary(op, offset, left[0], right[0]), "a comparison")
 	}
+	var ordered []typed
 	pairs, join := make([]typed, len(left)), plan.Or
 	for i := range pairs {
 		switch op {
@@ -81,7 +134,8 @@ func (b *binder) compareRows(op string, offset int, left, right []typed) typed {
 			first, second := b.comparable("=", offset, left[i], right[i])
 			pairs[i] = call(&sqlfunction.DistinctFrom, boolean, offset, first, second)
 		default:
-			left[i], right[i] = b.comparable(op, offset, left[i], right[i])
+			first, second := b.comparable(op, offset, left[i], right[i])
+			ordered = append(ordered, first, second)
 		}
 	}
 	if pairs[0].Expr != nil {
@@ -89,7 +143,8 @@ func (b *binder) compareRows(op string, offset int, left, right []typed) typed {
 	} else if _, isComparison := comparisons[op]; !isComparison {
 		panic(noOperator(op, offset, left[0], right[0]))
 	}
-	return node(comparisons[op], boolean, offset, list(offset, left...), list(offset, right...)) // lists compare as rows do
+	order := call(&sqlfunction.CompareRows, bigint, offset, ordered...)
+	return node(comparisons[op], boolean, offset, order, b.literal(int64(0), offset))
 }
 
 // in binds IN with a list.
@@ -114,7 +169,7 @@ func (b *binder) in(written *sqlast.Operation) typed {
 	for i, item := range items {
 		items[i] = b.comparand(item, t)
 	}
-	return node(plan.In, boolean, offset, b.comparand(left[0], t), list(offset, items...))
+	return isIn(offset, b.comparand(left[0], t), typed{list(offset, items...).Expr, t.ArrayType()})
 }
 
 func noOperator(op string, offset int, operands ...typed) *fault.Error {

@@ -40,6 +40,21 @@ func (e Environment) FillColumn(table *catalog.Table, c *catalog.Column, offset 
 	})
 }
 
+// ConvertColumn makes the statement that gives a column of a table values of a new type: those of an
+// expression, or without one its own.
+func (e Environment) ConvertColumn(table *catalog.Table, converted *catalog.Column, using ast.Expr, offset int) *plan.Statement {
+	return e.overRows(table, offset, func(b *binder, row *plan.Expr, columns relation) {
+		value := columns[table.Position(converted.Name)].typed
+		if using != nil {
+			b.within(columns, func() { value = b.expr(using) })
+		}
+		if sqltype.Needs(value.of, converted.Type) > sqltype.Assignment {
+			panic(mismatch("DatatypeMismatch", offset, `column "%s" cannot be cast automatically to type %s; add USING %[1]s::%s`, converted.Name, converted.Type))
+		}
+		b.emit(&plan.Set{Origin: b.origin, Items: []plan.SetItem{b.setItem(row, converted.Name, b.assigned(value, converted))}})
+	})
+}
+
 // VerifyNotNull makes the statement that fails if a column has a null.
 func (e Environment) VerifyNotNull(table *catalog.Table, name ast.Name) *plan.Statement {
 	return e.overRows(table, name.Offset, func(b *binder, row *plan.Expr, _ relation) {
@@ -90,7 +105,7 @@ func (e Environment) CheckGenerated(table *catalog.Table, c *catalog.Column) []s
 }
 
 func (e Environment) checkStored(table *catalog.Table, user string, written ast.Expr, check func(*binder, typed)) (reads []string) {
-	e.overRows(table, written.Offset(), func(b *binder, _ *plan.Expr, columns relation) {
+	bind := func(b *binder, _ *plan.Expr, columns relation) {
 		b.scope.columns, b.place, b.isStored = columns, user+"s", true
 		value := b.expr(written)
 		value.Walk(func(e *plan.Expr) {
@@ -104,7 +119,8 @@ func (e Environment) checkStored(table *catalog.Table, user string, written ast.
 			}
 		})
 		check(b, value)
-	})
+	}
+	_ = e.deferTypeError(func() { e.overRows(table, written.Offset(), bind) }) // each use raises it again
 	return reads
 }
 

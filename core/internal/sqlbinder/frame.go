@@ -117,6 +117,7 @@ func (b *binder) narrowJoin(join *plan.Join, condition *plan.Expr) bool {
 			key := plan.Binding{Slot: b.statement.NewSlot("", inner.Type), Value: inner}
 			join.Inner.Steps = append(join.Inner.Steps, &plan.Project{Origin: join.Origin, Bindings: []plan.Binding{key}})
 			join.InnerKeys, join.Keys = append(join.InnerKeys, key.Slot), append(join.Keys, outer)
+			join.Comparison = condition.Comparison
 			return true
 		}
 	}

@@ -9,10 +9,7 @@ import (
 	"github.com/ebbgraph/ebb/core/internal/catalog"
 	cypher "github.com/ebbgraph/ebb/core/internal/parser"
 	"github.com/ebbgraph/ebb/core/internal/sqlast"
-	"github.com/ebbgraph/ebb/executor/function"
 	"github.com/ebbgraph/ebb/executor/plan"
-	"github.com/ebbgraph/ebb/executor/sqlfunction"
-	"github.com/ebbgraph/ebb/executor/sqltype"
 )
 
 // from joins FROM items to some columns that are there already, and returns them all.
@@ -145,38 +142,3 @@ func columnsOf(table *catalog.Table, alias string, row *plan.Expr) (columns rela
 	}
 	return columns
 }
-
-// tableFunction binds a function in FROM. One that gives no set gives one row.
-func (b *binder) tableFunction(written *sqlast.Call, name string) relation {
-	var value typed
-	b.refusingAggregates("functions in FROM", func() { value = b.setOrValue(written) })
-	columns := b.computed(relation{{name: name, typed: value}})
-	if len(b.parts) > 0 {
-		b.provide(columns[0].Slot)
-	}
-	return columns
-}
-
-// setOrValue binds an expression, which if it gives a set, repeats each row for its values.
-func (b *binder) setOrValue(written ast.Expr) typed {
-	c, isCall := written.(*sqlast.Call)
-	if !isCall || !givesSet(c.Name) {
-		return b.expr(written)
-	}
-	args, offset := b.exprs(c.Args), c.Offset()
-	if c.Name == "unnest" && len(args) == 1 {
-		value := b.newVariable(c.Name, args[0].of.ItemType(), offset)
-		b.emit(&plan.Unwind{Origin: b.origin, List: b.array(args[0], sqltype.Type{}).Expr, Item: value.Slot})
-		return value
-	}
-	def, args := b.resolve(c.Name, offset, args)
-	value := b.newVariable(c.Name, def.Gives.Type(), offset)
-	if def.Gives.IsInteger() {
-		b.emit(&plan.Unwind{Origin: b.origin, List: call(function.Lookup("range"), agtype, offset, args...).Expr, Item: value.Slot})
-	} else {
-		b.emit(&plan.CallProcedure{Origin: b.origin, Procedure: &sqlfunction.Series, Args: exprsOf(args), Results: []plan.Slot{value.Slot}})
-	}
-	return value
-}
-
-func givesSet(name string) bool { return name == "generate_series" || name == "unnest" }

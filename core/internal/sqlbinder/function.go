@@ -9,6 +9,7 @@ import (
 	"github.com/ebbgraph/ebb/core/internal/ast"
 	"github.com/ebbgraph/ebb/core/internal/catalog"
 	"github.com/ebbgraph/ebb/core/internal/sqlast"
+	"github.com/ebbgraph/ebb/executor/function"
 	"github.com/ebbgraph/ebb/executor/plan"
 	"github.com/ebbgraph/ebb/executor/sqlfunction"
 	"github.com/ebbgraph/ebb/executor/sqltype"
@@ -34,9 +35,18 @@ func (b *binder) function(written *sqlast.Call) typed {
 	case name == "coalesce" && len(args) > 0:
 		return node(plan.Coalesce, b.unify("COALESCE", args), offset, args...)
 	case name == "least" && len(args) > 0:
-		return call(&sqlfunction.Least, b.unify("LEAST", args), offset, args...)
+		return b.leastOrGreatest(&sqlfunction.Least, offset, args)
 	case name == "greatest" && len(args) > 0:
-		return call(&sqlfunction.Greatest, b.unify("GREATEST", args), offset, args...)
+		return b.leastOrGreatest(&sqlfunction.Greatest, offset, args)
+	case (name == "to_jsonb" || name == "to_json") && len(args) == 1:
+		return toJSON(args[0])
+	case name == "jsonb_build_array", name == "json_build_array":
+		return buildJSONArray(offset, args)
+	case name == "jsonb_build_object", name == "json_build_object":
+		return call(&sqlfunction.BuildObject, jsonb, offset, b.keysAndValues(args)...)
+	case (name == "cardinality" || name == "array_to_string") && len(args) > 0:
+		args[0] = flattened(args[0])
+		return b.overloaded(name, offset, args...)
 	case name == "nullif" && len(args) == 2:
 		return b.let(args[:1], func(value []typed) typed {
 			equal := b.compare("=", offset, value[0].copy(), args[1])
@@ -64,6 +74,10 @@ func (b *binder) function(written *sqlast.Call) typed {
 	}
 }
 
+func (b *binder) leastOrGreatest(def *function.Def, offset int, args []typed) typed {
+	return b.extreme(args, b.unify(strings.ToUpper(def.Name), args), func(t sqltype.Type, args ...typed) typed { return call(def, t, offset, args...) })
+}
+
 // builtIn calls a function that the statement does not itself name.
 func (b *binder) builtIn(name string, args ...typed) typed {
 	return b.overloaded(name, args[0].Offset, args...)
@@ -72,7 +86,7 @@ func (b *binder) builtIn(name string, args ...typed) typed {
 // overloaded calls whichever function or operator of a name suits some arguments.
 func (b *binder) overloaded(name string, offset int, args ...typed) typed {
 	def, args := b.resolve(name, offset, args)
-	return call(def.Def, def.Gives.Type(), offset, args...)
+	return call(def.Def, def.Gives, offset, args...)
 }
 
 // resolve returns that function, and the arguments cast for it.
@@ -92,14 +106,18 @@ func (b *binder) resolve(name string, offset int, args []typed) (*sqlfunction.Ov
 		panic(unsupported(offset, "function %s(%s) is not supported", name, strings.Join(names, ", ")))
 	}
 	for i, arg := range args {
-		if kind := def.Takes[min(i, len(def.Takes)-1)]; kind != sqltype.Unknown && kind != arg.of.Kind {
-			args[i] = b.cast(arg, kind.Type(), sqltype.Implicit)
+		switch t := def.Takes[min(i, len(def.Takes)-1)]; {
+		case t.Kind == sqltype.Unknown, t == agtype && arg.of.Items == sqltype.JSONB:
+			args[i] = b.printable(arg)
+		case t.Kind != arg.of.Kind, t.IsArray():
+			args[i] = b.cast(arg, t, sqltype.Implicit)
 		}
 	}
 	return def, args
 }
 
-var ownFunctions = strings.Fields("coalesce least greatest nullif nextval currval setval count min max array_agg unnest")
+var ownFunctions = strings.Fields("coalesce least greatest nullif nextval currval setval count min max array_agg unnest" +
+	" to_jsonb jsonb_build_array jsonb_build_object jsonb_agg jsonb_object_agg")
 
 // requireKnown refuses a name that no function of Ebb's has, though one of PostgreSQL's may.
 func (b *binder) requireKnown(name string, offset int) {

@@ -160,7 +160,9 @@ func (d *definition) property(e *store.ElementTable, table *catalog.Table, writt
 	if value.Op == plan.Property && value.Args[0].Op == plan.Variable {
 		property.Column = value.Name[len(columnPrefix):]
 	}
-	if t, isKnown := d.Types[name]; isKnown && t != value.of {
+	if t, isKnown := d.Types[name]; isKnown && t != value.of && (d.Restoring || t.IsDynamic() && value.of.IsDynamic()) {
+		value.of = agtype // which holds the values of both
+	} else if isKnown && t != value.of {
 		panic(mismatch("DatatypeMismatch", offset, `property "%s" is of type %s here, but %s elsewhere in the graph; cast one, or give it another name`, name, value.of, t))
 	}
 	d.Types[name] = value.of
@@ -192,7 +194,10 @@ func (d *definition) overRow(table *catalog.Table, alias string, written ast.Exp
 		b.begin("PROPERTIES", written.Offset())
 		row := b.newRow(alias, written.Offset())
 		b.statement.Inputs = []plan.Slot{row.Slot}
-		b.within(columnsOf(table, table.Name, row), func() { value = b.expr(written) })
+		b.scope.columns = columnsOf(table, table.Name, row)
+		if mistyped := b.deferTypeError(func() { value = b.expr(written) }); mistyped != nil {
+			value = b.raising(mistyped, written.Offset())
+		}
 		if value.of.Kind == sqltype.Unknown {
 			value = b.cast(value, text, sqltype.Implicit)
 		}

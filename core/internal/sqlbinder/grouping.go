@@ -7,6 +7,7 @@ import (
 	"github.com/ebbgraph/ebb/core/internal/sqlast"
 	"github.com/ebbgraph/ebb/executor/function"
 	"github.com/ebbgraph/ebb/executor/plan"
+	"github.com/ebbgraph/ebb/executor/sqlfunction"
 	"github.com/ebbgraph/ebb/executor/sqltype"
 )
 
@@ -53,8 +54,7 @@ func (b *binder) group(g *grouping, s *sqlast.Select, results, after relation) {
 			keys = append(keys, column{typed: key})
 		}
 	})
-	computed := b.computed(keys)
-	g.step.Keys = computed.slots()
+	computed := b.groupBy(g, keys)
 	for _, c := range after {
 		walk(c.Expr, func(e *plan.Expr) {
 			if at := positionOf(typed{Expr: e}, keys); at >= 0 && e.Op != plan.Literal {
@@ -65,6 +65,18 @@ func (b *binder) group(g *grouping, s *sqlast.Select, results, after relation) {
 		})
 	}
 	b.emit(&g.step)
+}
+
+// groupBy gives a grouping its keys, and returns them as they are read after it.
+func (b *binder) groupBy(g *grouping, keys relation) relation {
+	keys = b.computed(keys)
+	g.step.Keys = b.computed(keys.each(equalityKey)).slots()
+	for i, key := range keys {
+		if sqltype.EqualityKey(key.of) != nil { // a group shows the first of its equal values
+			keys[i].typed = b.fold(g, &sqlfunction.First, key.of, false, key.copy())
+		}
+	}
+	return keys
 }
 
 func (g *grouping) isResult(e *plan.Expr) bool {

@@ -20,6 +20,7 @@ var (
 	boolean = sqltype.Boolean.Type()
 	bigint  = sqltype.Bigint.Type()
 	text    = sqltype.Text.Type()
+	jsonb   = sqltype.JSONB.Type()
 	agtype  = sqltype.Agtype.Type()
 )
 
@@ -58,7 +59,8 @@ func call(def *function.Def, t sqltype.Type, offset int, args ...typed) typed {
 
 func (b *binder) literal(value any, offset int) typed {
 	e := node(plan.Literal, sqltype.Type{}, offset)
-	switch e.Literal = value; value := value.(type) {
+	e.Literal = value
+	switch value := value.(type) {
 	case bool:
 		return e.as(boolean)
 	case int64:
@@ -92,7 +94,8 @@ func (b *binder) item(list typed, position int, t sqltype.Type) typed {
 
 // as gives a value another type, which holds it unchanged.
 func (e typed) as(t sqltype.Type) typed {
-	if e.of = t; e.Type != datum.TypeNull && t.Kind != sqltype.Agtype {
+	e.of = t
+	if e.Type != datum.TypeNull && t.Kind != sqltype.Agtype {
 		e.Type = t.Kind.Values()
 	}
 	return e

@@ -29,6 +29,8 @@ func (b *binder) operation(written *sqlast.Operation) typed {
 		return b.compareRows(op, offset, b.row(written.Args[0]), b.row(written.Args[1]))
 	case op == sqlast.In:
 		return b.in(written)
+	case op == sqlast.Subscript:
+		return b.subscript(written)
 	case op == sqlast.Row:
 		return b.single(b.row(written))
 	}
@@ -37,14 +39,8 @@ func (b *binder) operation(written *sqlast.Operation) typed {
 		return b.let(args[:1], func(value []typed) typed {
 			return test(plan.And, b.compare(">=", offset, value[0].copy(), args[1]), b.compare("<=", offset, value[0].copy(), args[2]))
 		})
-	case op == sqlast.Array && len(args) == 0:
-		return list(offset)
 	case op == sqlast.Array:
-		t := b.unify("ARRAY", args).ArrayType()
-		return typed{list(offset, args...).Expr, t}
-	case op == sqlast.Subscript:
-		array := b.array(args[0], sqltype.Type{})
-		return call(&sqlfunction.Subscript, array.of.ItemType(), offset, array, args[1], b.literal(array.of.Items != sqltype.Unknown, offset))
+		return b.arrayOf(offset, args)
 	case len(args) == 1:
 		return b.unary(op, offset, args[0])
 	case len(args) == 2:
@@ -64,6 +60,8 @@ func (b *binder) logical(written *sqlast.Operation) typed {
 
 func (b *binder) unary(op string, offset int, operand typed) typed {
 	switch k := operand.of.Kind; {
+	case k == sqltype.JSONB:
+		return b.unary(op, offset, b.cast(operand, agtype, sqltype.Implicit))
 	case op == "~" || !k.IsNumber() && k != sqltype.Interval && k != sqltype.Agtype && k != sqltype.Unknown:
 		return b.overloaded(op, offset, operand)
 	case op == "+":
@@ -92,6 +90,12 @@ func (b *binder) binary(op string, offset int, left, right typed) typed {
 	switch {
 	case isComparison:
 		return b.compare(op, offset, left, right)
+	case isJSONOperation(op, left.of, right.of):
+		return b.jsonOperation(op, offset, left, right)
+	case isArrayOperation(op, left.of, right.of):
+		return b.arrayOperation(op, offset, left, right)
+	case isArithmetic && t == jsonb:
+		return b.binary(op, offset, b.cast(left, agtype, sqltype.Implicit), b.cast(right, agtype, sqltype.Implicit))
 	case isArithmetic && t.Kind == sqltype.Unknown && left.Op == plan.Literal && right.Op == plan.Literal:
 		panic(mismatch("AmbiguousFunction", offset, "operator is not unique: unknown %s unknown; strings are joined with ||", op))
 	case isArithmetic && isMatched && (t.Kind.IsNumber() || t.Kind == sqltype.Agtype || t.Kind == sqltype.Unknown):
@@ -99,8 +103,8 @@ func (b *binder) binary(op string, offset int, left, right typed) typed {
 			t.Kind = sqltype.Double
 		}
 		left, right = b.cast(left, t, sqltype.Implicit), b.cast(right, t, sqltype.Implicit)
-		if isFloat := t.Kind == sqltype.Real || t.Kind == sqltype.Double; isFloat && op == "/" {
-			return narrowed(call(&sqlfunction.FloatDivide, t, offset, left, right))
+		if isFloat := t.Kind == sqltype.Real || t.Kind == sqltype.Double; isFloat && op != "%" {
+			return narrowed(call(sqlfunction.FloatOperators[op], t, offset, left, right))
 		} else if op == "%" && !isFloat {
 			return node(operation, t, offset, left, right)
 		} else if op != "%" {
@@ -127,11 +131,6 @@ func (b *binder) agtypeOperation(def *function.Def, offset int, left, right type
 	switch def.Name {
 	case "@>", "<@", "||":
 		both := []typed{left, right}
-		for i, side := range both { // an item joins an array as an array of one
-			if k := side.of.Kind; k != sqltype.Agtype && k != sqltype.Unknown && both[1-i].of.Items != sqltype.Unknown {
-				both[i] = typed{list(offset, side).Expr, side.of.ArrayType()}
-			}
-		}
 		t = b.unify(def.Name, both)
 		left, right = both[0], both[1]
 	case "#>", "#>>", "?|", "?&":

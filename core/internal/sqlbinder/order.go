@@ -56,7 +56,7 @@ func (b *binder) sort(keys sortKeys) {
 		return
 	}
 	step := &plan.Sort{Origin: b.origin}
-	for i, key := range b.computed(keys.columns) {
+	for i, key := range b.computed(keys.columns.each(sortKey)) {
 		// Null sorts as the largest value, so the other way takes a key of its own.
 		written := keys.written[i]
 		if written.NullsFirst != written.Descending {

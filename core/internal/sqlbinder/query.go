@@ -92,7 +92,8 @@ func (b *binder) finishSelect(s *sqlast.Select, columns, distinctOn relation, ke
 	if s.Distinct {
 		b.distinct(results)
 	}
-	if b.sort(keys); distinctOn != nil {
+	b.sort(keys)
+	if distinctOn != nil {
 		b.distinct(distinctOn)
 	}
 	return results
@@ -106,7 +107,7 @@ func (b *binder) distinct(columns relation) {
 	if len(columns) == 0 { // rows without columns are all alike
 		columns = relation{{typed: b.literal(true, b.origin.Clause.Offset)}}
 	}
-	b.emit(&plan.Distinct{Origin: b.origin, Keys: b.computed(columns).slots()})
+	b.emit(&plan.Distinct{Origin: b.origin, Keys: b.computed(columns.each(equalityKey)).slots()})
 }
 
 // where binds a condition, which may be nil, on the rows of the FROM clause.
@@ -145,7 +146,8 @@ func (b *binder) items(items []sqlast.Item, hasFrom bool) (columns relation) {
 		name, _ := columnName(item.Value)
 		parts := len(b.parts)
 		columns = append(columns, column{name: cmp.Or(item.Alias, name), typed: b.setOrValue(item.Value)})
-		if sets += len(b.parts) - parts; sets > 1 || sets > 0 && (b.grouping == nil || b.grouping.step.Calls != nil) {
+		sets += len(b.parts) - parts
+		if sets > 1 || sets > 0 && (b.grouping == nil || b.grouping.step.Calls != nil) {
 			panic(misplacedSet(item.Value.Offset()))
 		}
 	}

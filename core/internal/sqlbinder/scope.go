@@ -20,6 +20,8 @@ type column struct {
 	typed
 	// hidden columns, such as those that USING has merged, are found only with their table's name.
 	hidden bool
+	// isWholeRow is set for the one column of a function, for which the name of its table stands too.
+	isWholeRow bool
 	// deny is set for a column that the role may not read. It panics.
 	deny func(offset int)
 }
@@ -117,6 +119,9 @@ func (b *binder) column(written *sqlast.Column) typed {
 			}
 		}
 		for _, c := range s.columns {
+			if c.isWholeRow && table == "" && c.table == name {
+				return c.read(offset)
+			}
 			if c.isWithin(table) {
 				others = append(others, c.name)
 			}
@@ -158,7 +163,8 @@ func (b *binder) star(written *sqlast.Star) (columns relation) {
 			}
 		}
 	}
-	if b.size += len(columns); columns == nil && written.Table != "" {
+	b.size += len(columns)
+	if columns == nil && written.Table != "" {
 		panic(missingTable(written.Table, written.Offset()))
 	}
 	return columns

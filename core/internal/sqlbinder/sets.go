@@ -86,7 +86,8 @@ func (b *binder) setOperation(written *sqlast.SetOperation) relation {
 // compareSides finishes INTERSECT or EXCEPT, by counting how often each row came from each side.
 func (b *binder) compareSides(written *sqlast.SetOperation, columns, marks relation) relation {
 	offset := written.Offset()
-	g := &grouping{step: plan.Aggregate{Origin: b.origin, Keys: columns.slots()}}
+	g := &grouping{step: plan.Aggregate{Origin: b.origin}}
+	columns = b.groupBy(g, columns)
 	left, right := b.fold(g, function.Lookup("count"), bigint, false, marks[0].copy()), b.fold(g, function.Lookup("count"), bigint, false, marks[1].copy())
 	b.emit(&g.step)
 	one := b.literal(int64(1), offset)

@@ -40,13 +40,14 @@ func (b *binder) subqueryValue(written *sqlast.Subquery) typed {
 		if len(columns) != 1 {
 			panic(syntaxError(offset, "subquery must return only one column"))
 		}
-		if t = columns[0].of; written.Kind == sqlast.Scalar { // a second row is enough to refuse it
+		t = columns[0].of
+		if written.Kind == sqlast.Scalar { // a second row is enough to refuse it
 			b.emit(&plan.Limit{Origin: b.origin, Count: b.literal(int64(2), offset).Expr})
 		}
 		return columns[0].typed
 	})
 	if written.Kind == sqlast.ArrayOf {
-		return values
+		return stacked(values, t)
 	}
 	return call(&sqlfunction.OnlyRow, t, offset, values)
 }
@@ -115,32 +116,6 @@ func (b *binder) meetsNull(value typed, sub *sqlast.Subquery) typed {
 	}), 0, boolean)
 	// With no rows, hasNull is null.
 	return node(plan.Coalesce, boolean, offset, test(plan.GreaterOrEqual, hasNull, test(plan.IsNotNull, value)), b.literal(false, offset))
-}
-
-// amongItems binds ANY or ALL over an array.
-func (b *binder) amongItems(written *sqlast.Quantified, left typed) typed {
-	items, offset := b.array(b.expr(written.Right), left.of.Unsized()), written.Offset()
-	if t := items.of.ItemType(); written.Op == "=" && !written.All && (t == agtype || t == left.of || t.Kind.IsNumber() && left.of.Kind.IsNumber()) {
-		return node(plan.In, boolean, offset, left, items)
-	}
-	return b.let([]typed{left}, func(left []typed) typed {
-		item := b.newVariable("", items.of.ItemType(), offset)
-		e := node(plan.Any, boolean, offset, items, b.asCondition(b.binary(written.Op, offset, left[0], item), "ANY"))
-		if e.Slot = item.Slot; written.All {
-			e.Op = plan.All
-		}
-		return e
-	})
-}
-
-// array requires a value to be one. A literal or a parameter becomes one of some type.
-func (b *binder) array(e typed, item sqltype.Type) typed {
-	if e.of.Kind == sqltype.Unknown {
-		return b.cast(e, item.ArrayType(), sqltype.Implicit)
-	} else if e.of.Kind != sqltype.Agtype {
-		panic(mismatch("DatatypeMismatch", e.Offset, "an array is needed here, not a value of type %s", e.of.Kind))
-	}
-	return e
 }
 
 func copies(values []typed) []typed {

@@ -27,7 +27,7 @@ func (b *binder) upsert(table *catalog.Table, alias string, proposed relation, w
 		for _, index := range arbiters {
 			conflicts = append(conflicts, b.exists(offset, func() { findConflict(index) }))
 		}
-		// Which it is to be is settled first, since either write may change the answer.
+		// The choice of insert or update is made first, since either write may change the answer.
 		conflict, branches := b.computedValue(test(plan.Or, conflicts...)), min(1+len(written.Set), 2)
 		result = b.unionOf("INSERT", branches, func(branch int) (updated relation) {
 			if branch == 0 {
@@ -86,12 +86,12 @@ func arbitersOf(table *catalog.Table, written *sqlast.OnConflict) []catalog.Inde
 func (b *binder) withoutRepeats(rows relation, key []typed) relation {
 	offset := b.origin.Clause.Offset
 	var nulls []typed
-	for _, value := range key {
-		nulls = append(nulls, test(plan.IsNull, value.copy()))
+	for i, value := range key {
+		nulls, key[i] = append(nulls, test(plan.IsNull, value.copy())), equalityKey(value)
 	}
-	// A key with a null in it is like no other.
-	unlike := call(function.Lookup("randomUUID"), text, offset)
-	group := b.computedValue(node(plan.Case, agtype, offset, test(plan.Or, nulls...), unlike, list(offset, key...)))
+	// A key with a null in it equals no other.
+	unique := call(function.Lookup("randomUUID"), text, offset)
+	group := b.computedValue(node(plan.Case, agtype, offset, test(plan.Or, nulls...), unique, list(offset, key...)))
 	g := &grouping{step: plan.Aggregate{Origin: b.origin, Keys: []plan.Slot{group.Slot}}}
 	count := b.fold(g, function.Lookup("count"), bigint, false)
 	packed := b.fold(g, function.Lookup("min"), agtype, false, list(offset, rows.values()...))

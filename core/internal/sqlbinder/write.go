@@ -5,9 +5,12 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/ebbgraph/ebb/agtype/datum"
+	"github.com/ebbgraph/ebb/agtype/fault"
 	"github.com/ebbgraph/ebb/core/internal/ast"
 	"github.com/ebbgraph/ebb/core/internal/catalog"
 	"github.com/ebbgraph/ebb/core/internal/sqlast"
+	"github.com/ebbgraph/ebb/executor/function"
 	"github.com/ebbgraph/ebb/executor/plan"
 	"github.com/ebbgraph/ebb/executor/sqlfunction"
 	"github.com/ebbgraph/ebb/executor/sqltype"
@@ -26,7 +29,29 @@ func (b *binder) stored(columns relation, offset int, bind func() typed) typed {
 	outer := b.scope
 	b.scope = &scope{columns: columns}
 	defer func() { b.scope = outer }()
-	return bind().at(offset)
+	var value typed
+	if mistyped := b.deferTypeError(func() { value = bind() }); mistyped != nil {
+		value = b.raising(mistyped, offset)
+	}
+	return value.at(offset)
+}
+
+// deferTypeError runs bind. While Restoring, it returns an error about types instead of raising it:
+// an expression that an earlier release typed otherwise must fail its users, and not the whole file.
+func (e Environment) deferTypeError(bind func()) *fault.Error {
+	raised := fault.Catch(bind)
+	if raised != nil && (!e.Restoring || raised.Class != fault.Type && raised.Class != fault.Argument) {
+		panic(raised)
+	}
+	return raised
+}
+
+// raising makes an expression that fails with an error whenever it is computed.
+func (b *binder) raising(e *fault.Error, offset int) typed {
+	def := &function.Def{Name: e.Code, Params: sqltype.TakesAny, Call: func(*function.Env, []datum.Value) datum.Value {
+		panic(fault.New(e.Class, e.Code, "%s", e.Message))
+	}}
+	return call(def, agtype, offset, b.literal(true, offset))
 }
 
 // defaultOf returns what a column takes when it is given nothing.

@@ -98,8 +98,12 @@ func (p *parser) change() (c sqlast.Change) {
 			c.Kind, c.Column.NotNull = sqlast.ChangeNotNull, true
 		case p.accept("drop not null"):
 			c.Kind = sqlast.ChangeNotNull
+		case p.acceptAny("type", "set data type"):
+			c.Kind, c.Column.Type = sqlast.ChangeType, p.typeName()
+			if p.accept("using") {
+				c.Using = p.exprAbove(noOperator)
+			}
 		default:
-			p.refuse("changing a column's type is", "type", "set data type")
 			panic(p.absentStatement(ast.Name{Offset: offset, Text: "alter column ..."}, 1))
 		}
 	default:

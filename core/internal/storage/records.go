@@ -96,6 +96,6 @@ func (w *recordWriter) texts(list []string) {
 }
 
 func (w *recordWriter) value(v datum.Value) {
-	w.buffer.WriteBinary(v, nil, nil)
+	w.buffer.WriteStored(v)
 	w.values++
 }

@@ -81,7 +81,7 @@ func (j *job) writePostgresTables() {
 	}
 	cells := &ageScript{job: j}
 	j.writeTables(func(v datum.Value, t sqltype.Type) {
-		if t == sqltype.Agtype.Type() || t.Items == sqltype.Agtype || t.Kind.IsText() || t.Items.IsText() {
+		if t.IsDynamic() || t.Items >= sqltype.JSONB || t.Kind.IsText() || t.Items.IsText() {
 			v = cells.mapped(v)
 		}
 		j.writeLiteral(v, t)

@@ -117,7 +117,7 @@ func (j *job) writeLiteral(v datum.Value, t sqltype.Type) {
 
 // writeExactCell falls back on agtype's text for a value that a literal would not bring back as it is.
 func (j *job) writeExactCell(v datum.Value, t sqltype.Type) {
-	if t == sqltype.Agtype.Type() || survivesAsLiteral(v) && t.Items != sqltype.Agtype {
+	if t.IsDynamic() || t.Items == sqltype.JSONB || survivesAsLiteral(v) && t.Items != sqltype.Agtype {
 		j.writeLiteral(v, t)
 		return
 	}

@@ -27,7 +27,8 @@ type column struct {
 	valueType
 	declared bool
 	tally
-	note string
+	note   string
+	asJSON bool // it fills a jsonb column
 }
 
 func (s *source) readHeader() {

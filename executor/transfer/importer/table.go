@@ -7,6 +7,7 @@ import (
 
 	"github.com/ebbgraph/ebb/agtype/datum"
 	"github.com/ebbgraph/ebb/agtype/fault"
+	"github.com/ebbgraph/ebb/ctx"
 )
 
 // Tables is the database's.
@@ -25,6 +26,8 @@ type TableColumn struct {
 	Name string
 	// Kind is that of all its values, or KindNull if they differ.
 	Kind datum.Kind
+	// IsJSON is set for a column that takes each value as JSON text, and so keeps every digit.
+	IsJSON bool
 }
 
 // sqlName makes a name one that SQL reads without quotes, as far as case and spaces go.
@@ -53,6 +56,7 @@ func (s *source) fitTable() {
 			panic(s.unusable("the table %s has no column %q; add it, or give it the type skip", s.Table, c.key))
 		default:
 			c.key = existing[at].Name
+			c.asJSON = existing[at].IsJSON && !c.declared
 			c.declareAs(existing[at].Kind)
 		}
 	}
@@ -66,10 +70,24 @@ func (c *column) declareAs(kind datum.Kind) {
 	}
 }
 
+// tableValue is convert, except that for a jsonb column, a JSON file's string gets its quotes back.
+func (s *source) tableValue(mem *ctx.Context, c *column) datum.Value {
+	switch cell := &s.cells[c.index]; {
+	case c.asJSON && cell.value.Kind() == datum.KindString:
+		quoted := datum.Buffer{Mem: mem}
+		quoted.WriteJSON(cell.value, nil, nil)
+		return quoted.Value()
+	case c.asJSON && cell.text == "":
+		return datum.Null
+	default:
+		return s.convert(mem, c)
+	}
+}
+
 func (s *source) loadTable() {
 	var columns []TableColumn
 	for _, c := range s.stored {
-		columns = append(columns, TableColumn{c.key, c.kind()})
+		columns = append(columns, TableColumn{Name: c.key, Kind: c.kind()})
 	}
 	if columns == nil {
 		panic(s.unusable("a table needs a column"))
@@ -78,7 +96,7 @@ func (s *source) loadTable() {
 	rows := func(add AddRow) {
 		s.eachRow(loading, func() {
 			for i, c := range s.stored {
-				row[i] = s.convert(s.job.scratch.Context, c)
+				row[i] = s.tableValue(s.job.scratch.Context, c)
 			}
 			if at, refused := add(row); refused != nil {
 				panic(s.bad(s.stored[at], refused.Code, "%s", refused.Message))

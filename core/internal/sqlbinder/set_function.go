@@ -1,0 +1,73 @@
+package sqlbinder
+
+import (
+	"cmp"
+
+	"github.com/ebbgraph/ebb/core/internal/ast"
+	"github.com/ebbgraph/ebb/core/internal/sqlast"
+	"github.com/ebbgraph/ebb/executor/function"
+	"github.com/ebbgraph/ebb/executor/plan"
+	"github.com/ebbgraph/ebb/executor/sqlfunction"
+	"github.com/ebbgraph/ebb/executor/sqltype"
+)
+
+func givesSet(name string) bool {
+	return name == "generate_series" || name == "unnest" || sqlfunction.GivesSet(name)
+}
+
+// tableFunction binds a function in FROM. One that gives no set gives one row.
+func (b *binder) tableFunction(written *sqlast.Call, name string) (columns relation) {
+	b.refusingAggregates("functions in FROM", func() {
+		if givesSet(written.Name) {
+			columns = b.setFunction(written)
+		} else {
+			columns = relation{{typed: b.expr(written)}}
+		}
+	})
+	columns[0].name, columns[0].isWholeRow = cmp.Or(columns[0].name, name), len(columns) == 1
+	columns = b.computed(columns)
+	if len(b.parts) > 0 {
+		b.provide(columns.slots()...)
+	}
+	return columns
+}
+
+// setOrValue binds an item of a SELECT. One that gives a set repeats each row for its values.
+func (b *binder) setOrValue(written ast.Expr) typed {
+	c, isCall := written.(*sqlast.Call)
+	if !isCall || !givesSet(c.Name) {
+		return b.expr(written)
+	}
+	columns := b.setFunction(c)
+	if len(columns) > 1 {
+		panic(unsupported(c.Offset(), "%s gives several columns, so it is supported only in FROM", c.Name))
+	}
+	return columns[0].typed
+}
+
+// setFunction emits the step that gives a function's rows. A column has a name only if the function declares one.
+func (b *binder) setFunction(written *sqlast.Call) relation {
+	name, args, offset := written.Name, b.exprs(written.Args), written.Offset()
+	unwind := func(items typed, t sqltype.Type) typed {
+		item := b.newVariable(name, t, offset)
+		b.emit(&plan.Unwind{Origin: b.origin, List: items.Expr, Item: item.Slot})
+		return item
+	}
+	if name == "unnest" && len(args) == 1 {
+		items := b.array(args[0], sqltype.Type{})
+		return relation{{typed: unwind(flattened(items), items.of.ItemType())}}
+	}
+	def, args := b.resolve(name, offset, args)
+	switch {
+	case len(def.Columns) == 1:
+		return relation{{name: def.Columns[0], typed: unwind(call(def.Def, agtype, offset, args...), def.Gives)}}
+	case len(def.Columns) == 2:
+		row := unwind(call(def.Def, agtype, offset, args...), agtype)
+		return relation{{name: def.Columns[0], typed: b.item(row, 0, text)}, {name: def.Columns[1], typed: b.item(row, 1, def.Gives)}}
+	case def.Gives.Kind.IsInteger():
+		return relation{{typed: unwind(call(function.Lookup("range"), agtype, offset, args...), def.Gives)}}
+	}
+	value := b.newVariable(name, def.Gives, offset)
+	b.emit(&plan.CallProcedure{Origin: b.origin, Procedure: &sqlfunction.Series, Args: exprsOf(args), Results: []plan.Slot{value.Slot}})
+	return relation{{typed: value}}
+}

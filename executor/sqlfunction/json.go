@@ -1,0 +1,196 @@
+package sqlfunction
+
+import (
+	"github.com/ebbgraph/ebb/agtype/datum"
+	"github.com/ebbgraph/ebb/executor/function"
+	"github.com/ebbgraph/ebb/executor/sqltype"
+)
+
+func (t table) addJSON() {
+	for _, key := range [...]sqltype.Kind{text, bigint} {
+		t.add("->", jsonb, member, jsonb, key)
+		t.add("->>", text, asText(member), jsonb, key)
+		t.add("-", jsonb, deleteMember, jsonb, key)
+	}
+	t.add("-", jsonb, deleteMember, jsonb, textArray)
+	t.add("#>", jsonb, atPath, jsonb, textArray)
+	t.add("#>>", text, asText(atPath), jsonb, textArray)
+	t.add("jsonb_extract_path json_extract_path", jsonb, extractPath, jsonb, text).variadic()
+	t.add("jsonb_extract_path_text json_extract_path_text", text, asText(extractPath), jsonb, text).variadic()
+	t.add("?", boolean, cypher("?"), jsonb, text)
+	t.add("?|", boolean, cypher("?|"), jsonb, textArray)
+	t.add("?&", boolean, cypher("?&"), jsonb, textArray)
+	t.add("@>", boolean, containsJSON, jsonb, jsonb)
+	t.add("<@", boolean, swapped(containsJSON), jsonb, jsonb)
+	t.add("||", jsonb, concatenateJSON, jsonb, jsonb)
+	t.add("jsonb_typeof json_typeof", text, func(env *function.Env, args []datum.Value) datum.Value {
+		return datum.String(env.Mem, sqltype.JSONTypeName(args[0]))
+	}, jsonb)
+	t.add("jsonb_array_length json_array_length", integer, jsonArrayLength, jsonb)
+	t.add("jsonb_set", jsonb, setPath, jsonb, textArray, jsonb, boolean).optional(1)
+	t.add("jsonb_strip_nulls json_strip_nulls", jsonb, func(env *function.Env, args []datum.Value) datum.Value { return stripNulls(env, args[0]) }, jsonb)
+	t.add("jsonb_array_elements json_array_elements", jsonb, elements(wholeJSON), jsonb).givingSet("value")
+	t.add("jsonb_array_elements_text json_array_elements_text", text, elements(memberText), jsonb).givingSet("value")
+	t.add("jsonb_each json_each", jsonb, eachEntry(wholeJSON), jsonb).givingSet("key", "value")
+	t.add("jsonb_each_text json_each_text", text, eachEntry(memberText), jsonb).givingSet("key", "value")
+	t.add("jsonb_object_keys json_object_keys", text, objectKeys, jsonb).givingSet("")
+}
+
+// ToJSON makes to_jsonb for values of one type.
+func ToJSON(from sqltype.Type) *function.Def {
+	return &function.Def{Name: "to_jsonb", Params: sqltype.TakesAny, Call: func(env *function.Env, args []datum.Value) datum.Value {
+		return sqltype.ToJSON(env, args[0], from)
+	}}
+}
+
+// BuildArray takes jsonb values, and BuildObject a text before each.
+var (
+	BuildArray  = function.Def{Name: "jsonb_build_array", Params: sqltype.TakesAny, SeesNull: true, Call: buildArray}
+	BuildObject = function.Def{Name: "jsonb_build_object", Params: sqltype.TakesAny, SeesNull: true, Call: buildObject}
+)
+
+func buildArray(env *function.Env, values []datum.Value) datum.Value {
+	items := datum.NewItems(env.Mem, len(values))
+	for i, value := range values {
+		items[i] = value.AsMember()
+	}
+	return datum.List(items)
+}
+
+func buildObject(env *function.Env, args []datum.Value) datum.Value {
+	if len(args)%2 != 0 {
+		panic(invalidArgument("argument list must have even number of elements"))
+	}
+	entries := datum.NewEntries(env.Mem, len(args)/2)
+	for i := range entries {
+		if args[2*i].IsNull() {
+			panic(invalidArgument("argument %d: key must not be null", 2*i+1))
+		}
+		entries[i] = datum.Entry{Key: args[2*i], Value: args[2*i+1].AsMember()}
+	}
+	return datum.Map(entries)
+}
+
+func isScalar(v datum.Value) bool { return v.Kind() != datum.KindList && v.Kind() != datum.KindMap }
+
+// itemAt counts a negative position from the end, and reports whether the array has it.
+func itemAt(array datum.Value, position int64) (at int, found bool) {
+	if position < 0 {
+		position += int64(array.Len())
+	}
+	return int(position), position >= 0 && position < int64(array.Len())
+}
+
+// member is ->. As in PostgreSQL, a scalar counts as an array of one.
+func member(_ *function.Env, args []datum.Value) datum.Value {
+	switch owner, key := args[0], args[1]; {
+	case key.Kind() == datum.KindString && owner.Kind() == datum.KindMap:
+		if value, found := owner.Get(key.Str()); found {
+			return value.AsJSON()
+		}
+	case key.Kind() != datum.KindInt:
+	case owner.Kind() == datum.KindList:
+		if at, found := itemAt(owner, key.Int()); found {
+			return owner.Items()[at].AsJSON()
+		}
+	case isScalar(owner) && (key.Int() == 0 || key.Int() == -1):
+		return owner
+	}
+	return datum.Null
+}
+
+func wholeJSON(_ *function.Env, member datum.Value) datum.Value { return member.AsJSON() }
+
+// memberText is what ->> gives: a string without its quotes, and NULL for null.
+func memberText(env *function.Env, v datum.Value) datum.Value {
+	v = v.AsMember()
+	if v.IsNull() || v.Kind() == datum.KindString {
+		return v
+	}
+	return sqltype.JSONText(env, v)
+}
+
+func asText(f body) body {
+	return func(env *function.Env, args []datum.Value) datum.Value { return memberText(env, f(env, args)) }
+}
+
+func atPath(env *function.Env, args []datum.Value) datum.Value {
+	return follow(env, args[0], args[1].Items())
+}
+
+func extractPath(env *function.Env, args []datum.Value) datum.Value {
+	return follow(env, args[0], args[1:])
+}
+
+// follow takes a path of texts, in which an array's positions are written in digits.
+func follow(env *function.Env, v datum.Value, path []datum.Value) datum.Value {
+	for _, step := range path {
+		if isScalar(v) || step.Kind() != datum.KindString {
+			return datum.Null
+		}
+		if v.Kind() == datum.KindList {
+			step = datum.ParseNumber(step.Str())
+		}
+		v = member(env, []datum.Value{v, step})
+	}
+	return v
+}
+
+var includes = cypher("@>")
+
+func containsJSON(env *function.Env, args []datum.Value) datum.Value {
+	return includes(env, append(datum.NewItems(env.Mem, 2)[:0], args[0].AsMember(), args[1].AsMember()))
+}
+
+func jsonArrayLength(_ *function.Env, args []datum.Value) datum.Value {
+	switch {
+	case isScalar(args[0]):
+		panic(invalidArgument("cannot get array length of a scalar"))
+	case args[0].Kind() == datum.KindMap:
+		panic(invalidArgument("cannot get array length of a non-array"))
+	}
+	return datum.Int(int64(args[0].Len()))
+}
+
+func elements(convert func(*function.Env, datum.Value) datum.Value) body {
+	return func(env *function.Env, args []datum.Value) datum.Value {
+		switch {
+		case isScalar(args[0]):
+			panic(invalidArgument("cannot extract elements from a scalar"))
+		case args[0].Kind() == datum.KindMap:
+			panic(invalidArgument("cannot extract elements from an object"))
+		}
+		rows := copyItems(env, args[0])
+		for i, item := range rows {
+			rows[i] = convert(env, item)
+		}
+		return datum.List(rows)
+	}
+}
+
+func entriesOf(object datum.Value) []datum.Entry {
+	if object.Kind() != datum.KindMap {
+		panic(invalidArgument("cannot list the keys of a JSON %s: only an object has them", sqltype.JSONTypeName(object)))
+	}
+	return object.Entries()
+}
+
+func eachEntry(convert func(*function.Env, datum.Value) datum.Value) body {
+	return func(env *function.Env, args []datum.Value) datum.Value {
+		entries := entriesOf(args[0])
+		rows := datum.NewItems(env.Mem, len(entries))
+		for i, entry := range entries {
+			rows[i] = datum.List(append(datum.NewItems(env.Mem, 2)[:0], entry.Key, convert(env, entry.Value)))
+		}
+		return datum.List(rows)
+	}
+}
+
+func objectKeys(env *function.Env, args []datum.Value) datum.Value {
+	entries := entriesOf(args[0])
+	keys := datum.NewItems(env.Mem, len(entries))
+	for i, entry := range entries {
+		keys[i] = entry.Key
+	}
+	return datum.List(keys)
+}

@@ -1,0 +1,134 @@
+package sqlfunction
+
+import (
+	"slices"
+
+	"github.com/ebbgraph/ebb/agtype/datum"
+	"github.com/ebbgraph/ebb/executor/function"
+	"github.com/ebbgraph/ebb/executor/sqltype"
+)
+
+// The functions in this file give a changed copy of a jsonb value.
+
+var concatenate = cypher("||")
+
+// concatenateJSON merges two objects. Anything else that is not an array joins as an array of one.
+func concatenateJSON(env *function.Env, args []datum.Value) datum.Value {
+	if args[0].Kind() == datum.KindMap && args[1].Kind() == datum.KindMap {
+		return concatenate(env, args)
+	}
+	asArray := func(side []datum.Value) datum.Value {
+		if side[0].Kind() == datum.KindList {
+			return side[0]
+		}
+		return buildArray(env, side)
+	}
+	return datum.Add(env.Mem, asArray(args[:1]), asArray(args[1:]))
+}
+
+// deleteMember is -, which takes a position, a key or an array of keys. A key also deletes the strings of an array that equal it.
+func deleteMember(env *function.Env, args []datum.Value) datum.Value {
+	owner, keys := args[0], args[1:]
+	switch {
+	case isScalar(owner):
+		panic(invalidArgument("cannot delete from scalar"))
+	case keys[0].Kind() == datum.KindInt && owner.Kind() == datum.KindMap:
+		panic(invalidArgument("cannot delete from object using integer index"))
+	case keys[0].Kind() == datum.KindInt:
+		at, found := itemAt(owner, keys[0].Int())
+		if !found {
+			return owner
+		}
+		return datum.List(slices.Delete(copyItems(env, owner), at, at+1))
+	case keys[0].Kind() == datum.KindList:
+		keys = keys[0].Items()
+	}
+	isDeleted := func(v datum.Value) bool {
+		env.Spend(1 + len(keys)>>3)
+		return !v.IsNull() && slices.ContainsFunc(keys, func(key datum.Value) bool { return datum.Same(key, v) })
+	}
+	if owner.Kind() == datum.KindList {
+		return datum.List(slices.DeleteFunc(copyItems(env, owner), isDeleted))
+	}
+	return datum.SortedMap(slices.DeleteFunc(copyEntries(env, owner), func(entry datum.Entry) bool { return isDeleted(entry.Key) }))
+}
+
+func copyItems(env *function.Env, list datum.Value) []datum.Value {
+	return append(datum.NewItems(env.Mem, list.Len())[:0], list.Items()...)
+}
+
+// copyEntries leaves room for one more.
+func copyEntries(env *function.Env, object datum.Value) []datum.Entry {
+	return append(datum.NewEntries(env.Mem, object.Len()+1)[:0], object.Entries()...)
+}
+
+func setPath(env *function.Env, args []datum.Value) datum.Value {
+	if isScalar(args[0]) {
+		panic(invalidArgument("cannot set path in scalar"))
+	}
+	edit := pathEdit{path: args[1].Items(), value: args[2].AsMember(), creates: len(args) < 4 || args[3].Bool()}
+	return edit.apply(env, args[0], 0)
+}
+
+// pathEdit is a call of jsonb_set.
+type pathEdit struct {
+	path  []datum.Value
+	value datum.Value
+	// creates is whether the last step of the path may name a member that is not there yet.
+	creates bool
+}
+
+func (e *pathEdit) apply(env *function.Env, owner datum.Value, depth int) datum.Value {
+	if depth == len(e.path) {
+		return owner
+	}
+	step, isLast := e.path[depth], depth == len(e.path)-1
+	if step.Kind() != datum.KindString {
+		panic(invalidArgument("path element at position %d is null", depth+1))
+	}
+	replace := func(old datum.Value) datum.Value {
+		if isLast {
+			return e.value
+		}
+		return e.apply(env, old, depth+1)
+	}
+	switch owner.Kind() {
+	case datum.KindMap:
+		if old, found := owner.Get(step.Str()); found || isLast && e.creates {
+			return datum.Map(append(copyEntries(env, owner), datum.Entry{Key: step, Value: replace(old)}))
+		}
+	case datum.KindList:
+		position := datum.ParseNumber(step.Str())
+		if position.Kind() != datum.KindInt {
+			panic(invalidArgument(`path element at position %d is not an integer: "%.60s"`, depth+1, step.Str()))
+		}
+		at, found := itemAt(owner, position.Int())
+		items := append(datum.NewItems(env.Mem, owner.Len()+1)[:0], owner.Items()...)
+		if found {
+			items[at] = replace(items[at])
+		} else if isLast && e.creates {
+			items = slices.Insert(items, min(max(at, 0), len(items)), e.value)
+		}
+		return datum.List(items)
+	default:
+	}
+	return owner
+}
+
+func stripNulls(env *function.Env, v datum.Value) datum.Value {
+	env.Spend(1)
+	switch v.Kind() {
+	case datum.KindList:
+		return sqltype.MapItems(env, v, stripNulls)
+	case datum.KindMap:
+		entries := datum.NewEntries(env.Mem, v.Len())[:0]
+		for _, entry := range v.Entries() {
+			if !entry.Value.IsNull() {
+				entries = append(entries, datum.Entry{Key: entry.Key, Value: stripNulls(env, entry.Value)})
+			}
+		}
+		return datum.SortedMap(entries)
+	default:
+		return v
+	}
+}
