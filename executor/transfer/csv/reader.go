@@ -87,7 +87,7 @@ func (r *Reader) Next() bool {
 	}
 }
 
-// Recover follows an error from Next. It says what was wrong, and moves past the
+// Recover is called after an error from Next. It says what was wrong, and moves past the
 // record's first line, unless the file can be read no further.
 func (r *Reader) Recover() (flaw textfile.Flaw, recovered bool) {
 	if r.input.Err != nil {
@@ -134,7 +134,7 @@ func (r *Reader) readSeparatorLine() {
 	}
 }
 
-// readMore follows a scan that ran out of text, and readies the next to start over.
+// readMore refills the buffer after a scan has run out of text. The next scan starts the record again.
 func (r *Reader) readMore() {
 	if r.input.Err != nil {
 		r.fail("ReadFailed", "the file could not be read: %v", r.input.Err)

@@ -120,7 +120,8 @@ func (r *Reader) scanQuoted(opening int) (f field, at int, next token, width int
 			f.doubledQuotes, width = true, 2
 			continue
 		}
-		switch next, width = r.tokenAt(at); next {
+		next, width = r.tokenAt(at)
+		switch next {
 		case tokenLineBreak:
 			r.line++
 		case tokenEndOfFile:
@@ -133,7 +134,8 @@ func (r *Reader) scanQuoted(opening int) (f field, at int, next token, width int
 	f.length = uint32(at) - f.from
 	for {
 		at++
-		if next, width = r.tokenAt(at); next != tokenText {
+		next, width = r.tokenAt(at)
+		if next != tokenText {
 			return f, at, next, width
 		}
 		if r.input.ByteAt(at) != ' ' {
@@ -176,7 +178,8 @@ func (r *Reader) tokenAt(at int) (next token, width int) {
 		}
 		return tokenUnread, 0
 	case character >= utf8.RuneSelf:
-		if character, width = utf8.DecodeRune(r.input.From(at)); width == 1 {
+		character, width = utf8.DecodeRune(r.input.From(at))
+		if width == 1 {
 			r.checkCutShort(at)
 			return tokenUnread, 0
 		}
@@ -187,7 +190,7 @@ func (r *Reader) tokenAt(at int) (next token, width int) {
 	return tokenText, width
 }
 
-// checkCutShort insists that bytes which are no character may be the start of one.
+// checkCutShort fails for invalid UTF-8, unless it is a character that the end of the buffer has cut short.
 func (r *Reader) checkCutShort(at int) {
 	if r.input.AtEnd || utf8.FullRune(r.input.From(at)) {
 		r.fail("InvalidEncoding", "%s", r.input.Encoding().Complaint(r.input.ByteAt(at)))

@@ -83,13 +83,16 @@ func (r *Reader) shape() shape {
 	s := shape{line: r.Line(), fields: r.Len(), spaced: true}
 	for i, f := range r.fields.Items() {
 		text, _ := r.Field(i)
-		if text = strings.TrimSpace(text); text == "" {
+		text = strings.TrimSpace(text)
+		if text == "" {
 			continue
 		}
-		if s.filled++; text[0]-'0' <= 9 {
+		s.filled++
+		if text[0]-'0' <= 9 {
 			s.numeric, s.hasNumber = s.numeric || s.filled == 1, true
 		}
-		if s.extent = i + 1; f.quoted {
+		s.extent = i + 1
+		if f.quoted {
 			f.from--
 		}
 		s.spaced = s.spaced && (i == 0 || r.input.ByteAt(int(f.from)-1) == ' ')
@@ -98,7 +101,7 @@ func (r *Reader) shape() shape {
 	return s
 }
 
-// commonest returns the figure above one that most shapes have, or 0.
+// commonest returns the most frequent value of figure that is above one, or 0.
 func commonest(shapes []shape, figure func(shape) int) (best int) {
 	most := 0
 	for _, s := range shapes {

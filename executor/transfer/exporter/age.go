@@ -176,7 +176,7 @@ func (a *ageScript) relation(t *ageTable) string { return `"` + a.graph + `"."` 
 // entryID is unique among a graph's vertices, even those that have changed their first label.
 func entryID(vertex datum.Value) int64 { return int64(vertex.Ref()) + 1 }
 
-// writeGraphID writes no literal, which a 32-bit AGE such as PGlite's cannot read.
+// writeGraphID writes a call of _graphid, because a 32-bit AGE such as PGlite's cannot read the literal.
 func (a *ageScript) writeGraphID(vertex datum.Value) {
 	a.write("_graphid(")
 	a.writeInt(a.tableFor(datum.KindVertex, a.entities.Labels(vertex)).number)

@@ -53,7 +53,7 @@ func (j *job) writeTable(header string, kinds ...datum.Kind) {
 	}
 }
 
-// writeRowStart takes the commas that stand for an edge's columns in a file of both kinds.
+// writeRowStart writes a row's ids and labels. In a file of both vertices and edges, padding is the commas for the other kind's columns.
 func (j *job) writeRowStart(entity datum.Value, labels []string, padding string) {
 	if entity.Kind() == datum.KindVertex {
 		j.writeID(entity)
@@ -126,12 +126,12 @@ func (j *job) listOf(texts []string) datum.Value {
 	return datum.List(items)
 }
 
-// survivesBare takes a suffix into account: -5 is a number, but -5:long would be a formula.
+// survivesBare reports whether a key reads back from a header unescaped. It allows for the type's suffix: -5:long is a formula.
 func survivesBare(name string) bool {
 	return name != "" && !csvwrite.IsFormula(name+":") && name[0] != '"' && name == strings.TrimSpace(name) && !needsEscaping(name)
 }
 
-// needsEscaping tells text that would not read back from a plain field: CSV cannot hold it, or it would gain an apostrophe.
+// needsEscaping reports whether text would not read back from a plain field, because CSV cannot hold it or it looks like a formula.
 func needsEscaping(text string) bool {
 	return csvwrite.IsFormula(text) || strings.IndexByte(text, 0) >= 0
 }

@@ -149,7 +149,7 @@ func (j *job) writeCypherValue(v datum.Value) {
 	}
 }
 
-// noteCarriageReturn takes a name, in which nothing can be escaped.
+// noteCarriageReturn warns of one in a name, since Cypher's names have no escapes.
 func (j *job) noteCarriageReturn(name string) {
 	if strings.IndexByte(name, '\r') >= 0 {
 		j.note("A name has a carriage return, which becomes a line feed if the script is run as a text file.")

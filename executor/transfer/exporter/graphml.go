@@ -52,7 +52,8 @@ func (g *graphML) declareKeys(kind datum.Kind, element string) keys {
 	for _, k := range found.list {
 		declared := [...]string{datum.KindBool: "boolean", datum.KindInt: "long", datum.KindFloat: "double", datum.KindVertex: ""}[min(k.kind, datum.KindVertex)]
 		if declared == "" {
-			if declared = "string"; k.kind != datum.KindString {
+			declared = "string"
+			if k.kind != datum.KindString {
 				g.note("GraphML has no type for the values of the %s property %q: they are written as text.", kind, k.name)
 			}
 		}
@@ -78,7 +79,8 @@ func (g *graphML) writeContent(labelKey string, labels []string, element string,
 			g.write("::")
 			g.joined = true
 		}
-		if g.writeEscaped(label); i == len(labels)-1 {
+		g.writeEscaped(label)
+		if i == len(labels)-1 {
 			g.write("</data>")
 		}
 	}

@@ -15,9 +15,9 @@ const mostKeys = 19_000
 type key struct {
 	name  string
 	index int
-	// kind is that of all its values, or KindNull if they differ.
+	// kind is the kind that all its values have, or KindNull if they differ.
 	kind datum.Kind
-	// awkward is set if any of its strings is.
+	// awkward is set if any of its strings needs escaping.
 	awkward bool
 }
 

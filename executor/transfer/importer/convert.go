@@ -35,7 +35,7 @@ func (s *source) convert(mem *ctx.Context, c *column) datum.Value {
 	}
 }
 
-// standsForNothing tells a word such as NA in a column that was found to be otherwise not text.
+// standsForNothing reports whether text is a word for a missing value, such as NA, in a column whose inferred type is not text.
 func (c *column) standsForNothing(text string) bool {
 	return c.placeholder.line != 0 && !c.declared && c.scalar != typeString && isPlaceholder(text)
 }
@@ -103,7 +103,7 @@ func (s *source) parseNumber(c *column, text string) (v datum.Value) {
 	return datum.Null
 }
 
-// parseTruth takes more than the survey does, for a column that is said to be boolean.
+// parseTruth reads a column that is declared boolean, so it accepts more spellings than inference does.
 func parseTruth(text string) datum.Value {
 	for i, word := range [...]string{"true", "false", "t", "f", "yes", "no", "y", "n", "1", "0"} {
 		if strings.EqualFold(text, word) {
@@ -113,7 +113,7 @@ func parseTruth(text string) datum.Value {
 	return datum.Null
 }
 
-// parseRarer is for the types whose parsers raise errors of their own.
+// parseRarer reads agtype, numerics and temporals, whose parsers raise their own errors.
 func (s *source) parseRarer(mem *ctx.Context, c *column, text string) datum.Value {
 	switch c.scalar {
 	case typeAgtype:
@@ -130,11 +130,13 @@ func (s *source) parseRarer(mem *ctx.Context, c *column, text string) datum.Valu
 	if d := splitDate(text); d.year != "" && kind.HasDate() {
 		order := c.order
 		if order == 0 && d.open {
-			if order = s.job.momentReadings(text) & eitherOrder; order == eitherOrder {
+			order = s.job.momentReadings(text) & eitherOrder
+			if order == eitherOrder {
 				panic(fault.New(fault.File, "", "%q may have its day or its month first; give the option dates as dmy or mdy", text))
 			}
 		}
-		if text = view(d.appendISO(s.job.room[:0], order)); d.clock != "" && kind == temporal.Date {
+		text = view(d.appendISO(s.job.room[:0], order))
+		if d.clock != "" && kind == temporal.Date {
 			kind = temporal.DateTime // Gremlin's Date has a time
 		}
 	}

@@ -27,18 +27,21 @@ func splitDate(text string) (d date) {
 		for isWord := n == 0; isWord && n < len(text) && (text[n]|0x20)-'a' < 26; {
 			n++
 		}
-		if parts[i], text = text[:n], text[n:]; n == 0 || i == 0 && n > 4 && parts[0][0] <= '9' {
+		parts[i], text = text[:n], text[n:]
+		if n == 0 || i == 0 && n > 4 && parts[0][0] <= '9' {
 			return date{}
 		}
 		if i < 2 {
-			if text = strings.TrimPrefix(text, ","); text == "" || strings.IndexByte("-/. ", text[0]) < 0 {
+			text = strings.TrimPrefix(text, ",")
+			if text == "" || strings.IndexByte("-/. ", text[0]) < 0 {
 				return date{}
 			}
 			text = text[1:]
 		}
 	}
 	if text != "" {
-		if d.clock = text[1:]; text[0] != 'T' && text[0] != ' ' || leadingDigits(d.clock) == 0 || !strings.Contains(d.clock, ":") {
+		d.clock = text[1:]
+		if text[0] != 'T' && text[0] != ' ' || leadingDigits(d.clock) == 0 || !strings.Contains(d.clock, ":") {
 			return date{}
 		}
 	}
@@ -88,7 +91,8 @@ func (d *date) appendISO(text []byte, order readings) []byte {
 	if d.clock == "" {
 		return text
 	}
-	if text = append(text, 'T'); leadingDigits(d.clock) == 1 {
+	text = append(text, 'T')
+	if leadingDigits(d.clock) == 1 {
 		text = append(text, '0')
 	}
 	return append(text, d.clock...)

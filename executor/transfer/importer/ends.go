@@ -37,7 +37,7 @@ type pool struct {
 	*idTable
 	labels []string
 	class  store.Class
-	// hadVertices counts those without the key too: edges that miss them all have the wrong key.
+	// hadVertices is set even if they all lack the key. An end that is not found is then an error, as the key may be wrong.
 	hadVertices bool
 }
 
@@ -84,13 +84,14 @@ func (f *vertexFinder) isFresh(ref datum.Ref) bool {
 	return int(ref>>6) < f.fresh.Len() && f.fresh.Items()[ref>>6]&(1<<(ref&63)) != 0
 }
 
-// pool reads the graph when an id is first sought there.
+// pool returns the pool for a label and a key. It reads the graph on first use.
 func (f *vertexFinder) pool(name poolName) *pool {
 	if p := f.pools[name]; p != nil {
 		return p
 	}
 	j, p := f.job, &pool{idTable: newIDTable(f.job.mem)}
-	if name.label = strings.Clone(name.label); name.label != "" {
+	name.label = strings.Clone(name.label)
+	if name.label != "" {
 		p.labels = []string{name.label}
 	}
 	if f.hadVertices {
@@ -132,7 +133,8 @@ type end struct {
 
 func (f *vertexFinder) newEnd(s *source, r role, label string) *end {
 	e := &end{vertexFinder: f, source: s, column: s.roles[r], labelColumn: s.roles[r+roleSourceLabel-roleSource], label: label}
-	if e.hasVertexFiles = f.job.count(Nodes) > 0; !e.hasVertexFiles {
+	e.hasVertexFiles = f.job.count(Nodes) > 0
+	if !e.hasVertexFiles {
 		e.label = cmp.Or(label, s.Label)
 	}
 	return e
@@ -177,7 +179,7 @@ func (e *end) find() datum.Ref {
 	panic(e.missing(label))
 }
 
-// mayHave lets a vertex of the import pass for any label if it was given none.
+// mayHave reports whether an imported vertex has a label. One with no labels matches any.
 func (e *end) mayHave(ref datum.Ref, label string) bool {
 	labels := e.job.Graph.Labels(e.job.Graph.Vertex(ref))
 	return len(labels) == 0 || slices.Contains(labels, label)

@@ -87,7 +87,7 @@ func (g *graphLoad) load(s *source) {
 	g.Scratch.Release(outer)
 }
 
-// vertexMaker returns what makes the present row's vertex, or rejects the row having made nothing.
+// vertexMaker returns a function that creates the current row's vertex. If it rejects the row, it creates nothing.
 func (g *graphLoad) vertexMaker(s *source) func() datum.Value {
 	column := s.roles[roleID]
 	if column == nil {
@@ -105,7 +105,7 @@ func (g *graphLoad) vertexMaker(s *source) func() datum.Value {
 	}
 }
 
-// edgeMaker is vertexMaker for edges, but leaves each waiting, with a null for its place.
+// edgeMaker is like vertexMaker, but only queues each edge. Its place in the batch is null until createWaiting runs.
 func (g *graphLoad) edgeMaker(s *source) func() datum.Value {
 	from, to := g.newEnd(s, roleSource, s.SourceLabel), g.newEnd(s, roleTarget, s.TargetLabel)
 	return func() datum.Value {
@@ -127,7 +127,7 @@ func (g *graphLoad) edgeMaker(s *source) func() datum.Value {
 	}
 }
 
-// createWaiting fills in the last rows of the batch.
+// createWaiting creates the queued edges, which are the last rows of the batch.
 func (g *graphLoad) createWaiting() {
 	w, edges := &g.waiting, g.rows.entities
 	g.job.Txn.CreateEdges(w.class, w.starts, w.targets, edges[len(edges)-len(w.starts):])
@@ -159,14 +159,15 @@ func (s *source) id(c *column) datum.Value {
 	return idOf(s.job.scratch.Context, text)
 }
 
-// class is that of the present row.
+// class returns the store's class for the current row's labels.
 func (g *graphLoad) class(kind datum.Kind) store.Class {
 	s, text := g.source, ""
 	if c := s.roles[roleLabel]; c != nil {
 		text = s.cells[c.index].text
 	}
 	if text != g.last.text || g.last.class == (store.Class{}) {
-		if g.last = g.classes[text]; g.last.class == (store.Class{}) {
+		g.last = g.classes[text]
+		if g.last.class == (store.Class{}) {
 			g.last = namedClass{strings.Clone(text), g.job.Txn.Class(kind, s.labels(text))}
 			g.classes[g.last.text] = g.last
 		}
@@ -196,7 +197,7 @@ func (g *graphLoad) flush() {
 	g.Scratch.Release(g.mark)
 }
 
-// placed says where in the file a batch broke a rule.
+// placed adds the file and the line to an error that a batch raised by breaking a rule.
 func (g *graphLoad) placed(raised *fault.Error) *fault.Error {
 	s, lines := g.source, g.rows.lines
 	if raised.Class == fault.Cancelled || raised.Class == fault.File || raised.Class == fault.Limit {

@@ -87,7 +87,8 @@ var markers = map[string]role{
 
 // readConventions takes apart headers such as ~id, code:ID(Airport), age:int and tags:String(set)[].
 func (c *column) readConventions(scratch *ctx.Context) {
-	if c.role = markers[strings.ToLower(c.header)]; c.role != roleProperty {
+	c.role = markers[strings.ToLower(c.header)]
+	if c.role != roleProperty {
 		c.name = ""
 		return
 	}

@@ -9,7 +9,7 @@ import (
 	"github.com/ebbgraph/ebb/executor/store"
 )
 
-// several stands for the vertices that share an id.
+// several is stored in place of a vertex for an id that more than one vertex has.
 const several = store.NoRef - 1
 
 // idTable finds vertices by the ids that files give them: integers or strings.
@@ -32,7 +32,7 @@ func newIDTable(parent *ctx.Context) *idTable {
 	return &idTable{mem: mem, texts: mem.NewChild("id text", ctx.Bump, ctx.Sizes{First: 1 << 10, Max: 256 << 10})}
 }
 
-// idOf makes one id of 7 and "7", and of 7.0 as a data frame writes it, but another of "007".
+// idOf normalizes an id: 7, "7" and a data frame's 7.0 are the same, but "007" is not.
 func idOf(mem *ctx.Context, text string) datum.Value {
 	whole := strings.TrimSuffix(text, ".0")
 	if len(whole) > 18 || whole == "" || whole[0] == '0' && len(whole) > 1 {
@@ -68,7 +68,7 @@ func (t *idTable) slot(id datum.Value) *datum.Ref {
 	return nil
 }
 
-// add takes an id that the table lacks.
+// add inserts an id that is not yet in the table.
 func (t *idTable) add(id datum.Value, ref datum.Ref) {
 	t.count++
 	if id.Kind() != datum.KindInt || id.Int() > int64(1024+8*t.count) && id.Int() >= int64(t.dense.Len()) {

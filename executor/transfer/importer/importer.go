@@ -35,7 +35,7 @@ type job struct {
 	// room is where a number or a date is written out again in the form that the engine reads.
 	room    []byte
 	sources []*source
-	// bytesDone counts those of the passes that have ended, and bytesInAll is 0 until it is needed.
+	// bytesDone is the bytes read by finished passes. bytesInAll is their final total, or 0 until progress is first reported.
 	bytesDone, bytesInAll int64
 }
 
@@ -80,7 +80,7 @@ func (j *job) count(as Content) (n int) {
 	return n
 }
 
-// nameAfterFiles gives labels where nothing else would tell several files' rows apart.
+// nameAfterFiles labels rows by their file's name, if there are several files and nothing else labels them.
 func (j *job) nameAfterFiles() {
 	for _, s := range j.sources {
 		needsName := j.count(s.As) > 1 && s.roles[roleLabel] == nil

@@ -47,8 +47,8 @@ func (s *source) inferType(c *column, fileDecimal byte) {
 	}
 }
 
-// inferDecimalMark returns why it could not tell, if that matters. 1,234 is a fraction where semicolons
-// stand in for commas, and else anyone's guess; 1.234 is one unless the file says otherwise.
+// inferDecimalMark sets a column's mark, and returns a message if it is ambiguous. 1,234 is a fraction in a file
+// separated by semicolons, and ambiguous in any other. 1.234 is a fraction unless the file shows otherwise.
 func (s *source) inferDecimalMark(c *column, fileDecimal byte) (doubt string) {
 	if s.isJSON() {
 		c.decimal = '.'
@@ -87,7 +87,7 @@ func (c *column) inferTemporalType() {
 	}
 }
 
-// whyText explains a column of text that looks like something else.
+// whyText says why a column that looks like another type was read as text.
 func (c *column) whyText() string {
 	switch {
 	case c.text.isDigits && c.seen&digits != 0:

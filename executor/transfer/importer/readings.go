@@ -27,7 +27,7 @@ const (
 	dayFirst
 	monthFirst
 
-	// These are not readings, but remarks on a value.
+	// The remaining bits are not readings. They are remarks on a value.
 	twoWays   // its readings give different values
 	digits    // it is digits that a number would not keep
 	nonFinite // it is NaN or an infinity
@@ -95,7 +95,8 @@ func (j *job) readingsOfText(text string) readings {
 	var found readings
 	for i, decimal := range [...]byte{'.', ','} {
 		if n := readNumeral(j.room, text, decimal); n.plain != nil && !n.isCode {
-			if found |= pointNumber << (2 * i); n.whole {
+			found |= pointNumber << (2 * i)
+			if n.whole {
 				found |= pointInteger << (2 * i)
 			}
 		}
@@ -143,7 +144,7 @@ func parseBoolean(text string) (truth, ok bool) {
 	return truth, truth || len(text) == 5 && strings.EqualFold(text, "false")
 }
 
-// isPlaceholder tells the words that programs and people put for a missing value.
+// isPlaceholder reports whether text is a usual word for a missing value.
 func isPlaceholder(text string) bool {
 	switch text {
 	case "NA", "N/A", "n/a", "#N/A", "NULL", "null", "None", `\N`, "-":

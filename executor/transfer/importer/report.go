@@ -32,7 +32,7 @@ func (j *job) record(keys []string, values ...datum.Value) datum.Value {
 	return datum.Map(entries)
 }
 
-// emit leaves the scratch as it was before detail was called.
+// emit reports an event, and then frees the scratch that detail used.
 func (j *job) emit(event, file string, line int, column string, detail func() datum.Value) {
 	mark, lineValue := j.scratch.Mark(), datum.Null
 	if line > 0 {
@@ -88,12 +88,13 @@ func (s *source) preview() {
 	})
 }
 
-// reportProgress takes how far the present pass has read.
+// reportProgress emits the fraction done, given the bytes that the current pass has read.
 func (j *job) reportProgress(bytes int64) {
 	if j.bytesInAll == 0 {
 		for _, s := range j.sources {
 			size := sizeOf(s.file, j.room[:1])
-			if j.bytesInAll += size; s.isSurveyed() {
+			j.bytesInAll += size
+			if s.isSurveyed() {
 				j.bytesInAll += size
 			}
 		}

@@ -87,7 +87,8 @@ func (s *source) assignRoles() {
 	source, target := s.findEnds()
 	hasEnds := source != nil && target != nil
 	if s.As == Undecided {
-		if s.As = Nodes; hasEnds {
+		s.As = Nodes
+		if hasEnds {
 			s.As = Edges
 		}
 	}
@@ -158,7 +159,7 @@ func (s *source) overrideType(c *column) {
 	}
 }
 
-// foldKeys gives keys one letter case, except those that it would confuse.
+// foldKeys puts keys in lower case, except where two would then be the same.
 func (s *source) foldKeys() {
 	taken := map[string]int{}
 	for _, c := range s.columns {
@@ -171,13 +172,14 @@ func (s *source) foldKeys() {
 	}
 }
 
-// listStored follows the survey, which shows whether a plain column has labels, and whether a nameless one is empty.
+// listStored lists the columns that become properties. It runs after the survey, which finds the label columns and the empty ones.
 func (s *source) listStored() {
 	s.adoptLabelColumn()
 	taken := map[string]int{}
 	for _, c := range s.columns {
 		if c.role == roleProperty && c.header == "" && !s.isJSON() {
-			if c.role, c.note = roleSkip, "it has no name"; c.values > 0 && c.index > 0 { // the first numbers the rows
+			c.role, c.note = roleSkip, "it has no name"
+			if c.values > 0 && c.index > 0 { // a nameless first column holds row numbers
 				panic(s.unusable("column %d has values, but no name on line %d; if the header is on another line, give it with the option headerLine", c.index+1, s.headerLine))
 			}
 		}

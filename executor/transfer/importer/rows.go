@@ -55,7 +55,8 @@ func (s *source) eachRow(p pass, visit func()) {
 	// A bad row unwinds out of the loop, which then starts again with the next.
 	loop := func() {
 		for reading = true; r.Next(); reading = true {
-			if reading, s.line = false, r.Line(); fill() {
+			reading, s.line = false, r.Line()
+			if fill() {
 				visit()
 				s.rows++
 			}
@@ -74,7 +75,8 @@ func (s *source) eachRow(p pass, visit func()) {
 		if raised != s.problem.raised || !j.SkipBadRows && !j.Preview {
 			panic(raised)
 		}
-		if j.scratch.Release(mark); p == loading {
+		j.scratch.Release(mark)
+		if p == loading {
 			s.skipped++
 			s.reportSkipped()
 		}
@@ -85,7 +87,7 @@ func (s *source) eachRow(p pass, visit func()) {
 	mem.Delete()
 }
 
-// openReader also returns how to fill s.cells from the reader's record, which says whether that is a row.
+// openReader also returns a function that fills s.cells from the current record, and reports whether the record is a row.
 func (s *source) openReader(mem *ctx.Context) (r reader, fill func() bool) {
 	if s.isJSON() {
 		objects := s.asJSON().Open(mem, s.list)
@@ -98,7 +100,7 @@ func (s *source) openReader(mem *ctx.Context) (r reader, fill func() bool) {
 	return records, func() bool { return s.fillFromCSV(records) }
 }
 
-// recover makes a problem of a reader's error, if the reader can go on.
+// recover turns a reader's error into a bad row, if the reader can go on.
 func (s *source) recover(r reader, raised *fault.Error) *fault.Error {
 	flaw, recovered := r.Recover()
 	if !recovered {
@@ -107,7 +109,8 @@ func (s *source) recover(r reader, raised *fault.Error) *fault.Error {
 	if raised.Code == "TextAfterQuote" {
 		flaw.Reason += "; if the file's quotes are plain text, give the option noQuotes"
 	}
-	if s.line = flaw.Line; !s.isJSON() && flaw.Column <= len(s.columns) {
+	s.line = flaw.Line
+	if !s.isJSON() && flaw.Column <= len(s.columns) {
 		return s.bad(s.columns[flaw.Column-1], raised.Code, "%s", flaw.Reason)
 	}
 	s.problem = problem{flaw.Line, nil, flaw.Reason, raised}
@@ -200,7 +203,10 @@ func (s *source) fillFromJSON(r *jsonrows.Reader) bool {
 		var c *column
 		if i < len(s.columns) && s.columns[i].header == key {
 			c = s.columns[i]
-		} else if c = s.byKey[key]; c == nil {
+		} else {
+			c = s.byKey[key]
+		}
+		if c == nil {
 			c = s.addKey(strings.Clone(key))
 		}
 		if value.Kind() == datum.KindString {
@@ -212,7 +218,7 @@ func (s *source) fillFromJSON(r *jsonrows.Reader) bool {
 	return true
 }
 
-// isEmptyString tells "" from a missing value, unless the file's writer quotes everything.
+// isEmptyString reports whether a cell is "" and not a missing value. In a row that quotes every field, it is missing.
 func (s *source) isEmptyString(c *cell) bool {
 	for i := 0; c.quoted && i < len(s.cells); i++ {
 		if !s.cells[i].quoted || s.isJSON() {

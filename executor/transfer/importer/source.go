@@ -43,7 +43,8 @@ func (j *job) open(file File) []*source {
 	s := &source{File: file, job: j}
 	var name string
 	s.file, name = textfile.Find(j.mem, j.Run.Files, file.URL)
-	if s.Name = cmp.Or(s.Name, name); s.format == anyFormat {
+	s.Name = cmp.Or(s.Name, name)
+	if s.format == anyFormat {
 		s.format = s.guessFormat()
 	}
 	if s.isJSON() {
@@ -59,7 +60,8 @@ func (j *job) open(file File) []*source {
 		s.dialect.FirstLine = s.headerLine
 	}
 	other := *s
-	if s.readHeader(); !s.holdsBoth() {
+	s.readHeader()
+	if !s.holdsBoth() {
 		s.assignRoles()
 		return []*source{s}
 	}

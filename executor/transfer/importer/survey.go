@@ -8,11 +8,12 @@ import (
 
 // tally is what the survey learns of a column.
 type tally struct {
-	// shared are the readings that every value has, and seen those and the remarks that any has.
+	// shared has the readings that every value allows. seen has the readings and remarks of any value.
 	shared, seen readings
-	// values counts those that are there, readable those that are more than text, and finite the true numbers.
+	// These count the values that are present, those that can be read as a type other than text, and the finite numbers.
 	values, readable, finite int64
-	// The first value that is only text, the first that ends all agreement, and so on.
+	// Examples for notes: the first value that is only text, that shares no reading with those before it, that is
+	// ambiguous, and that stands for a missing value.
 	text, odd, twoWay, placeholder example
 	// distinct has a few of the values of a column that may hold labels.
 	distinct map[string]bool
@@ -32,7 +33,7 @@ func (e *example) note(line int, text string) {
 	}
 }
 
-// needsSurvey reports whether anything about a column hangs on its values.
+// needsSurvey reports whether a column's type or role depends on its values.
 func (s *source) needsSurvey(c *column) bool {
 	switch {
 	case s.isJSON():
@@ -100,7 +101,8 @@ func (s *source) count(c *column, cell *cell) {
 	found := s.job.readingsOf(cell)
 	switch typed := found & everyReading &^ asText; {
 	case typed != 0:
-		if c.readable++; found&nonFinite == 0 {
+		c.readable++
+		if found&nonFinite == 0 {
 			c.finite++
 		}
 		if c.shared&typed&^eitherOrder == 0 || typed&anyMoment != 0 && c.shared&typed&eitherOrder == 0 {
@@ -134,7 +136,7 @@ func (s *source) fileDecimal() (decimal byte) {
 	return decimal
 }
 
-// decimalMark is the one with which all of a column's numbers can be read, or 0 for both or neither.
+// decimalMark returns the mark with which all of a column's numbers can be read, or 0 if both or neither will do.
 func (t *tally) decimalMark() byte {
 	switch t.shared & (pointNumber | commaNumber) {
 	case pointNumber:

@@ -10,7 +10,7 @@ import (
 	"github.com/ebbgraph/ebb/ctx"
 )
 
-// Tables is the database's.
+// Tables is how an import reaches the database's SQL tables.
 type Tables interface {
 	// Columns returns nil if there is no such table.
 	Columns(table string) []TableColumn
@@ -40,7 +40,8 @@ func (s *source) sqlName(name string) string {
 
 // fitTable names the columns. Those of a table that exists have their types from it.
 func (s *source) fitTable() {
-	if s.Table = cmp.Or(s.Table, s.stem()); s.job.Tables.Columns(s.Table) == nil {
+	s.Table = cmp.Or(s.Table, s.stem())
+	if s.job.Tables.Columns(s.Table) == nil {
 		s.Table = s.sqlName(s.Table)
 	}
 	existing := s.job.Tables.Columns(s.Table)
@@ -104,7 +105,8 @@ func (s *source) loadTable() {
 		})
 	}
 	if raised := fault.Catch(func() { s.job.Tables.Fill(s.Table, columns, rows) }); raised != nil {
-		if raised.Offset = fault.Nowhere; raised.Class == fault.Constraint {
+		raised.Offset = fault.Nowhere
+		if raised.Class == fault.Constraint {
 			raised = fault.New(raised.Class, raised.Code, "%q: %s", s.Name, raised.Message)
 		}
 		panic(raised)

@@ -78,7 +78,8 @@ func judge(sample []byte) Encoding {
 			run = 0
 			continue
 		}
-		if run++; run > longestRun || windows1252(sample[at]) < 0 {
+		run++
+		if run > longestRun || windows1252(sample[at]) < 0 {
 			return UTF8
 		}
 		if at < next || at > sampleSize-utf8.UTFMax {
@@ -127,7 +128,8 @@ func (e Encoding) decode(units []byte) (character rune, width int) {
 		return first, 2
 	}
 	if len(units) >= 4 {
-		if character = utf16.DecodeRune(first, e.unit(units[2:])); character != utf8.RuneError {
+		character = utf16.DecodeRune(first, e.unit(units[2:]))
+		if character != utf8.RuneError {
 			return character, 4
 		}
 	}

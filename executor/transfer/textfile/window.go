@@ -88,7 +88,8 @@ func (w *Window) SkipLine() {
 		at, isLast := bytes.IndexAny(pending, "\r\n"), w.AtEnd || w.Err != nil
 		switch {
 		case at < 0:
-			if w.Start = w.End; isLast {
+			w.Start = w.End
+			if isLast {
 				return
 			}
 		case at+1 == len(pending) && !isLast:

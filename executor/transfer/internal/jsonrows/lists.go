@@ -33,7 +33,7 @@ func (f File) Lists(parent *ctx.Context) (names []string) {
 	return names
 }
 
-// LooksLikeJSON goes by a file's first characters.
+// LooksLikeJSON reports whether a file's first characters are those of JSON.
 func (f File) LooksLikeJSON(parent *ctx.Context) bool {
 	mem := parent.NewChild("JSON reader", ctx.AllocSet, ctx.SmallSizes)
 	defer mem.Delete()
@@ -41,7 +41,7 @@ func (f File) LooksLikeJSON(parent *ctx.Context) bool {
 	return r.accept('{') && (r.accept('"') || r.accept('}')) || r.inArray && r.accept(']')
 }
 
-// eachMember stands before each value of an object in turn, until visit returns false.
+// eachMember calls visit with the reader before each value of an object, until visit returns false.
 // It reports whether it got to the object's end.
 func (r *Reader) eachMember(visit func(key string) bool) bool {
 	for more := r.accept('{'); more && r.peek() == '"'; more = r.accept(',') {
@@ -50,7 +50,8 @@ func (r *Reader) eachMember(visit func(key string) bool) bool {
 			return false
 		}
 		key := strings.Clone(r.text(span{int32(r.input.Start + 1), int32(end - 1)}))
-		if r.advance(end); !r.accept(':') || !visit(key) {
+		r.advance(end)
+		if !r.accept(':') || !visit(key) {
 			return false
 		}
 		r.skipValue()
@@ -77,7 +78,8 @@ func (r *Reader) skipValue() {
 				depth--
 			}
 		}
-		if r.advance(r.input.End); !r.fill() {
+		r.advance(r.input.End)
+		if !r.fill() {
 			return
 		}
 	}
@@ -86,7 +88,8 @@ func (r *Reader) skipValue() {
 // peek skips white space and returns the next byte, or 0. A key that starts there is in the buffer.
 func (r *Reader) peek() byte {
 	for {
-		if r.advance(r.afterSpace(r.input.Start)); r.input.End-r.input.Start >= longestKey || !r.fill() {
+		r.advance(r.afterSpace(r.input.Start))
+		if r.input.End-r.input.Start >= longestKey || !r.fill() {
 			return r.input.ByteAt(r.input.Start)
 		}
 	}

@@ -90,7 +90,7 @@ func (r *Reader) Next() bool {
 	}
 }
 
-// Recover follows an error from Next. It says what was wrong, and moves past the
+// Recover is called after an error from Next. It says what was wrong, and moves past the
 // row's first line. Only JSON Lines has a place from which to go on.
 func (r *Reader) Recover() (flaw textfile.Flaw, recovered bool) {
 	if r.inArray || r.wrapped || r.input.Err != nil {
@@ -143,7 +143,7 @@ func (r *Reader) decode(end int) {
 	}
 }
 
-// value has short ways with the commonest values.
+// value decodes one value, with fast paths for the commonest kinds.
 func (r *Reader) value(text string) datum.Value {
 	if text[0]-'0' <= 9 {
 		if number := datum.ParseNumber(text); !number.IsNull() {
@@ -160,7 +160,7 @@ func (r *Reader) value(text string) datum.Value {
 	return datum.ParseText(r.values, text)
 }
 
-// advance takes the text up to an offset.
+// advance consumes the text up to an offset.
 func (r *Reader) advance(to int) {
 	for _, b := range r.input.Pending()[:to-r.input.Start] {
 		switch {

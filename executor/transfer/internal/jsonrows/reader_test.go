@@ -116,7 +116,8 @@ func FuzzReader(f *testing.F) {
 			}
 			want = append(want, row{})
 			for key, raw := range object {
-				if want[i][key] = string(raw); raw[0] == '"' {
+				want[i][key] = string(raw)
+				if raw[0] == '"' {
 					want[i][key] = values[i][key].(string)
 				}
 			}

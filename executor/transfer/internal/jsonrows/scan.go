@@ -1,33 +1,39 @@
 package jsonrows
 
-// A scan takes no text, so when the buffer runs out it can start over with more. The
+// A scan consumes no text, so when the buffer runs out it can start over with more. The
 // zeros that follow the buffer's text stop it with no test for the end. Each function
 // returns where it stopped, and what it expected there if that is not the end of its part.
 
 // scanObject finds the members of the object at the window's start.
 func (r *Reader) scanObject() (at int, expected string) {
 	r.members.Truncate(0)
-	if at = r.input.Start; r.input.ByteAt(at) != '{' {
+	at = r.input.Start
+	if r.input.ByteAt(at) != '{' {
 		return at, "an object for each row"
 	}
 	for at = r.afterSpace(at + 1); r.input.ByteAt(at) != '}'; {
 		var m member
-		if m.rawKey.from = int32(at); r.input.ByteAt(at) != '"' {
+		m.rawKey.from = int32(at)
+		if r.input.ByteAt(at) != '"' {
 			return at, "a key in double quotes"
 		}
-		if at, expected = r.scanString(at); expected != "" {
+		at, expected = r.scanString(at)
+		if expected != "" {
 			return at, expected
 		}
-		if m.rawKey.to, at = int32(at), r.afterSpace(at); r.input.ByteAt(at) != ':' {
+		m.rawKey.to, at = int32(at), r.afterSpace(at)
+		if r.input.ByteAt(at) != ':' {
 			return at, "a colon"
 		}
 		m.raw.from = int32(r.afterSpace(at + 1))
-		if at, expected = r.scanValue(int(m.raw.from)); expected != "" {
+		at, expected = r.scanValue(int(m.raw.from))
+		if expected != "" {
 			return at, expected
 		}
 		m.raw.to = int32(at)
 		r.members.Append(r.mem, m)
-		if at = r.afterSpace(at); r.input.ByteAt(at) == ',' {
+		at = r.afterSpace(at)
+		if r.input.ByteAt(at) == ',' {
 			at = r.afterSpace(at + 1)
 		} else if r.input.ByteAt(at) != '}' {
 			return at, "a comma or }"
@@ -66,13 +72,15 @@ func (r *Reader) scanValue(start int) (at int, expected string) {
 	for at = start; ; {
 		switch b := r.input.ByteAt(at); {
 		case b == '"' && (depth > 0 || at == start):
-			if at, expected = r.scanString(at); expected != "" || depth == 0 {
+			at, expected = r.scanString(at)
+			if expected != "" || depth == 0 {
 				return at, expected
 			}
 		case b == '[' || b == '{':
 			at, depth = at+1, depth+1
 		case (b == ']' || b == '}') && depth > 0:
-			if at, depth = at+1, depth-1; depth == 0 {
+			at, depth = at+1, depth-1
+			if depth == 0 {
 				return at, ""
 			}
 		case depth > 0 && b == 0:
