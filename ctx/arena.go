@@ -102,7 +102,7 @@ func (a *Arena) Close() {
 
 func (a *Arena) headroom() int64 { return a.limit - a.root.treeBytes }
 
-// admits decides on one request for size more bytes.
+// admits reports whether a request for size more bytes may be granted.
 func (a *Arena) admits(size int) bool {
 	if a.failIn == 1 && a.keepFailing {
 		return false
@@ -124,7 +124,10 @@ func (a *Arena) take(size int, owner uint32) block {
 		if b.isWholeSlab() {
 			a.idle -= int64(b.size())
 		}
-	} else if b = a.addSlab(extentOf(size)); b == 0 {
+	} else {
+		b = a.addSlab(extentOf(size))
+	}
+	if b == 0 {
 		return 0
 	}
 	header := b.header()

@@ -61,7 +61,7 @@ func guardFreed(p Ptr) {
 	poison(p, headerAt(p).usable())
 }
 
-// checkChunk insists that p is a live, intact chunk of c.
+// checkChunk panics unless p is a live, intact chunk of c.
 func (c *Context) checkChunk(p Ptr) {
 	c.checkAlive()
 	if !c.arena.holds(p) || guardOf(p).state != chunkLive {
@@ -92,7 +92,7 @@ func (c *Context) checkSentinel(p Ptr) {
 // retireChunks checks and poisons the chunks of b from an address on.
 func (c *Context) retireChunks(b block, from Ptr) {
 	top := Ptr(b) + Ptr(b.header().top)
-	// First, so that the deletion that follows a report does not report it again.
+	// Do this first, so that deleting the context after a failed check does not fail again.
 	b.header().top = uint32(from - Ptr(b))
 	for p := from + chunkPrefix; p < top; p += Ptr(headerAt(p).usable() + chunkOverhead) {
 		switch guardOf(p).state {
@@ -118,7 +118,7 @@ func (c *Context) retireSince(m Mark) {
 	}
 }
 
-// checkMark insists that c is a Bump, and that m is not beyond its cursor.
+// checkMark panics unless c is a Bump and m is at or before its cursor.
 func (c *Context) checkMark(m Mark) {
 	c.checkAlive()
 	if c.kind != Bump {

@@ -24,7 +24,7 @@ func (c *Context) generationAdvance(need int) {
 	} else {
 		c.current = c.addBlock(need)
 	}
-	// An empty block that was too small has no chunk whose freeing would retire it.
+	// Retire an empty block now. It has no chunk left to free, so nothing else would.
 	if old != 0 && old.header().live == 0 {
 		c.generationRetire(old)
 	}
@@ -38,7 +38,7 @@ func (c *Context) generationFree(b block) {
 	}
 }
 
-// generationRetire deals with a block that has no live chunk.
+// generationRetire empties a block that has no live chunk, and keeps it for reuse or gives it back.
 func (c *Context) generationRetire(b block) {
 	switch {
 	case b == c.current || b == c.blocks.first:

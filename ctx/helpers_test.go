@@ -47,7 +47,8 @@ func refusal(f func()) (refused *LimitError) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			var ok bool
-			if refused, ok = cause.(*LimitError); !ok {
+			refused, ok = cause.(*LimitError)
+			if !ok {
 				panic(cause)
 			}
 		}

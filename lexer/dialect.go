@@ -19,7 +19,7 @@ type opening struct {
 
 func (o *opening) advance() { o.Token = o.scanner.Next() }
 
-// accept passes one of some words, which have spaces between them.
+// accept skips the current word if it is in a list separated by spaces.
 func (o *opening) accept(words string) bool {
 	for word := range strings.SplitSeq(words, " ") {
 		if o.Kind == Word && strings.EqualFold(o.scanner.s.text[o.Offset:o.End], word) {
@@ -38,13 +38,14 @@ func (o *opening) acceptName() bool {
 	return isName
 }
 
-// acceptBracket passes a pair of parentheses with all that is between them.
+// acceptBracket skips a pair of parentheses with all that is between them.
 func (o *opening) acceptBracket() bool {
 	if o.Kind != LeftParen {
 		return false
 	}
 	for depth := 1; depth > 0 && o.Kind != EOF && o.Kind != Semicolon; {
-		if o.advance(); o.Kind == LeftParen {
+		o.advance()
+		if o.Kind == LeftParen {
 			depth++
 		} else if o.Kind == RightParen {
 			depth--

@@ -76,7 +76,8 @@ func unescape(text string) (r rune, size int, flaw Flaw) {
 	case 't', 'T':
 		return '\t', 2, NoFlaw
 	case 'u', 'U':
-		switch r, size = codePoint(text); {
+		r, size = codePoint(text)
+		switch {
 		case utf16.IsSurrogate(r):
 			return 0, 0, LoneSurrogate
 		case !utf8.ValidRune(r):

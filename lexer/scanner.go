@@ -72,7 +72,7 @@ func (s *Scanner) atWideLetter() bool {
 	return unicode.In(r, unicode.L, unicode.Nl, unicode.Pc)
 }
 
-// skipBlanks passes white space and comments, but stops at an unclosed comment.
+// skipBlanks skips white space and comments, but stops at an unclosed comment.
 func (s *Scanner) skipBlanks() {
 	for s.skipSpace(); s.peek(0) == '/'; s.skipSpace() {
 		switch s.peek(1) {
@@ -90,7 +90,7 @@ func (s *Scanner) skipBlanks() {
 	}
 }
 
-// skipPreamble passes the comments of either language, which may come before a statement of either.
+// skipPreamble skips the comments before a statement. Both languages' are allowed, since its language is not yet known.
 func (s *Scanner) skipPreamble() {
 	for s.skipBlanks(); s.peek(0) == '-' && s.peek(1) == '-'; s.skipBlanks() {
 		s.skipLine()
@@ -150,7 +150,8 @@ func (s *Scanner) number() (Kind, Flaw) {
 		kind = s.decimal()
 	}
 	end := s.pos
-	if s.skipWord(); !sound || s.pos != end {
+	s.skipWord()
+	if !sound || s.pos != end {
 		return Invalid, MalformedNumber
 	}
 	return kind, NoFlaw
@@ -178,7 +179,7 @@ func (s *Scanner) decimal() Kind {
 	return kind
 }
 
-// digits passes digits, which single underscores may group, and reports whether there were any.
+// digits skips digits, which single underscores may group, and reports whether there were any.
 func (s *Scanner) digits(valid func(byte) bool) bool {
 	start := s.pos
 	for valid(s.peek(0)) || s.peek(0) == '_' && valid(s.peek(1)) {
@@ -201,7 +202,7 @@ func (s *Scanner) quotedString(quote byte) Flaw {
 	return UnclosedString
 }
 
-// quotedName passes a name in backticks, within which two stand for one.
+// quotedName skips a name in backticks, in which a doubled backtick stands for one.
 func (s *Scanner) quotedName() Flaw {
 	for s.peek(0) == '`' {
 		length := strings.IndexByte(s.text[s.pos+1:], '`')

@@ -29,7 +29,7 @@ func Split(script string) []Statement {
 	return statements
 }
 
-// finishStatement passes a statement and its semicolon, and returns the end of its last token.
+// finishStatement skips a statement and its semicolon, and returns the end of its last token.
 func (q *SQLScanner) finishStatement(isSQL bool) (end int, terminated bool) {
 	next := q.s.Next
 	if isSQL {

@@ -69,7 +69,8 @@ func nestedCommentLength(text string) int {
 		case "/*":
 			at, depth = at+1, depth+1
 		case "*/":
-			if at, depth = at+1, depth-1; depth == 0 {
+			at, depth = at+1, depth-1
+			if depth == 0 {
 				return at + 1
 			}
 		}
@@ -83,13 +84,14 @@ func (s *Scanner) sqlNumber() (Kind, Flaw) {
 	if kind != Integer || s.peek(0) != '.' || s.peek(1) == '.' {
 		return kind, flaw
 	}
-	if s.pos++; s.peek(0)|0x20 == 'e' && isDigit(s.peek(1)) {
+	s.pos++
+	if s.peek(0)|0x20 == 'e' && isDigit(s.peek(1)) {
 		s.decimal()
 	}
 	return Float, NoFlaw
 }
 
-// doubling passes text in quotes, within which two stand for one.
+// doubling skips quoted text, in which a doubled quote stands for one.
 func (s *Scanner) doubling(quote byte, unclosed Flaw) Flaw {
 	for s.peek(0) == quote {
 		length := strings.IndexByte(s.text[s.pos+1:], quote)
@@ -109,7 +111,7 @@ func (s *Scanner) escapeString() (flaw Flaw) {
 	return flaw
 }
 
-// dollar passes a parameter, or a string between two tags such as $$ or $body$.
+// dollar skips a parameter, or a string between two tags such as $$ or $body$.
 func (s *Scanner) dollar() (Kind, Flaw) {
 	start := s.pos
 	for s.pos++; isLetter(s.peek(0)) || isDigit(s.peek(0)) || s.peek(0) >= utf8.RuneSelf; {
@@ -160,7 +162,8 @@ func SQLStringValue(text string) (value string, flaw Flaw, offset int) {
 		size := 1
 		switch text[at] {
 		case '\\':
-			if out, size, flaw = appendSQLEscape(out, text[at:end]); flaw != NoFlaw {
+			out, size, flaw = appendSQLEscape(out, text[at:end])
+			if flaw != NoFlaw {
 				return "", flaw, at
 			}
 		case '\'':

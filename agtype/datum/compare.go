@@ -32,7 +32,7 @@ func truth(b bool) Truth {
 	return False
 }
 
-// Equal is Cypher's a = b. It is Unknown when the answer hangs on a null, at any depth.
+// Equal is Cypher's a = b. It is Unknown when the answer depends on a null, at any depth.
 func Equal(a, b Value) Truth {
 	kind := a.Kind()
 	if kind != b.Kind() {

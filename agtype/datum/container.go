@@ -58,7 +58,8 @@ func GetEach(values []Value, key string, out []Value) int {
 		entries := v.Entries()
 		if at >= len(entries) || entries[at].Key != known {
 			var found bool
-			if at, found = findKey(entries, key); !found {
+			at, found = findKey(entries, key)
+			if !found {
 				out[i] = Null
 				continue
 			}

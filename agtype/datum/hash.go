@@ -30,7 +30,7 @@ func HashInt(i int64) uint32 {
 // HasOwnHash reports whether v is an integer from 0 below 2^32. No two of those have one Hash.
 func (v Value) HasOwnHash() bool { return v.Kind() == KindInt && v.word>>32 == 0 }
 
-// stir needs no 128-bit product, which WebAssembly lacks.
+// stir mixes a word's bits without a 128-bit product, which WebAssembly lacks.
 func stir(h uint64) uint64 {
 	h *= golden
 	return h ^ h>>32

@@ -49,7 +49,8 @@ func parseJSONNumber(mem *ctx.Context, word string) Value {
 	if number.Kind() == KindInt || number.Kind() == KindFloat && printsAs(number.Float(), word) {
 		return number
 	}
-	if number = ParseNumeric(mem, word); number.IsNull() {
+	number = ParseNumeric(mem, word)
+	if number.IsNull() {
 		return Null
 	}
 	return JSONNumber(number)

@@ -11,7 +11,7 @@ import (
 // The payload of a numeric is a numeric.Decimal: its canonical text, such as -12.50.
 func (v Value) decimal() numeric.Decimal { return v.Bytes() }
 
-// keep copies a calculator's result into mem, and releases the calculator. No result is null.
+// keep copies a calculator's result into mem, and releases the calculator. A nil result becomes null.
 func keep(mem *ctx.Context, c *numeric.Calculator, result numeric.Decimal) (v Value) {
 	if result != nil {
 		v = copyBytes(mem, KindNumeric, result)
@@ -106,7 +106,7 @@ func unary(mem *ctx.Context, f func(*numeric.Calculator, numeric.Decimal) numeri
 	return keep(mem, c, f(c, v.decimal()))
 }
 
-// exactly applies an operator to two numbers, of which one is a numeric.
+// exactly applies an operator in decimal arithmetic. At least one operand is a numeric.
 func exactly(mem *ctx.Context, f func(*numeric.Calculator, numeric.Decimal, numeric.Decimal) numeric.Decimal, a, b Value) Value {
 	a, b = ToNumeric(mem, a), ToNumeric(mem, b)
 	c := numeric.Acquire()

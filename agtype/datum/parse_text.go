@@ -54,7 +54,7 @@ func (p *textParser) value(depth int) (v Value) {
 	return v
 }
 
-// cast reads the name of the type that v is given.
+// cast reads the type's name after ::, and converts v to that type.
 func (p *textParser) cast(v Value) Value {
 	switch name := p.word(); {
 	case name == "integer" && v.Kind() == KindInt:
@@ -175,7 +175,8 @@ func (p *textParser) escape() rune {
 		return r
 	}
 	low, _ := p.codeUnit()
-	if r = utf16.DecodeRune(r, low); r == utf8.RuneError {
+	r = utf16.DecodeRune(r, low)
+	if r == utf8.RuneError {
 		p.at = start
 		panic(p.expected("both halves of a surrogate pair"))
 	}

@@ -107,7 +107,7 @@ func (r *binaryReader) bytes(n int) (taken []byte) {
 	return taken
 }
 
-// take runs one of msgp's readers on a value of its type, so that it can only fall short.
+// take runs one of msgp's readers. The value's type has been checked, so the only error is truncated input.
 func take[T any](r *binaryReader, read func([]byte) (T, []byte, error)) T {
 	v, rest, err := read(r.rest)
 	if err != nil {

@@ -116,7 +116,7 @@ func component(owner Value, name string) Value {
 	return Int(owner.Moment().Component(name))
 }
 
-// later is a temporal or a duration, plus a duration.
+// later adds a duration to a temporal or to another duration.
 func later(mem *ctx.Context, v Value, by temporal.Duration) Value {
 	if v.Kind() == KindDuration {
 		return Duration(mem, v.Duration().Plus(by))

@@ -97,7 +97,7 @@ func (b *Buffer) printNumeric(v Value, form *textForm) {
 	b.printSuffix("::numeric", form)
 }
 
-// printTemporal has nothing to escape, even in a zone's name.
+// printTemporal writes the text as it is: nothing in it needs escaping, even in a zone's name.
 func (b *Buffer) printTemporal(v Value, form *textForm) {
 	b.appendByte('"')
 	b.used += len(plainText(b.spare(maxPlainText), v))

@@ -137,7 +137,8 @@ func appendString(b []byte, s string) ([]byte, error) {
 func appendList(b []byte, list reflect.Value, depth int) (_ []byte, err error) {
 	b = msgp.AppendArrayHeader(b, uint32(list.Len()))
 	for i := range list.Len() {
-		if b, err = appendValue(b, list.Index(i).Interface(), depth); err != nil {
+		b, err = appendValue(b, list.Index(i).Interface(), depth)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -151,10 +152,12 @@ func appendMap(b []byte, m reflect.Value, depth int) (_ []byte, err error) {
 	b = msgp.AppendMapHeader(b, uint32(m.Len()))
 	for entry := m.MapRange(); entry.Next(); {
 		key := entry.Key().String()
-		if b, err = appendString(b, key); err != nil {
+		b, err = appendString(b, key)
+		if err != nil {
 			return nil, err
 		}
-		if b, err = appendValue(b, entry.Value().Interface(), depth); err != nil {
+		b, err = appendValue(b, entry.Value().Interface(), depth)
+		if err != nil {
 			if depth == 1 { // the outermost key is the parameter's name
 				err = fmt.Errorf("%.40q: %w", key, err)
 			}

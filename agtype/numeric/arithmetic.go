@@ -70,7 +70,8 @@ func (c *Calculator) Divide(a, b Decimal) Decimal {
 	}
 	weight, first := a.firstGroup()
 	divisorWeight, divisorFirst := b.firstGroup()
-	if weight -= divisorWeight; first <= divisorFirst {
+	weight -= divisorWeight
+	if first <= divisorFirst {
 		weight -= groupDigits
 	}
 	scale := inexactScale(weight, max(a.scale(), b.scale()))

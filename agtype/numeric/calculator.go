@@ -17,7 +17,7 @@ type Calculator struct {
 
 var calculators = sync.Pool{New: func() any { return new(Calculator) }}
 
-// Acquire lends a calculator. One that an error leaves unreleased is only garbage.
+// Acquire takes a calculator from the pool. If an error skips Release, the collector frees it.
 func Acquire() *Calculator { return calculators.Get().(*Calculator) }
 
 // Release gives c back.
@@ -26,7 +26,7 @@ func (c *Calculator) Release() {
 	calculators.Put(c)
 }
 
-// register lends an integer of any value. math/big allocates when a product or
+// register returns a temporary integer, whose value is undefined. math/big allocates when a product or
 // quotient overwrites its operand, so each gets a register of its own.
 func (c *Calculator) register() *big.Int {
 	if c.used == len(c.registers) {

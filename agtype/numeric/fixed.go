@@ -65,7 +65,7 @@ func (c *Calculator) lnOfPower(a, b Decimal, bits uint) *big.Int {
 	if Compare(a, one) == 0 {
 		return c.register().SetInt64(0)
 	}
-	// No other a is nearer to one than its scale allows, so a larger b takes the power out of range.
+	// Unless a is one, its scale bounds how near to one it is, so a larger b takes the power out of range.
 	extra := bitsFor(min(max(b.weight(), 0), a.scale()+8))
 	product := c.register().Mul(c.ln(a, bits+extra), c.load(b, b.scale()))
 	return c.quotient(product.Rsh(product, extra), c.tenTo(b.scale()))

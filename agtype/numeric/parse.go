@@ -32,7 +32,8 @@ func (c *Calculator) parseFinite(text string, negative bool) Decimal {
 		return nil
 	}
 	scale := len(fraction) - exponent
-	if whole = strings.TrimLeft(whole, "0"); whole == "" {
+	whole = strings.TrimLeft(whole, "0")
+	if whole == "" {
 		fraction = strings.TrimLeft(fraction, "0")
 	}
 	if len(whole)+len(fraction) > MaxWholeDigits+MaxScale {

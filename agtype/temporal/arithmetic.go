@@ -76,7 +76,8 @@ func wholeDays(from, to Moment) (first, last int64) {
 		return 0, 0
 	}
 	from, to = aligned(from, to)
-	switch to = to.in(from.Zone); {
+	to = to.in(from.Zone)
+	switch {
 	case to.Day > from.Day && to.Clock < from.Clock:
 		to.Day--
 	case to.Day < from.Day && to.Clock > from.Clock:
@@ -93,7 +94,8 @@ func (m Moment) completed(other Moment) Moment {
 		m.Day = other.Day
 	}
 	zoned := m.Kind.HasZone()
-	if m.Kind = DateTime; zoned {
+	m.Kind = DateTime
+	if zoned {
 		return m
 	}
 	m.Zone = other.Zone

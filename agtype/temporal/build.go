@@ -38,7 +38,8 @@ func (f *Fields) zoned(m Moment) Moment {
 		return m.placed(false)
 	}
 	m.Zone = f.time.Zone
-	if m = m.As(f.Kind).placed(true); f.hasZone {
+	m = m.As(f.Kind).placed(true)
+	if f.hasZone {
 		return m.in(zone).As(f.Kind)
 	}
 	return m

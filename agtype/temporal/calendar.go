@@ -55,7 +55,8 @@ func clampedDay(year, month, day int64) int64 {
 func plusMonths(day, months int64) int64 {
 	year, month, dayOfMonth := civil(day)
 	months = add(year*12+month-1, months)
-	if year = floorDiv(months, 12); year < -maxYear || year > maxYear {
+	year = floorDiv(months, 12)
+	if year < -maxYear || year > maxYear {
 		panic(outOfCalendar())
 	}
 	return clampedDay(year, floorMod(months, 12)+1, dayOfMonth)

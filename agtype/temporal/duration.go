@@ -146,7 +146,7 @@ func (s *Sum) Duration() Duration {
 	return NewDuration(months.whole, days.whole, seconds.whole, int64(seconds.nanos))
 }
 
-// settled adds nanos, and leaves less than one unit over, with the sign of the total.
+// settled adds nanos and carries them into the count, leaving less than one unit, with the sign of the total.
 func (t tally) settled(nanos, unit float64) tally {
 	carried, own := math.Mod(nanos, unit), math.Mod(t.nanos, unit)
 	rest := math.Mod(carried+own, unit)

@@ -136,7 +136,7 @@ func (f *Fields) get(which field, least, most, fallback int64) int64 {
 	return within(fieldNames[which], f.values[which], least, most)
 }
 
-// need refuses the fields in dependents unless the larger one is there.
+// need fails if any field in dependents is given without the larger field.
 func (f *Fields) need(larger field, dependents fieldSet) {
 	for which := range fieldCount {
 		if f.given&dependents&(1<<which) != 0 && !f.has(larger) {

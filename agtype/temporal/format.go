@@ -75,7 +75,8 @@ func (d Duration) AppendText(text []byte) []byte {
 		return text
 	}
 	text = appendPart(appendPart(append(text, 'T'), seconds/3600, 'H'), seconds/60%60, 'M')
-	if seconds %= 60; nanos == 0 {
+	seconds %= 60
+	if nanos == 0 {
 		return appendPart(text, seconds, 'S')
 	}
 	if nanos < 0 {

@@ -90,7 +90,7 @@ func (m Moment) EpochSeconds() int64 { return m.wallSeconds() - int64(m.Zone.Off
 // Nanosecond is the part of the second that has passed.
 func (m Moment) Nanosecond() int64 { return m.Clock % nanosPerSecond }
 
-// in is the same instant on another zone's clocks.
+// in returns the same instant in another zone.
 func (m Moment) in(zone Zone) Moment { return atInstant(m.EpochSeconds(), m.Nanosecond(), zone) }
 
 func (m Moment) checked() Moment {

@@ -40,7 +40,8 @@ func Parse(kind Kind, text string) Moment {
 		return f.Moment()
 	}
 	m := f.Moment()
-	if m.Zone.Name = name; m.Zone.at(m.EpochSeconds()) != m.Zone {
+	m.Zone.Name = name
+	if m.Zone.at(m.EpochSeconds()) != m.Zone {
 		panic(invalid("%.100q has an offset that %s does not have at that time", text, name))
 	}
 	return m

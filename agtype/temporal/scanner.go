@@ -2,7 +2,7 @@ package temporal
 
 import "math"
 
-// scanner reads the pieces of ISO 8601. After a piece that is not there, it is never done.
+// scanner reads the pieces of ISO 8601. Once an expected piece is missing, done stays false.
 type scanner struct {
 	rest   string
 	failed bool

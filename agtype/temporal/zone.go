@@ -33,7 +33,7 @@ func (z Zone) at(epochSeconds int64) Zone {
 	return z
 }
 
-// placed settles a wall-clock reading in its zone, as java.time does. One that the
+// placed finds the offset of a wall-clock reading in its zone, as java.time does. One that the
 // clocks skipped moves on by the length of the gap. One that they showed twice
 // is the earlier, unless keepOffset is set and m's offset is one of the two.
 func (m Moment) placed(keepOffset bool) Moment {

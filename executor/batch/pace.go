@@ -26,7 +26,7 @@ func (p *Pace) Rows(r *Run) int {
 // Begin is called as a batch is about to be pushed.
 func (p *Pace) Begin(r *Run) { p.outer, r.heaviest = r.heaviest, 0 }
 
-// End learns from a batch of n rows, whose scratch has been released.
+// End adjusts the pace after a batch of n rows, once its scratch has been released.
 func (p *Pace) End(r *Run, n int) {
 	if r.heaviest > batchBytes || n == p.rows {
 		fit := n * batchBytes / max(r.heaviest, 1)

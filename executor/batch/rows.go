@@ -34,7 +34,7 @@ func (s *Scratch) Gather(from Vector, rows Rows) Vector {
 	return out
 }
 
-// Pick is Gather for rows that are distinct and in order. It copies only if they have gaps.
+// Pick is like Gather, for rows that are distinct and in order. It copies only if they have gaps.
 func (s *Scratch) Pick(from Vector, rows Rows) Vector {
 	if first := int(rows[0]); int(rows[len(rows)-1])-first == len(rows)-1 {
 		return from[first : first+len(rows)]
@@ -84,7 +84,7 @@ func (s *SlotSet) List() []plan.Slot {
 	return slots
 }
 
-// Held keeps hold of some of the frame's vectors while the frame is used for other batches.
+// Held saves some of the frame's vectors while the frame is used for other batches.
 type Held struct {
 	Slots   []plan.Slot
 	Vectors []Vector

@@ -14,7 +14,8 @@ const entriesPerCheckpoint = 1024
 func (s *Sorter) sortEntries() {
 	const fewestForRadix = 256
 	entries := s.entries.Items()
-	if s.note(s.mem.TreeBytes()); len(entries) < 2 {
+	s.note(s.mem.TreeBytes())
+	if len(entries) < 2 {
 		return
 	}
 	spare := ctx.Make[sortEntry](s.mem, len(entries))
@@ -56,7 +57,8 @@ func (s *Sorter) radixSort(entries, spare []sortEntry) {
 		for i, entry := range from {
 			place := &places[entry.prefix>>shift&digitMask]
 			to[*place] = entry
-			if *place++; (i+1)%entriesPerCheckpoint == 0 {
+			*place++
+			if (i+1)%entriesPerCheckpoint == 0 {
 				s.run.Spend(entriesPerCheckpoint / 4)
 			}
 		}

@@ -15,7 +15,7 @@ import (
 // one, so it stays linear, and rows can be searched for in whatever order they come.
 type Index struct {
 	*Sorter
-	// In memory: where the rows with each leading bits start in the sorter's entries.
+	// starts is the directory in memory: the first entry for each value of a hash's leading bits.
 	starts []uint32
 	shift  uint
 
@@ -53,7 +53,8 @@ func (x *Index) Clear() {
 // Seal ends the adding.
 func (x *Index) Seal() {
 	x.spilled = len(x.runs) > 0
-	if x.Sort(); x.spilled {
+	x.Sort()
+	if x.spilled {
 		x.writeTape()
 		return
 	}

@@ -55,7 +55,8 @@ func (m *merger) next() Tuple {
 		m.siftDown(0)
 	}
 	m.sorter.run.Spend(2)
-	if m.given = true; len(m.heap) == 0 {
+	m.given = true
+	if len(m.heap) == 0 {
 		return 0
 	}
 	return m.heap[0].tuple

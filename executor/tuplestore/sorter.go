@@ -49,7 +49,8 @@ func (s *Sorter) KeepFirst(count int) { s.needed = count }
 
 // Clear drops every row.
 func (s *Sorter) Clear() {
-	if s.given = 0; s.rows == nil {
+	s.given = 0
+	if s.rows == nil {
 		return
 	}
 	s.merger.close()
@@ -83,13 +84,13 @@ func (s *Sorter) Add(columns []batch.Vector, row int) {
 	if s.entries.Len() >= s.needed+max(s.needed, leastSlack) {
 		s.prune()
 	}
-	// The array needs as much again, to double or to be sorted.
+	// Count the array twice, since growing it or sorting it needs a second one.
 	if s.run.Spill.Exceeds(s.rows.TreeBytes() + int64(3*s.entries.Len()*ctx.SizeOf[sortEntry]())) {
 		s.writeRun()
 	}
 }
 
-// chooseContext takes a Bump unless single rows are to be freed.
+// chooseContext keeps the rows in a Bump, unless a top-N sort will free them one at a time.
 func (s *Sorter) chooseContext() {
 	kind := ctx.AllocSet
 	if s.needed == AllRows {

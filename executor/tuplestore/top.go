@@ -23,7 +23,7 @@ func (s *Sorter) AddAll(scratch *batch.Scratch, columns []batch.Vector, n int) {
 	scratch.Release(mark)
 }
 
-// notPastCutoff refuses what it can with no call.
+// notPastCutoff drops the rows whose first key is an integer or a float beyond the cutoff's. That needs no call to compare them.
 func (s *Sorter) notPastCutoff(scratch *batch.Scratch, keys batch.Vector) batch.Rows {
 	rows, kept := scratch.Rows(len(keys)), 0
 	last, descending := s.cutoff.tuple.Values(1)[0], s.descending[0]
@@ -40,7 +40,7 @@ func (s *Sorter) notPastCutoff(scratch *batch.Scratch, keys batch.Vector) batch.
 	return rows[:kept]
 }
 
-// bestOf drops the rows that enough others of them beat by their prefixes alone.
+// bestOf keeps only the rows whose sort prefix is among the batch's smallest, as many as are needed.
 func (s *Sorter) bestOf(scratch *batch.Scratch, keys batch.Vector, rows batch.Rows) batch.Rows {
 	prefixes := ctx.Make[uint64](scratch.Context, 2*len(rows))
 	for i, row := range rows {
@@ -74,7 +74,10 @@ func nthSmallest(numbers []uint64, n int) uint64 {
 		}
 		if n <= j {
 			high = j
-		} else if low = i; n < i {
+			continue
+		}
+		low = i
+		if n < i {
 			break
 		}
 	}

@@ -12,7 +12,7 @@ import (
 
 // Source gives buffered rows one at a time.
 type Source interface {
-	// Next returns the next tuple, or 0 at the end. Unless it lasts, it is good
+	// Next returns the next tuple, or 0 at the end. Unless lasts is true, it is valid
 	// only until the next call.
 	Next() (tuple Tuple, lasts bool)
 }
@@ -50,7 +50,8 @@ type Store struct {
 func New(run *batch.Run, parent *ctx.Context, name string, width int, trims bool) *Store {
 	kind := run.TuplestoreKind
 	if !run.FixedTuplestoreKind {
-		if kind = ctx.Bump; trims {
+		kind = ctx.Bump
+		if trims {
 			kind = ctx.Generation
 		}
 	}

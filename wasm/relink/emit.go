@@ -157,7 +157,7 @@ func (e *emitter) jump(i instruction) {
 	}
 	depth, target := e.find(int(i.value))
 	if target.isLoop && target.reaches.places != nil {
-		// The next turn must not resume again.
+		// The loop's next iteration must not jump to the resume point again.
 		e.add(opI32Const, 0)
 		e.add(opLocalSet, resumeLocal)
 	}

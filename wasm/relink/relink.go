@@ -38,11 +38,11 @@ type Report struct {
 	strange, simplified int
 }
 
-// A few functions have a loop with two ways in. More than one in this many means that exits made false ones.
+// A few functions have a loop with two entries. If more than one in this many does, calls that never return were missed.
 const fewestPerKept = 100
 
-// missed names a rewrite that did not happen. Each knows the output of one version of Go, and
-// without this a new version would give a module that works, but is slower and larger.
+// missed returns an error if a rewrite did not happen. Each one matches the output of one version of Go, so
+// a new version could otherwise give a module that works, but is slower and larger.
 func (r Report) missed(exits *exits) error {
 	switch {
 	case r.strange > 0:

@@ -70,7 +70,7 @@ type script struct {
 	resultBytes int
 }
 
-// sealed is an engine with no host: no files to read, and none to spill to.
+// sealed is an engine with no host, so it can neither read files nor spill.
 type sealed struct{ *engine.Engine }
 
 func (s sealed) Call(request []byte) ([]byte, error) { return s.Handle(request), nil }
@@ -80,7 +80,8 @@ func runScript(asked request) outcome {
 	start := func(hostio.Host) (client.Transport, error) { return sealed{engine.New(engine.Host{})}, nil }
 	s := script{request: asked, outcome: outcome{Results: []result{}, Trace: []point{}}}
 	var err error
-	if s.conn, err = client.Open(start, client.Options{MemoryCeiling: memoryCeiling}); err != nil {
+	s.conn, err = client.Open(start, client.Options{MemoryCeiling: memoryCeiling})
+	if err != nil {
 		return s.failedAt(lexer.Statement{}, err)
 	}
 	defer s.conn.Close()
@@ -104,7 +105,8 @@ func (s *script) failedAt(statement lexer.Statement, err error) outcome {
 }
 
 func (s *script) run(statement lexer.Statement) error {
-	if s.work += statementWork; s.work > maxWork {
+	s.work += statementWork
+	if s.work > maxWork {
 		return errTooMuchWork
 	}
 	ctx, stop := context.WithCancel(context.Background())
@@ -114,7 +116,8 @@ func (s *script) run(statement lexer.Statement) error {
 		Text: statement.Text, Params: s.Params, Cells: s.Cells, Budget: stepWork, Sample: true,
 		OnStep: func(reply *wire.Reply) {
 			s.work, work = s.work+reply.Work-work, reply.Work
-			if s.record(reply); s.work > maxWork {
+			s.record(reply)
+			if s.work > maxWork {
 				stop()
 			}
 		},
