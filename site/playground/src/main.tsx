@@ -1,3 +1,4 @@
+import "./locale";
 import "./styles/theme.css";
 import "./styles/controls.css";
 import "./styles/page.css";

@@ -36,6 +36,11 @@ export class Workbench {
   /** Runs the editor's script, or the part of it that is given. */
   run(script = this.draft.script): void {
     if (this.session.running) return;
+    const { flaw } = this.draft;
+    if (flaw) {
+      this.session.tell({ text: flaw, tone: "trouble" });
+      return;
+    }
     this.#remember(script);
     void this.session.start(script, this.draft.params);
   }

@@ -1,7 +1,7 @@
 // The page as the Cloudflare Worker serves it. Run `make worker` first.
 import { expect } from "@playwright/test";
 import { startWorker } from "../../../tests/worker/server.js";
-import { test } from "./playground.js";
+import { Playground, test } from "./playground.js";
 
 const SHORTEN = "Keep it on the server, for a short link";
 
@@ -39,4 +39,18 @@ onWorker("the Worker keeps a script on request, and its short link opens", async
   await expect(playground.editor).toContainText("AS kept");
   await playground.run();
   await expect(playground.cells).toHaveText([/é😀/]);
+});
+
+test("the Worker's page works offline, though the Worker redirects index.html", async ({ page }) => {
+  const worker = await startWorker();
+  try {
+    await page.goto(worker.url);
+    await expect.poll(() => page.evaluate(() => navigator.serviceWorker.controller?.state)).toBe("activated");
+  } finally {
+    await worker.close();
+  }
+  await page.reload();
+  const playground = new Playground(page);
+  await playground.run("RETURN 1");
+  await expect(playground.cells).toHaveText(["1"]);
 });

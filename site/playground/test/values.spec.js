@@ -7,41 +7,13 @@ import { exportRows } from "../src/results/export.ts";
 import { Outcome } from "../src/results/outcome.ts";
 import { runPaced } from "../src/results/pacer.ts";
 import { sortRows } from "../src/results/table/sort.ts";
+import { literals } from "./literals.js";
 
-const PIECES = [
-  ...'"\\[{=+-@＝; \n\r\t\u0001\u0085\u00a0\u2028\ufeff🌊a1.e',
-  "}}::vertex",
-  "NaN",
-  "Infinity",
-  "null",
-];
 const SPECIALS =
   `null true 0.0/0.0 1.0/0.0 -1.0/0.0 -0.0 1e15 1e-4 5e-324 -9223372036854775807 '1530.00'::numeric
   '-0.5'::numeric date({year:-12345}) time('10:00+02:00') duration({days:-1}) datetime('2024-05-01T10:00[Europe/Paris]')`.split(
     /\s+/,
   );
-
-/** Makes Cypher literals of every type. */
-function literals(seed) {
-  const below = (n) => {
-    seed = (seed * 48271) % 2147483647;
-    return seed % n;
-  };
-  const pick = (list) => list[below(list.length)];
-  const some = (make) => Array.from({ length: below(4) }, make);
-  const scalars = [
-    () => JSON.stringify(some(() => pick(PIECES)).join("")),
-    () => pick(SPECIALS),
-    () => `${below(2000) - 1000}`,
-    () => `${below(2000) - 1000}.${below(100)}e${below(44) - 22}`,
-  ];
-  const literal = (depth) => {
-    const list = () => `[${some(() => literal(depth - 1))}]`;
-    const map = () => `{${some((_, i) => `\`${["__proto__", 'a"', "é b"][i]}\`: ${literal(depth - 1)}`)}}`;
-    return pick(depth > 0 ? [...scalars, list, map] : scalars)();
-  };
-  return literal;
-}
 
 async function outcomeOf(text) {
   const db = await Ebb.open();
@@ -52,7 +24,7 @@ async function outcomeOf(text) {
 }
 
 test("downloads hold what the command writes, for any value", async () => {
-  const literal = literals(1);
+  const literal = literals(1, SPECIALS);
   const script = `UNWIND [${[...SPECIALS, ...Array.from({ length: 1500 }, () => literal(3))]}] AS v
     CREATE p = (a:A:\`B c\` {v: [v]})<-[r:R]-() RETURN v AS \`=v\`, a, r, p`;
   const { columns, rows } = await outcomeOf(script);

@@ -1,6 +1,6 @@
 import type { Params } from "ebbgraph";
 import { Model } from "../model";
-import { parametersOf, readParameter } from "./parameters";
+import { parametersOf, parameterText, readParameter } from "./parameters";
 
 /** A script with its parameters' fields, as it is saved, remembered and shared. */
 export interface Query {
@@ -32,11 +32,27 @@ export class Draft extends Model {
     return { script: this.script, parameters: Object.fromEntries(this.#filled()) };
   }
 
+  /** Those of the fields that can be read. */
   get params(): Params {
-    return Object.fromEntries(this.#filled().map(([name, field]) => [name, readParameter(field)]));
+    const readings = this.#filled().map(([name, field]) => [name, readParameter(field)] as const);
+    return Object.fromEntries(
+      readings.flatMap(([name, reading]) => ("value" in reading ? [[name, reading.value]] : [])),
+    );
+  }
+
+  /** Says why a field cannot be read, if one cannot. */
+  get flaw(): string | undefined {
+    for (const [name, field] of this.#filled()) {
+      const { flaw } = readParameter(field);
+      if (flaw)
+        return `${parameterText(name)} cannot be read: ${flaw}. If it is meant as text, put it in quotes.`;
+    }
+    return undefined;
   }
 
   open({ script, parameters = {} }: Query): void {
+    // A value left from another query would pass for this one's.
+    for (const name of parametersOf(script)) this.fields.delete(name);
     for (const [name, field] of Object.entries(parameters)) this.fields.set(name, field);
     // The editor knows one kind of line break.
     this.#hold(script.replace(/\r\n?/g, "\n"), false);

@@ -1,7 +1,6 @@
 import {
   acceptCompletion,
   autocompletion,
-  closeBrackets,
   closeBracketsKeymap,
   closeCompletion,
   moveCompletionSelection,
@@ -17,6 +16,7 @@ import { complete } from "./complete";
 import { language } from "./language";
 import { type Problem, underline } from "./problems";
 import { theme } from "./theme";
+import { typing } from "./typing";
 
 const CHECK_DELAY_MS = 450;
 
@@ -28,15 +28,6 @@ export interface EditorHost {
 }
 
 const recheck = StateEffect.define();
-
-/** Left to itself, Chromium types over a selection with an inline style, which the page's policy reports. */
-const typeOverSelection = EditorView.domEventHandlers({
-  beforeinput({ inputType, data }, view) {
-    if (inputType !== "insertText" || !data || view.state.selection.main.empty) return false;
-    view.dispatch(view.state.replaceSelection(data), { userEvent: "input.type", scrollIntoView: true });
-    return true;
-  },
-});
 
 export class Editor {
   readonly #view: EditorView;
@@ -67,7 +58,7 @@ export class Editor {
         history(),
         lineNumbers(),
         bracketMatching(),
-        closeBrackets(),
+        typing,
         // With nothing selected at first, Enter still makes a new line.
         autocompletion({ override: [(context) => complete(context, host.catalog())], selectOnOpen: false }),
         linter(
@@ -85,7 +76,6 @@ export class Editor {
         EditorView.updateListener.of(({ docChanged }) => docChanged && host.onEdit(this.text)),
         language,
         theme,
-        typeOverSelection,
       ],
     });
   }

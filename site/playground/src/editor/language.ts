@@ -5,7 +5,7 @@ import { tags } from "@lezer/highlight";
 import { type Dialect, KEYWORDS } from "./words";
 
 const WORD = /^[\p{L}_][\p{L}\p{N}_]*/u;
-const PARAMETER = /^\$[\p{L}\p{N}_]+/u;
+const PARAMETER = /^\$([\p{L}\p{N}_]+|(`[^`]*`)+)/u;
 const NUMBER = /^(0x[\da-f]+|0o[0-7]+|(\d+(\.\d+)?|\.\d+)(e[+-]?\d+)?)/i;
 const LITERAL = /^(true|false|null)$/i;
 const PREAMBLE = /^(EXPLAIN(\s+ANALYZE)?|PREPARE\s+\w+.*?\sAS)\b/i;
@@ -53,6 +53,8 @@ export const language = [colouring, commentSign];
 export interface Token {
   text: string;
   style: string | null;
+  /** Its offset in the script. */
+  from: number;
 }
 
 /** `scan` reads from the start at each keystroke, which past this would be felt. */
@@ -63,6 +65,7 @@ export function scan(script: string): { statements: Token[][]; state: State; quo
   let inLineComment = false;
   const state = { ...START };
   const statements: Token[][] = [[]];
+  let lineStart = 0;
   for (const line of script.split("\n")) {
     inLineComment = false;
     for (const stream = new StringStream(line, 2, 2); !stream.eol(); stream.start = stream.pos) {
@@ -70,8 +73,10 @@ export function scan(script: string): { statements: Token[][]; state: State; quo
       const text = stream.current();
       inLineComment = style === "comment" && /^(\/\/|--)/.test(text);
       if (text === ";" && !style) statements.push([]);
-      else if (text.trim() && style !== "comment") statements.at(-1)?.push({ text, style });
+      else if (text.trim() && style !== "comment")
+        statements.at(-1)?.push({ text, style, from: lineStart + stream.start });
     }
+    lineStart += line.length + 1;
   }
   return { statements, state, quoted: inLineComment || state.closer !== "" };
 }
@@ -132,6 +137,7 @@ function quoted(stream: StringStream, state: State): string {
   const isName = state.closer === (isSql ? '"' : "`");
   const style = state.closer === "*/" ? "comment" : isName ? "name" : "string";
   while (!stream.eol()) {
+    if (isName && stream.match(state.closer.repeat(2))) continue;
     if (stream.match(state.closer)) {
       state.closer = "";
       break;

@@ -1,7 +1,12 @@
-import { type Params, TypedText } from "ebbgraph";
+import { inBackticks, unquoteName } from "../session/quote";
 import { LONGEST_SCANNED, scan } from "./language";
+import { type Literal, readLiteral } from "./literal";
 
-type Parameter = Params[string];
+/** What a field holds, or why it cannot be read. */
+export type Reading = { value: Literal; flaw?: undefined } | { flaw: string };
+
+/** A field that starts as a list or a map, or that JSON would take for a number, was not meant as text. */
+const NOT_TEXT = /^\s*([[{]|-?(0|[1-9]\d*)(\.\d+)?(e[+-]?\d+)?\s*$)/i;
 
 /** The names of the parameters that a script needs from outside. Those of a PREPARE come from its EXECUTE. */
 export function parametersOf(script: string): string[] {
@@ -9,29 +14,20 @@ export function parametersOf(script: string): string[] {
   const tokens = scan(script.slice(0, LONGEST_SCANNED))
     .statements.filter(([first]) => !/^PREPARE\b/i.test(first?.text ?? ""))
     .flat();
-  return [...new Set(tokens.filter(({ style }) => style === "parameter").map(({ text }) => text.slice(1)))];
+  const parameters = tokens.filter(({ style }) => style === "parameter");
+  return [...new Set(parameters.map(({ text }) => unquoteName(text.slice(1))))];
 }
 
-/** Reads a field as the CLI reads --param: as JSON if it is JSON, and otherwise as text. */
-export function readParameter(field: string): Parameter {
+/** A parameter as a script names it. */
+export function parameterText(name: string): string {
+  return `$${/^[\p{L}\p{N}_]+$/u.test(name) ? name : inBackticks(name)}`;
+}
+
+/** Reads a field as a Cypher literal or JSON if it is one, and otherwise as text. */
+export function readParameter(field: string): Reading {
   try {
-    return JSON.parse(field, exactNumber);
-  } catch {
-    return /^\s*'(.*)'\s*$/s.exec(field)?.[1] ?? field;
+    return { value: readLiteral(field) };
+  } catch (error) {
+    return NOT_TEXT.test(field) ? { flaw: (error as Error).message } : { value: field };
   }
-}
-
-/** What a field was taken for, in a word. */
-export function kindOf(value: Parameter): string {
-  if (value === null) return "null";
-  if (value instanceof TypedText) return value.type;
-  if (Array.isArray(value)) return "list";
-  if (typeof value === "number") return Number.isInteger(value) ? "integer" : "float";
-  return { bigint: "integer", string: "text", boolean: "boolean" }[typeof value as string] ?? "map";
-}
-
-/** Keeps all 64 bits of an integer, and 1.0 a float, in browsers that tell a number's source. */
-function exactNumber(_key: string, value: unknown, context?: { source?: string }): unknown {
-  if (typeof value !== "number" || !context?.source) return value;
-  return /[.e]/i.test(context.source) ? new TypedText("float", context.source) : BigInt(context.source);
 }

@@ -1,4 +1,4 @@
-import type { Diagnostic } from "@codemirror/lint";
+import type { Action, Diagnostic } from "@codemirror/lint";
 import type { Text } from "@codemirror/state";
 import type { Ebb } from "ebbgraph";
 import { describe, type Place, placeInScript } from "../session/script-run";
@@ -13,6 +13,10 @@ const DEFINES = /^(USE|(CREATE|DROP|ALTER)\s+(TABLE|PROPERTY|GRAPH))\b|\bcreate_
 export interface Problem {
   message: string;
   place: Place;
+  /** The script runs all the same. */
+  isWarning?: boolean;
+  /** What was probably meant in place of the token. */
+  fix?: string;
 }
 
 /** The errors that the engine finds in a script without running it. */
@@ -32,13 +36,27 @@ export async function findProblems(database: Ebb, script: string): Promise<Probl
 }
 
 /** Underlines the token at a problem's place, which counts code points where the editor counts units. */
-export function underline(doc: Text, { message, place }: Problem): Diagnostic {
+export function underline(doc: Text, { message, place, isWarning, fix }: Problem): Diagnostic {
   const line = doc.line(Math.min(place.line, doc.lines));
   const before = Array.from(line.text)
     .slice(0, place.column - 1)
     .join("");
-  const token = /^([\p{L}\p{N}_$]+|\S)/u.exec(line.text.slice(before.length))?.[0];
+  const token = /^(\$?(`[^`]*`)+|[\p{L}\p{N}_$]+|\S)/u.exec(line.text.slice(before.length))?.[0];
   // An error at the end of a statement has no token under it, so take the character before.
   const from = Math.max(0, line.from + before.length - (token ? 0 : 1));
-  return { from, to: Math.min(doc.length, from + (token?.length ?? 1)), severity: "error", message };
+  const to = Math.min(doc.length, from + (token?.length ?? 1));
+  return {
+    from,
+    to,
+    severity: isWarning ? "warning" : "error",
+    message,
+    actions: fix ? [replacement(fix)] : [],
+  };
+}
+
+function replacement(insert: string): Action {
+  return {
+    name: `Use ${insert}`,
+    apply: (view, from, to) => view.dispatch({ changes: { from, to, insert } }),
+  };
 }

@@ -4,11 +4,13 @@ import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { SaveDialog } from "../library/save-dialog";
 import { useModel } from "../model";
 import { describe } from "../session/script-run";
+import { isEnter } from "../ui/keys";
 import type { Workbench } from "../workbench";
 import { Editor } from "./editor";
 import { ParameterFields } from "./parameter-fields";
 import { findProblems, type Problem } from "./problems";
 import { progressOf } from "./progress";
+import { findUnknownNames } from "./unknown-names";
 import "./editor.css";
 
 const RUN_KEYS = /Mac|iPhone|iPad/.test(navigator.userAgent) ? "⌘ Enter" : "Ctrl+Enter";
@@ -44,7 +46,7 @@ export function QueryPanel({ bench, children }: { bench: Workbench; children: Co
   useLayoutEffect(() => {
     // The keys work from anywhere on the page, as after choosing an example. The editor has taken its own.
     const onKeyDown = (event: KeyboardEvent) => {
-      const pressed = event.key === "Enter" && (event.ctrlKey || event.metaKey) && !event.defaultPrevented;
+      const pressed = isEnter(event) && (event.ctrlKey || event.metaKey) && !event.defaultPrevented;
       if (!pressed || !element.current?.offsetParent || document.querySelector("dialog[open]")) return;
       event.preventDefault();
       bench.run();
@@ -98,9 +100,9 @@ export function QueryPanel({ bench, children }: { bench: Workbench; children: Co
   );
 }
 
-function ProblemLine({ problem: { place, message } }: { problem: Problem }) {
+function ProblemLine({ problem: { place, message, isWarning } }: { problem: Problem }) {
   return (
-    <span class="problem" title={message}>
+    <span class={isWarning ? "warning" : "problem"} title={message}>
       Line {place.line}: {message}
     </span>
   );
@@ -112,7 +114,7 @@ async function check(bench: Workbench, script: string): Promise<Problem[]> {
   const problems = await bench.session.borrow((database) => findProblems(database, script)).catch(() => []);
   const failure = failureIn(bench, script);
   const isNew = failure && !problems.some(({ place }) => place.line === failure.place.line);
-  return isNew ? [failure, ...problems] : problems;
+  return [...(isNew ? [failure] : []), ...problems, ...findUnknownNames(script, bench.session.catalog)];
 }
 
 /** Where the last run failed. That means nothing in a script that has been edited since. */

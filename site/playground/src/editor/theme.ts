@@ -40,12 +40,14 @@ export const theme = [
     ".cm-lineNumbers .cm-gutterElement": { minWidth: "2.5rem", padding: "0 0.625rem" },
     "&.cm-focused .cm-matchingBracket": { background: "var(--rule)" },
     // The library draws its underline with a data: URL, which the page's policy forbids.
+    ".cm-lintRange": { paddingBottom: "0", textDecorationSkipInk: "none", textUnderlineOffset: "0.25em" },
     ".cm-lintRange-error": {
       background: "var(--danger-wash)",
-      paddingBottom: "0",
       textDecoration: "underline wavy var(--danger)",
-      textDecorationSkipInk: "none",
-      textUnderlineOffset: "0.25em",
+    },
+    ".cm-lintRange-warning": {
+      background: "var(--warning-wash)",
+      textDecoration: "underline wavy var(--warning)",
     },
     ".cm-tooltip": {
       border: "1px solid var(--rule)",
@@ -54,7 +56,8 @@ export const theme = [
       boxShadow: "var(--shadow)",
       font: "var(--text) / 1.5 var(--sans)",
     },
-    ".cm-diagnostic-error": { maxWidth: "32rem", margin: "0", padding: "0.375rem 0.625rem", border: "none" },
+    ".cm-diagnosticAction": { background: "var(--accent)", color: "var(--on-accent)" },
+    ".cm-diagnostic": { maxWidth: "min(32rem, 85vw)", margin: "0", padding: "0.375rem 0.625rem", border: "none" },
     ".cm-tooltip.cm-completionInfo": { width: "max-content", padding: "0.375rem 0.625rem" },
     ".cm-tooltip.cm-tooltip-autocomplete > ul": {
       maxHeight: "14.5rem",

@@ -9,6 +9,7 @@ const FOR_ANY_GRAPH = "MATCH (a)-->(b)\nRETURN id(a), id(b) ORDER BY id(b)";
 export interface Failure {
   message: string;
   excerpt?: string | undefined;
+  column?: number | undefined;
 }
 
 /** An experiment, with what the visitor has entered and what came of its last run. */
@@ -118,5 +119,9 @@ export function defaults({ parameters }: Experiment): Record<string, string> {
 function toFailure(error: unknown): Failure {
   const text = error instanceof Error ? error.message : String(error);
   if (!(error instanceof EbbError)) return { message: text };
-  return { message: error.line ? `${text} (line ${error.line})` : text, excerpt: error.excerpt };
+  return {
+    message: error.line ? `${text} (line ${error.line})` : text,
+    excerpt: error.excerpt,
+    column: error.column,
+  };
 }

@@ -1,5 +1,6 @@
 import type { Report } from "ebbgraph/lab";
 import { download } from "../ui/download";
+import { Excerpt } from "../ui/excerpt";
 import type { Failure, Running, Station } from "./bench";
 import { Charts } from "./charts";
 import { Controls } from "./controls";
@@ -96,11 +97,11 @@ function AllFigures({ report }: { report: Report }) {
   );
 }
 
-export function FailureNotice({ failure: { message, excerpt } }: { failure: Failure }) {
+export function FailureNotice({ failure: { message, excerpt, column } }: { failure: Failure }) {
   return (
     <div class="failure" role="alert">
       <strong>The experiment did not run:</strong> {message}
-      {excerpt && <pre>{excerpt}</pre>}
+      {excerpt && <Excerpt {...{ excerpt, column }} />}
     </div>
   );
 }

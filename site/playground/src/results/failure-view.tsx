@@ -1,6 +1,7 @@
 import { EbbError } from "ebbgraph";
 import { formatCount } from "../format";
 import { describe, type Failure } from "../session/script-run";
+import { Excerpt } from "../ui/excerpt";
 
 /** `remaining` counts the statements after the one that failed. */
 export function FailureView({ failure, remaining }: { failure: Failure; remaining: number }) {
@@ -20,8 +21,9 @@ export function FailureView({ failure, remaining }: { failure: Failure; remainin
         {place && ` at line ${place.line}, column ${place.column}`}
       </p>
       <p>{error instanceof EbbError ? error.message : describe(error)}</p>
-      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll a long line */}
-      {error instanceof EbbError && error.excerpt && <pre tabIndex={0}>{error.excerpt}</pre>}
+      {error instanceof EbbError && error.excerpt && (
+        <Excerpt excerpt={error.excerpt} column={error.column} />
+      )}
       {skipped && <p class="hint">{skipped}</p>}
     </div>
   );

@@ -11,11 +11,13 @@ interface Props {
   onClose(): void;
   /** What takes the keyboard's focus when the inspector closes. */
   returnTo: RefObject<HTMLElement | null>;
+  /** A button that stays in view beside the title, however little room there is. */
+  action?: ComponentChildren;
   children: ComponentChildren;
 }
 
 /** The whole of one row, vertex or edge, beside the view that shows it. */
-export function Inspector({ title, onClose, returnTo, children }: Props) {
+export function Inspector({ title, onClose, returnTo, action, children }: Props) {
   const close = () => {
     returnTo.current?.focus({ preventScroll: true });
     onClose();
@@ -24,6 +26,7 @@ export function Inspector({ title, onClose, returnTo, children }: Props) {
     <section class="inspector" aria-label={title} onKeyDown={({ key }) => key === "Escape" && close()}>
       <header>
         <h3 aria-live="polite">{title}</h3>
+        {action}
         <button type="button" class="quiet" aria-label="Close" onClick={close}>
           <X />
         </button>

@@ -13,6 +13,11 @@ export function inBackticks(name: string): string {
   return `\`${name.replaceAll("`", "``")}\``;
 }
 
+/** The name that a word stands for, in backticks or not. */
+export function unquoteName(word: string): string {
+  return word.startsWith("`") ? word.slice(1, -1).replaceAll("``", "`") : word;
+}
+
 /** SQL folds a bare name to lower case, and reserves some words, which the caller tells. */
 export function quoteSqlName(name: string, reserved: ReadonlySet<string>): string {
   const isBare = /^[a-z_][a-z\d_]*$/.test(name) && !reserved.has(name.toUpperCase());

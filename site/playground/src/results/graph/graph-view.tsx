@@ -1,5 +1,5 @@
 import "./graph.css";
-import { Image, Maximize, Minus, Plus, Spline } from "lucide-preact";
+import { Image, Maximize, Minus, Plus, Spline, Waypoints } from "lucide-preact";
 import { useMemo, useRef, useState } from "preact/hooks";
 import { formatCount } from "../../format";
 import { useModel } from "../../model";
@@ -19,7 +19,7 @@ import { CAP, type Dot, type Item, isLink, Scene } from "./scene";
 import { Stage, ZOOM_STEP } from "./stage";
 
 /** The inspector's width with its margins, in pixels. */
-const INSPECTOR_REACH = 260;
+const INSPECTOR_REACH = 280;
 const IMAGE_FORMATS: ImageFormat[] = ["PNG", "SVG"];
 
 /** A scene outlives its view, so that a look at the table undoes no expanding or dragging. */
@@ -91,10 +91,17 @@ export default function GraphView({ session, outcome }: { session: Session; outc
             title={isLink(selected) ? "Edge" : captionOf(selected) || "Vertex"}
             onClose={() => setSelected(undefined)}
             returnTo={stage}
+            action={
+              !isLink(selected) && (
+                <button type="button" onClick={() => expand(selected)}>
+                  <Waypoints />
+                  Expand
+                </button>
+              )
+            }
           >
             <ItemDetails
               item={selected}
-              onExpand={expand}
               onSelect={(item) => {
                 setSelected(item);
                 stage.current?.focus({ preventScroll: true });

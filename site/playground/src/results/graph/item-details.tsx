@@ -1,4 +1,4 @@
-import { ArrowLeft, ArrowRight, Waypoints } from "lucide-preact";
+import { ArrowLeft, ArrowRight } from "lucide-preact";
 import { formatCount } from "../../format";
 import { labelsOf } from "../../values/types";
 import { Fields } from "../inspector";
@@ -9,11 +9,10 @@ import { type Dot, type Item, isLink } from "./scene";
 interface Props {
   item: Item;
   onSelect(item: Item): void;
-  onExpand(dot: Dot): void;
 }
 
 /** All that is known of a vertex or an edge, and the way to those next to it. */
-export function ItemDetails({ item, onSelect, onExpand }: Props) {
+export function ItemDetails({ item, onSelect }: Props) {
   const { entity } = item;
   const name = (dot: Dot) => captionOf(dot) || dot.id;
   return (
@@ -38,27 +37,21 @@ export function ItemDetails({ item, onSelect, onExpand }: Props) {
           ))}
         </div>
       ) : (
-        <>
-          <button type="button" class="expand" onClick={() => onExpand(item)}>
-            <Waypoints />
-            Expand
-          </button>
-          {item.links.length > 0 && (
-            <details class="neighbours">
-              <summary class="hint">{formatCount(item.links.length, "edge")} drawn</summary>
-              {item.links.map((link) => (
-                <button type="button" class="quiet" onClick={() => onSelect(link)}>
-                  {link.source === item ? (
-                    <ArrowRight aria-label="Outgoing" />
-                  ) : (
-                    <ArrowLeft aria-label="Incoming" />
-                  )}
-                  {captionOf(link)} <span>{name(link.source === item ? link.target : link.source)}</span>
-                </button>
-              ))}
-            </details>
-          )}
-        </>
+        item.links.length > 0 && (
+          <details class="neighbours">
+            <summary class="hint">{formatCount(item.links.length, "edge")} drawn</summary>
+            {item.links.map((link) => (
+              <button type="button" class="quiet" onClick={() => onSelect(link)}>
+                {link.source === item ? (
+                  <ArrowRight aria-label="Outgoing" />
+                ) : (
+                  <ArrowLeft aria-label="Incoming" />
+                )}
+                {captionOf(link)} <span>{name(link.source === item ? link.target : link.source)}</span>
+              </button>
+            ))}
+          </details>
+        )
       )}
     </>
   );

@@ -9,7 +9,9 @@ import { curveAt, shapesOf } from "./shapes";
 
 export const ZOOM_STEP = 1.4;
 /** A pointer that moves less than this many pixels is clicking. */
-const SLOP = 4;
+const SLOP = { touch: 10, other: 4 };
+/** A tap chooses the nearest vertex within this many pixels, so that however small it is drawn, its target is 48 across. */
+const FINGER_REACH = 24;
 const HEADINGS: Record<string, Place> = {
   ArrowLeft: { x: -1, y: 0 },
   ArrowRight: { x: 1, y: 0 },
@@ -61,11 +63,11 @@ export function Stage({ scene, size, camera, fitted, selected, stage, onCamera, 
     drag.current = { item, from: { x, y }, origin: { x: origin.x, y: origin.y }, moved: false };
     (currentTarget as Element).setPointerCapture(pointerId);
   };
-  const onPointerMove = ({ clientX, clientY }: PointerEvent) => {
+  const onPointerMove = ({ clientX, clientY, pointerType }: PointerEvent) => {
     if (!drag.current) return;
     const { item, from, origin } = drag.current;
     const [right, down] = [clientX - from.x, clientY - from.y];
-    drag.current.moved ||= Math.hypot(right, down) > SLOP;
+    drag.current.moved ||= Math.hypot(right, down) > (pointerType === "touch" ? SLOP.touch : SLOP.other);
     if (!drag.current.moved) return;
     if (item && !isLink(item)) {
       onCamera(camera);
@@ -74,8 +76,10 @@ export function Stage({ scene, size, camera, fitted, selected, stage, onCamera, 
       onCamera({ x: origin.x - right / zoom, y: origin.y - down / zoom, zoom });
     }
   };
-  const onPointerUp = () => {
-    if (drag.current?.moved === false) onSelect(drag.current.item);
+  const onPointerUp = (event: PointerEvent) => {
+    const near =
+      event.pointerType === "touch" ? dotNear(scene.dots, placeOf(event), FINGER_REACH / zoom) : undefined;
+    if (drag.current?.moved === false) onSelect(near ?? drag.current.item);
     drag.current = null;
   };
   const onDblClick = () => {
@@ -136,6 +140,11 @@ export function Stage({ scene, size, camera, fitted, selected, stage, onCamera, 
       </svg>
     </div>
   );
+}
+
+function dotNear(dots: Dot[], { x, y }: Place, reach: number): Dot | undefined {
+  const distance = (dot: Dot) => Math.hypot(dot.x - x, dot.y - y);
+  return dots.filter((dot) => distance(dot) <= reach).sort((a, b) => distance(a) - distance(b))[0];
 }
 
 /** The next dot along a heading, where straying to the side counts double. */
