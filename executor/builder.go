@@ -101,6 +101,10 @@ func (b *builder) operator(step plan.Step, next op.Operator) op.Operator {
 		return b.reader.NewOperator(&b.Builder, step, next)
 	case *plan.Join:
 		return b.join(s, next)
+	case *plan.With:
+		return b.with(s, next)
+	case *plan.ScanWith:
+		return b.scanWith(s, next)
 	case *plan.Aggregate:
 		return b.aggregate(s, next)
 	case *plan.Distinct:

@@ -23,7 +23,9 @@ type program struct {
 	others  []otherGraph
 
 	operators int
-	limits    map[*plan.Limit]*limit
+	// scans has the operators that read a With which is yet to be built.
+	scans  map[*plan.With][]*scanWith
+	limits map[*plan.Limit]*limit
 	// timeless is set for a generated property, whose value may not depend on when it is computed.
 	timeless bool
 }

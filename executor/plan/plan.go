@@ -111,8 +111,10 @@ type Project struct {
 type Filter struct {
 	Origin
 	Condition *Expr
-	Attempt   *Attempt // if the Filter is one
-	Repeats   *Attempt // if it does nothing unless this has failed
+	// Movable lets the planner test each conjunct as early as it can, on rows that later steps would drop.
+	Movable bool
+	Attempt *Attempt // if the Filter is one
+	Repeats *Attempt // if it does nothing unless this has failed
 }
 
 // Attempt marks conditions that the planner moved ahead of their place, where they
@@ -230,4 +232,21 @@ type Union struct {
 type Branch struct {
 	Body    *Pipeline
 	Results []Slot
+}
+
+// With runs Body to its end and keeps its Results, for ScanWith steps to read. It comes before the
+// other steps of its pipeline. Unless Body is Correlated with the row, it runs once for the statement.
+type With struct {
+	Origin
+	Name       string
+	Body       *Pipeline
+	Results    []Slot
+	Correlated bool
+}
+
+// ScanWith pairs each row with those that a With has kept, whose Results it gives in Fresh.
+type ScanWith struct {
+	Origin
+	With  *With
+	Fresh []Slot
 }

@@ -117,6 +117,16 @@ func (s *Union) Bodies() []*Pipeline {
 	return collect(s.Branches, func(branch Branch) *Pipeline { return branch.Body })
 }
 
+func (s *With) Reads() Input        { return Input{Slots: s.Results} }
+func (*With) Writes() Changes       { return Changes{} }
+func (*With) Yields() []Slot        { return nil }
+func (s *With) Bodies() []*Pipeline { return []*Pipeline{s.Body} }
+
+func (*ScanWith) Reads() Input        { return Input{} }
+func (*ScanWith) Writes() Changes     { return Changes{} }
+func (s *ScanWith) Yields() []Slot    { return s.Fresh }
+func (*ScanWith) Bodies() []*Pipeline { return nil }
+
 func (*InGraph) Reads() Input    { return Input{WholeGraph: true} }
 func (*InGraph) Writes() Changes { return Changes{} }
 func (s *InGraph) Yields() []Slot {

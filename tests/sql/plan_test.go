@@ -121,3 +121,15 @@ func TestADefinitionMakesItsTableAgain(t *testing.T) {
 	}
 	assert.Equal(t, want, second.Query("SHOW TABLES").Rows)
 }
+
+func TestAVolatileCommonTableSpillsAndIsFilledForEachRun(t *testing.T) {
+	db := shop(t)
+	db.Query("SET work_mem = '64kB'")
+	db.Query(`PREPARE pairs AS WITH r AS (SELECT id, gen_random_uuid() AS code FROM customer)
+		SELECT count(*), min(a.code::text) FROM r a WHERE a.code IN (SELECT code FROM r)`)
+	first, second := db.Query("EXECUTE pairs"), db.Query("EXECUTE pairs")
+	assert.EqualValues(t, rows, first.Rows[0][0])
+	assert.EqualValues(t, rows, second.Rows[0][0])
+	assert.NotEqual(t, first.Rows[0][1], second.Rows[0][1])
+	assert.Positive(t, db.Query("WITH r AS (SELECT name, random() FROM customer) SELECT count(*) FROM r").Memory.SpilledBytes)
+}

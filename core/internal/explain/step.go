@@ -10,13 +10,15 @@ import (
 )
 
 func role(step plan.Step, n int) string {
-	switch step.(type) {
+	switch s := step.(type) {
 	case *plan.Merge:
 		return [...]string{"match", "or else"}[n]
 	case *plan.InGraph:
 		return "there"
 	case *plan.Join:
 		return "once"
+	case *plan.With:
+		return choose(s.Correlated, "for each row", "once")
 	case *plan.Union:
 		return fmt.Sprintf("branch %d", n+1)
 	default:
@@ -62,6 +64,10 @@ func (d *describer) step(step plan.Step) (operator, detail string) {
 		return "Apply", choose(s.Optional, "optional", "")
 	case *plan.Union:
 		return "Union", ""
+	case *plan.With:
+		return "With", s.Name
+	case *plan.ScanWith:
+		return "Scan with", s.With.Name + prefixed(" AS ", join(s.Fresh, d.slot))
 	case *plan.InGraph:
 		return "In graph", s.Name
 	case *plan.Merge:
@@ -79,6 +85,8 @@ func (d *describer) step(step plan.Step) (operator, detail string) {
 
 func (d *describer) access(step plan.Step) (operator, detail string) {
 	switch s := step.(type) {
+	case *plan.Match: // only a plan that is partly made has one
+		return "Match", join(s.Yields(), d.slot) + prefixed(" WHERE ", d.expr(s.Condition))
 	case *plan.Scan:
 		return "Scan", d.element(s.Element, "")
 	case *plan.Lookup:

@@ -27,12 +27,16 @@ func predicate(op plan.Op, args ...*plan.Expr) *plan.Expr {
 	return &plan.Expr{Op: op, Type: datum.TypeBool, Offset: args[0].Offset, Args: args}
 }
 
-// conjunction joins two conditions, the first of which may be nil.
+// conjunction joins two conditions. The first may be nil, and may be changed.
 func conjunction(first, second *plan.Expr) *plan.Expr {
 	if first == nil {
 		return second
 	}
-	return predicate(plan.And, append(first.Conjuncts(), second)...)
+	if first.Op != plan.And || len(first.Args) == 0 {
+		return predicate(plan.And, append(first.Conjuncts(), second)...)
+	}
+	first.Args = append(first.Args, second)
+	return first
 }
 
 func isShortest(edge plan.PatternEdge) bool {
@@ -86,6 +90,9 @@ func (u *usage) pipeline(p *plan.Pipeline) {
 			u.pipeline(body)
 		}
 		u.slots = append(u.slots, step.Reads().Slots...)
+		if scan, isScan := step.(*plan.ScanWith); isScan && scan.With.Correlated { // its rows change, though no slot tells
+			u.volatile = true
+		}
 	}
 }
 

@@ -19,9 +19,9 @@ func (p *planner) inGraph(step *plan.InGraph, rows float64) float64 {
 	return rows
 }
 
-// sinkIntoGraphs moves the steps that follow an InGraph into it, as far as they read
+// pushIntoGraphs moves the steps that follow an InGraph into it, as far as they read
 // no graph. Its pattern is then planned with the conditions and the counting around it.
-func sinkIntoGraphs(steps []plan.Step) []plan.Step {
+func pushIntoGraphs(_ *plan.Statement, steps []plan.Step) []plan.Step {
 	var open *plan.InGraph
 	return slices.DeleteFunc(steps, func(step plan.Step) bool {
 		if open == nil || !needsNoGraph(step) {

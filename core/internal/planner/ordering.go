@@ -179,7 +179,7 @@ func (r *rowFacts) fanOut(fresh plan.Slot, isExclusive bool) {
 
 func (r *rowFacts) after(step plan.Step) {
 	switch s := step.(type) {
-	case *plan.Project, *plan.Filter, *plan.Seek, *plan.Sort, *plan.Limit, *plan.Eager, *plan.Set, *plan.Delete:
+	case *plan.Project, *plan.Filter, *plan.With, *plan.Seek, *plan.Sort, *plan.Limit, *plan.Eager, *plan.Set, *plan.Delete:
 	case *plan.Create:
 		for _, element := range s.Elements {
 			r.exclusive.Add(element.Slot)

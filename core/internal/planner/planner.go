@@ -1,7 +1,7 @@
 // Package planner turns a bound statement into one that can run. It rewrites the
 // statement in place, in this order:
 //
-//  1. simplify each pipeline (rewrite.go);
+//  1. apply each of the named rewrites to every pipeline (rewrite.go);
 //  2. replace each Match with the cheapest steps that find it (search.go, match.go);
 //  3. let an index do a sort (index.go), or if the statement writes,
 //     buffer between steps, and take rows in turn within them, where reads and
@@ -66,6 +66,7 @@ func Plan(statement *plan.Statement, options Options) Report {
 	if !isRule {
 		p.adaptToPropertyGraph(statement.Body)
 	}
+	applyRewrites(statement, func(string) {})
 	p.pipeline(statement.Body, rows)
 	if p.writes || p.AlwaysBuffer && !isRule {
 		orderReadsAndWrites(statement, p.AlwaysBuffer, p.ruleEffects())
@@ -82,13 +83,10 @@ func Plan(statement *plan.Statement, options Options) Report {
 // returns about how many they give.
 func (p *planner) pipeline(pipeline *plan.Pipeline, rows float64) float64 {
 	runs, amidWrites := rows, p.amidWrites
-	for _, rewrite := range rewrites {
-		pipeline.Steps = rewrite(pipeline.Steps)
-	}
 	var steps []plan.Step
 	for _, step := range pipeline.Steps {
 		p.amidWrites = amidWrites || plan.Writes(step)
-		if join, isJoin := step.(*plan.Join); isJoin { // SQL's binder writes one for a subquery in FROM
+		if join, isJoin := step.(*plan.Join); isJoin { // a subquery that runs once, whose keys chooseJoinKeys has found
 			if inner := p.pipeline(join.Inner, 1); len(join.Keys) == 0 {
 				rows = bounded(rows * inner)
 			}
@@ -154,6 +152,10 @@ func (p *planner) rowsAfter(step plan.Step, rows, runs float64) float64 {
 	case *plan.Limit:
 		if count, known := integerLiteral(s.Count); known {
 			return min(rows, runs*float64(count))
+		}
+	case *plan.ScanWith:
+		if body := s.With.Body.Steps; len(body) > 0 {
+			return bounded(rows * *body[len(body)-1].Estimate() / max(*s.With.Estimate(), 1))
 		}
 	case *plan.Optional:
 		return max(rows, inner)

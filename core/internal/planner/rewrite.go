@@ -6,11 +6,57 @@ import (
 	"github.com/ebbgraph/ebb/executor/plan"
 )
 
-// rewrites simplify the steps of one pipeline, as the binder left them.
-var rewrites = []func([]plan.Step) []plan.Step{sinkIntoGraphs, fuseCreates, absorbFilters, pageSorts}
+// rewrite changes the steps of one pipeline, and never the rows that they give.
+type rewrite struct {
+	// name is also that of its golden file in testdata.
+	name  string
+	apply func(statement *plan.Statement, steps []plan.Step) []plan.Step
+}
+
+// rewrites run in this order, before any Match is planned.
+var rewrites = []rewrite{
+	{"push_down_filters", pushDownFilters},
+	{"push_filters_into_joins", pushFiltersIntoJoins},
+	{"choose_join_keys", chooseJoinKeys},
+	{"push_into_graphs", pushIntoGraphs},
+	{"fuse_creates", fuseCreates},
+	{"absorb_filters", absorbFilters},
+	{"limit_sorts", limitSorts},
+}
+
+// applyRewrites calls applied after each one has been through every pipeline.
+func applyRewrites(statement *plan.Statement, applied func(name string)) {
+	pipelines := pipelinesOf(statement)
+	for _, r := range rewrites {
+		for _, pipeline := range pipelines {
+			pipeline.Steps = r.apply(statement, pipeline.Steps)
+		}
+		applied(r.name)
+	}
+}
+
+// pipelinesOf lists each pipeline once, before those within it.
+func pipelinesOf(statement *plan.Statement) []*plan.Pipeline {
+	pipelines := []*plan.Pipeline{statement.Body}
+	listed := map[*plan.Pipeline]bool{} // several expressions may share a subquery
+	list := func(e *plan.Expr) {
+		if e.Query != nil && !listed[e.Query] {
+			pipelines, listed[e.Query] = append(pipelines, e.Query), true
+		}
+	}
+	for i := 0; i < len(pipelines); i++ {
+		for _, step := range pipelines[i].Steps {
+			pipelines = append(pipelines, step.Bodies()...)
+			for _, e := range step.Reads().Exprs {
+				e.Walk(list)
+			}
+		}
+	}
+	return pipelines
+}
 
 // fuseCreates makes one step of a run of CREATEs, such as a dump has thousands of.
-func fuseCreates(steps []plan.Step) []plan.Step {
+func fuseCreates(_ *plan.Statement, steps []plan.Step) []plan.Step {
 	var open *plan.Create
 	return slices.DeleteFunc(steps, func(step plan.Step) bool {
 		create, isCreate := step.(*plan.Create)
@@ -27,8 +73,8 @@ func fuseCreates(steps []plan.Step) []plan.Step {
 	})
 }
 
-// absorbFilters gives a MATCH the WHERE of a plain WITH after it, which may then help to find it.
-func absorbFilters(steps []plan.Step) []plan.Step {
+// absorbFilters makes the filters after a Match part of its condition, which can then choose its indexes and joins.
+func absorbFilters(_ *plan.Statement, steps []plan.Step) []plan.Step {
 	var open *plan.Match
 	return slices.DeleteFunc(steps, func(step plan.Step) bool {
 		filter, isFilter := step.(*plan.Filter)
@@ -44,9 +90,9 @@ func absorbFilters(steps []plan.Step) []plan.Step {
 	})
 }
 
-// pageSorts tells each sort of the LIMIT after it, and puts off until after the
-// LIMIT what the sort does not need.
-func pageSorts(steps []plan.Step) []plan.Step {
+// limitSorts makes a top-k sort of one that a LIMIT follows. The columns that
+// the sort does not need are then computed after the LIMIT.
+func limitSorts(_ *plan.Statement, steps []plan.Step) []plan.Step {
 	for i := 1; i < len(steps); i++ {
 		sort, isSort := steps[i-1].(*plan.Sort)
 		limit, isLimit := steps[i].(*plan.Limit)

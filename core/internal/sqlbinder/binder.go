@@ -87,6 +87,8 @@ type binder struct {
 	isStored bool
 	// tableOf has the table of each slot that holds a row of one.
 	tableOf map[plan.Slot]*catalog.Table
+	// common has the queries that may be read in several places.
+	common map[*sqlast.Query]*commonTable
 	graphSources
 	// constants is where literals are converted, once there has been one.
 	constants *function.Env

@@ -9,16 +9,16 @@ import (
 // derived pairs the pipeline's rows with those of the steps that write emits. Unless
 // they read the row, they run once for the statement.
 func (b *binder) derived(name string, write func() relation) relation {
-	return b.derivedOrMerged(name, write, func(*plan.Match) bool { return true })
+	return b.derivedOrMerged(name, write, func(*plainQuery) bool { return true })
 }
 
-// derivedOrMerged is derived, with a say in whether a plain query's tables become this pipeline's own.
-func (b *binder) derivedOrMerged(name string, write func() relation, mayMerge func(*plan.Match) bool) (columns relation) {
-	isFirst := len(b.parts) == 0 && !b.batched
+// derivedOrMerged is derived, where mayMerge decides whether a plain query's tables become this pipeline's own.
+func (b *binder) derivedOrMerged(name string, write func() relation, mayMerge func(*plainQuery) bool) (columns relation) {
+	isFirst := len(b.steps) == 0 && !b.batched
 	body, correlated := b.nested(frame{once: isFirst && b.once}, func() { columns = b.computed(write()) })
-	switch match, picked := b.plainQuery(body); {
-	case match != nil && mayMerge(match):
-		return b.merge(match, picked, columns)
+	switch plain := b.asPlainQuery(body); {
+	case plain != nil && mayMerge(plain):
+		return b.merge(plain, columns)
 	case isFirst && (b.once || correlated):
 		b.emit(body.Steps...)
 	case correlated:
@@ -26,23 +26,43 @@ func (b *binder) derivedOrMerged(name string, write func() relation, mayMerge fu
 	default:
 		return b.joinOnce(name, body, columns)
 	}
-	b.provide(columns.slots()...)
+	b.inputs.Add(columns.slots()...)
 	return columns
 }
 
-// plainQuery returns a body's parts if all it does is find rows of tables and pick their columns.
-func (b *binder) plainQuery(body *plan.Pipeline) (match *plan.Match, picked []plan.Binding) {
-	if len(body.Steps) != 2 {
-		return nil, nil
+// plainQuery is one that only finds rows of tables, and picks their columns.
+type plainQuery struct {
+	match      *plan.Match
+	conditions []*plan.Expr
+	picked     []plan.Binding
+}
+
+// asPlainQuery returns nil for any other body.
+func (b *binder) asPlainQuery(body *plan.Pipeline) *plainQuery {
+	if len(body.Steps) < 2 {
+		return nil
 	}
 	match, isMatch := body.Steps[0].(*plan.Match)
-	project, isProject := body.Steps[1].(*plan.Project)
+	project, isProject := body.Steps[len(body.Steps)-1].(*plan.Project)
 	if !isMatch || !isProject || match.Edges != nil ||
 		slices.ContainsFunc(match.Vertices, func(v plan.PatternVertex) bool { return b.tableOf[v.Slot] == nil }) ||
 		slices.ContainsFunc(project.Bindings, func(column plan.Binding) bool { return !isColumnOf(match, column.Value) }) {
-		return nil, nil
+		return nil
 	}
-	return match, project.Bindings
+	plain := &plainQuery{match: match, picked: project.Bindings}
+	for _, step := range body.Steps[1 : len(body.Steps)-1] {
+		if !isCondition(step) {
+			return nil
+		}
+		plain.conditions = append(plain.conditions, step.(*plan.Filter).Condition)
+	}
+	return plain
+}
+
+// isCondition reports whether a step is one of require's, and gives the same answer wherever it is tested.
+func isCondition(step plan.Step) bool {
+	filter, isFilter := step.(*plan.Filter)
+	return isFilter && filter.Movable && !anywhere(filter.Condition, isVolatile)
 }
 
 func isColumnOf(match *plan.Match, e *plan.Expr) bool {
@@ -50,14 +70,16 @@ func isColumnOf(match *plan.Match, e *plan.Expr) bool {
 }
 
 // merge makes a plain query's tables this pipeline's own, so that the planner orders them with the rest and uses their indexes.
-func (b *binder) merge(match *plan.Match, picked []plan.Binding, columns relation) relation {
-	for _, vertex := range match.Vertices {
-		b.seek(vertex.Slot, match.Clause.Offset)
+func (b *binder) merge(plain *plainQuery, columns relation) relation {
+	for _, vertex := range plain.match.Vertices {
+		b.addToMatch(b.statement.Ref(vertex.Slot, plain.match.Clause.Offset))
 	}
-	b.require(match.Condition)
+	for _, condition := range plain.conditions {
+		b.require(condition)
+	}
 	for i, c := range columns {
-		if at := slices.IndexFunc(picked, func(column plan.Binding) bool { return column.Slot == c.Slot }); at >= 0 {
-			columns[i].Expr = picked[at].Value
+		if at := slices.IndexFunc(plain.picked, func(column plan.Binding) bool { return column.Slot == c.Slot }); at >= 0 {
+			columns[i].Expr = plain.picked[at].Value
 		}
 	}
 	return columns
@@ -76,7 +98,7 @@ func (b *binder) joinOnce(name string, body *plan.Pipeline, columns relation) re
 			columns[i].typed = b.item(typed{Expr: b.statement.Ref(join.Slot, c.Offset)}, i, c.of)
 		}
 	}
-	b.parts = append(b.parts, &part{steps: []plan.Step{join}, join: join})
-	b.provide(join.Slot)
+	b.emit(join)
+	b.inputs.Add(join.Slot)
 	return columns
 }

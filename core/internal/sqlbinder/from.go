@@ -47,7 +47,7 @@ func (b *binder) fromItem(written sqlast.FromItem, before relation) (columns rel
 	b.within(before, func() {
 		switch source := item.Source.(type) {
 		case *sqlast.Query:
-			columns = b.derived(alias.Name.Text, func() relation { return b.query(source) })
+			columns = b.derived(alias.Name.Text, func() relation { return b.commonRows(source) })
 		case *sqlast.GraphTable:
 			columns = b.derived(alias.Name.Text, func() relation { return b.graphTable(source, alias.Name.Text) })
 		case *sqlast.Cypher:
@@ -85,7 +85,7 @@ func (b *binder) namedRelation(written *sqlast.Table) relation {
 		if t := s.commonTable; t != nil && t.Alias.Name.Text == written.Name {
 			current := b.scope
 			b.scope = s.parent
-			columns := b.derived(alias, func() relation { return b.query(t.Query) })
+			columns := b.derived(alias, func() relation { return b.commonRows(t.Query) })
 			b.scope = current
 			return aliased(aliased(columns, t.Alias), written.Alias)
 		}
@@ -106,29 +106,35 @@ func (b *binder) target(written *sqlast.Table) *catalog.Table {
 // scanTable pairs the pipeline's rows with a table's, and returns the table's row and its columns.
 func (b *binder) scanTable(table *catalog.Table, alias string, offset int) (row *plan.Expr, columns relation) {
 	row = b.newRow(alias, offset)
-	isOfTable := test(plan.HasLabel, typed{Expr: row}.copy())
-	isOfTable.Name = table.Name
-	b.seek(row.Slot, offset)
-	b.require(isOfTable.Expr)
 	if b.tableOf == nil {
 		b.tableOf = map[plan.Slot]*catalog.Table{}
 	}
 	b.tableOf[row.Slot] = table
+	b.addToMatch(row)
 	return row, columnsOf(table, alias, row)
 }
 
-// seek adds a row to those that the last Match is to find, or to a new one if other steps have followed.
-func (b *binder) seek(row plan.Slot, offset int) {
-	if len(b.parts) == 0 || b.parts[len(b.parts)-1].match == nil {
-		match := &plan.Match{Origin: b.origin, Condition: node(plan.And, boolean, offset).Expr}
-		b.parts = append(b.parts, &part{steps: []plan.Step{match}, match: match})
+// addToMatch has a table's row found by the last Match, so that the planner orders them together.
+// It starts a new Match if anything but conditions has followed that one.
+func (b *binder) addToMatch(row *plan.Expr) {
+	var match *plan.Match
+	for _, step := range slices.Backward(b.steps) {
+		if !isCondition(step) {
+			match, _ = step.(*plan.Match)
+			break
+		}
 	}
-	match := b.parts[len(b.parts)-1].match
+	if match == nil {
+		match = &plan.Match{Origin: b.origin, Condition: node(plan.And, boolean, row.Offset).Expr}
+		b.emit(match)
+	}
 	if len(match.Vertices) == cypher.MaxPatternElements {
-		panic(tooLarge(offset, "a FROM clause may join at most %d tables", cypher.MaxPatternElements))
+		panic(tooLarge(row.Offset, "a FROM clause may join at most %d tables", cypher.MaxPatternElements))
 	}
-	match.Vertices = append(match.Vertices, plan.PatternVertex{Slot: row})
-	b.provide(row)
+	isInTable := test(plan.HasLabel, typed{Expr: row}.copy())
+	isInTable.Name = b.tableOf[row.Slot].Name
+	match.Vertices, match.Condition.Args = append(match.Vertices, plan.PatternVertex{Slot: row.Slot}), append(match.Condition.Args, isInTable.Expr)
+	b.inputs.Add(row.Slot)
 }
 
 func (b *binder) newRow(alias string, offset int) *plan.Expr {

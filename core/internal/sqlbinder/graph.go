@@ -61,7 +61,7 @@ func (b *binder) cypher(written *sqlast.Cypher, alias sqlast.Alias) (columns rel
 		columns = b.computed(columns)
 	})
 	if step.Body.Writes() {
-		if slices.Contains(b.writers, written) { // a common table is written out at each use
+		if slices.Contains(b.writers, written) { // a full join reads each side twice
 			panic(unsupported(offset, "reading the rows of a cypher() that writes more than once is not supported"))
 		}
 		b.writers = append(b.writers, written)

@@ -90,7 +90,7 @@ func (b *binder) requireGrouped(g *grouping, keys relation, e *plan.Expr) {
 	if e.Op == plan.Property || e.Op == plan.Index {
 		source = e.Args[0]
 	}
-	if _, isInput := b.provider[source.Slot]; source.Op != plan.Variable || !isInput || slices.Contains(g.step.Keys, source.Slot) {
+	if source.Op != plan.Variable || !b.inputs.Has(source.Slot) || slices.Contains(g.step.Keys, source.Slot) {
 		return
 	}
 	if table := b.tableOf[source.Slot]; table != nil && table.PrimaryKey() != nil &&

@@ -66,13 +66,14 @@ func (b *binder) optional(write func() relation) (columns relation) {
 		}
 	})
 	b.emit(&plan.Optional{Origin: b.origin, Body: body, Fresh: fresh.List()})
-	b.provide(fresh.List()...)
+	b.inputs.Add(fresh.List()...)
 	return columns
 }
 
 // fullJoin is a left join, and then the right side's rows that have no partner.
 func (b *binder) fullJoin(written *sqlast.Join, before relation) (s sides) {
 	both := b.derived("", func() relation {
+		b.shareSubqueries(written)
 		return b.unionOf("JOIN", 2, func(branch int) relation {
 			if branch == 0 {
 				s = b.leftJoin(written, before)
@@ -90,6 +91,19 @@ func (b *binder) fullJoin(written *sqlast.Join, before relation) (s sides) {
 		})
 	})
 	return sides{both[:len(s.left)], both[len(s.left):], s.paired}
+}
+
+// shareSubqueries makes common tables of a full join's subqueries, since it reads each side twice.
+func (b *binder) shareSubqueries(item sqlast.FromItem) {
+	switch item := item.(type) {
+	case *sqlast.Join:
+		b.shareSubqueries(item.Left)
+		b.shareSubqueries(item.Right)
+	case *sqlast.Aliased:
+		if query, isQuery := item.Source.(*sqlast.Query); isQuery && !item.Lateral {
+			b.share(query, item.Alias.Name.Text)
+		}
+	}
 }
 
 func (b *binder) joinCondition(written *sqlast.Join, s *sides) {

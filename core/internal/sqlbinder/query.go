@@ -144,9 +144,9 @@ func (b *binder) items(items []sqlast.Item, hasFrom bool) (columns relation) {
 			continue
 		}
 		name, _ := columnName(item.Value)
-		parts := len(b.parts)
+		before := len(b.steps)
 		columns = append(columns, column{name: cmp.Or(item.Alias, name), typed: b.setOrValue(item.Value)})
-		sets += len(b.parts) - parts
+		sets += len(b.steps) - before
 		if sets > 1 || sets > 0 && (b.grouping == nil || b.grouping.step.Calls != nil) {
 			panic(misplacedSet(item.Value.Offset()))
 		}

@@ -91,19 +91,6 @@ func (b *binder) within(columns relation, bind func()) {
 	b.scope = b.scope.parent
 }
 
-// with puts common tables in scope, and returns the scope to put back.
-func (b *binder) with(tables []sqlast.CommonTable) (outer *scope) {
-	outer = b.scope
-	for i := range tables {
-		name := tables[i].Alias.Name
-		if slices.ContainsFunc(tables[:i], func(t sqlast.CommonTable) bool { return t.Alias.Name.Text == name.Text }) {
-			panic(invalid("DuplicateAlias", name.Offset, `WITH query name "%s" specified more than once`, name.Text))
-		}
-		b.scope = &scope{parent: b.scope, commonTable: &tables[i]}
-	}
-	return outer
-}
-
 func (b *binder) column(written *sqlast.Column) typed {
 	table, name, offset := written.Table, written.Name, written.Offset()
 	var others []string

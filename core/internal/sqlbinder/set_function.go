@@ -26,9 +26,7 @@ func (b *binder) tableFunction(written *sqlast.Call, name string) (columns relat
 	})
 	columns[0].name, columns[0].isWholeRow = cmp.Or(columns[0].name, name), len(columns) == 1
 	columns = b.computed(columns)
-	if len(b.parts) > 0 {
-		b.provide(columns.slots()...)
-	}
+	b.inputs.Add(columns.slots()...)
 	return columns
 }
 

@@ -52,7 +52,7 @@ func (b *binder) subqueryValue(written *sqlast.Subquery) typed {
 	return call(&sqlfunction.OnlyRow, t, offset, values)
 }
 
-// quantified binds ANY or ALL. Unless exact, it may give false for null, which is all one to a WHERE.
+// quantified binds ANY or ALL. Unless exact, it may give false in place of null, since a WHERE drops the row for either.
 func (b *binder) quantified(written *sqlast.Quantified, exact bool) typed {
 	left := b.row(written.Left)
 	sub, isSubquery := written.Right.(*sqlast.Subquery)
@@ -94,7 +94,7 @@ func (b *binder) quantified(written *sqlast.Quantified, exact bool) typed {
 
 func (b *binder) comparedColumns(sub *sqlast.Subquery, want int) []typed {
 	// With conditions of its own, a look-up could go through the same failing rows for every outer one.
-	isWholeTable := func(match *plan.Match) bool { return len(match.Condition.Args) == 1 }
+	isWholeTable := func(plain *plainQuery) bool { return len(plain.match.Vertices) == 1 && plain.conditions == nil }
 	columns := b.derivedOrMerged("", func() relation { return b.query(sub.Query) }, isWholeTable)
 	if len(columns) > want {
 		panic(syntaxError(sub.Offset(), "subquery has too many columns"))
