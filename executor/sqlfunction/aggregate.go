@@ -20,8 +20,8 @@ func (t table) addAggregates() {
 		{sqltype.Smallint, bigint, numeric}, {integer, bigint, numeric}, {bigint, numeric, numeric}, {numeric, numeric, numeric},
 		{sqltype.Real, sqltype.Real, double}, {double, double, double}, {interval, interval, interval},
 	} {
-		fold("sum", k.sum, totalling(k.sum, false), k.takes)
-		fold("avg", k.mean, totalling(k.mean, true), k.takes)
+		fold("sum", k.sum, sumOrAverage(k.sum, false), k.takes)
+		fold("avg", k.mean, sumOrAverage(k.mean, true), k.takes)
 	}
 	fold("bool_and every", boolean, function.Lookup("min").Aggregate, boolean)
 	fold("bool_or", boolean, function.Lookup("max").Aggregate, boolean)
@@ -30,9 +30,9 @@ func (t table) addAggregates() {
 		lostDegrees int64
 		isRoot      bool
 	}{{"variance var_samp", 1, false}, {"var_pop", 0, false}, {"stddev stddev_samp", 1, true}, {"stddev_pop", 0, true}} {
-		fold(s.names, double, spreading(float64(s.lostDegrees), s.isRoot), double)
+		fold(s.names, double, floatVariance(float64(s.lostDegrees), s.isRoot), double)
 		for _, k := range [...]sqltype.Kind{sqltype.Smallint, integer, bigint, numeric} {
-			fold(s.names, numeric, spreadingExactly(s.lostDegrees, s.isRoot), k)
+			fold(s.names, numeric, exactVariance(s.lostDegrees, s.isRoot), k)
 		}
 	}
 	fold("percentile_cont", double, function.Lookup("percentileCont").Aggregate, double, double)
@@ -49,7 +49,7 @@ type total struct {
 	carried    datum.Value
 }
 
-func totalling(gives sqltype.Kind, isMean bool) *function.Aggregate {
+func sumOrAverage(gives sqltype.Kind, isMean bool) *function.Aggregate {
 	c := sqltype.Conversion{To: gives.Type(), How: sqltype.Assignment}
 	return &function.Aggregate{StateSize: ctx.SizeOf[total](), Add: addToTotals, Result: func(env *function.Env, state ctx.Ptr) datum.Value {
 		t := ctx.At[total](state)

@@ -68,7 +68,10 @@ func clockField(env *function.Env, v datum.Value, unit temporal.Unit) datum.Valu
 	var seconds, nanos int64
 	if v.Kind() != datum.KindDuration {
 		seconds, nanos = v.Moment().Clock/nanosPerSecond, v.Moment().Nanosecond()
-	} else if seconds, nanos = v.Duration().Seconds, v.Duration().Nanos; seconds < 0 && nanos > 0 {
+	} else {
+		seconds, nanos = v.Duration().Seconds, v.Duration().Nanos
+	}
+	if seconds < 0 && nanos > 0 {
 		seconds, nanos = seconds+1, nanos-nanosPerSecond
 	}
 	switch unit {

@@ -53,11 +53,11 @@ func deleteMember(env *function.Env, args []datum.Value) datum.Value {
 	return datum.SortedMap(slices.DeleteFunc(copyEntries(env, owner), func(entry datum.Entry) bool { return isDeleted(entry.Key) }))
 }
 
+// copyItems leaves room for one more, as does copyEntries.
 func copyItems(env *function.Env, list datum.Value) []datum.Value {
-	return append(datum.NewItems(env.Mem, list.Len())[:0], list.Items()...)
+	return append(datum.NewItems(env.Mem, list.Len()+1)[:0], list.Items()...)
 }
 
-// copyEntries leaves room for one more.
 func copyEntries(env *function.Env, object datum.Value) []datum.Entry {
 	return append(datum.NewEntries(env.Mem, object.Len()+1)[:0], object.Entries()...)
 }
@@ -103,7 +103,7 @@ func (e *pathEdit) apply(env *function.Env, owner datum.Value, depth int) datum.
 			panic(invalidArgument(`path element at position %d is not an integer: "%.60s"`, depth+1, step.Str()))
 		}
 		at, found := itemAt(owner, position.Int())
-		items := append(datum.NewItems(env.Mem, owner.Len()+1)[:0], owner.Items()...)
+		items := copyItems(env, owner)
 		if found {
 			items[at] = replace(items[at])
 		} else if isLast && e.creates {

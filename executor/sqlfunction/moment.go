@@ -36,7 +36,7 @@ func (t table) addMoments() {
 		t.add("+", gives, swapped(moving(gives, datum.Add)), interval, k)
 		t.add("-", gives, moving(gives, datum.Subtract), k, interval)
 		t.add("extract", numeric, extract, text, k)
-		t.add("date_part", double, fitting(double, extract), text, k)
+		t.add("date_part", double, castTo(double, extract), text, k)
 		if k != date {
 			t.add("-", interval, elapsed, k, k)
 		}
@@ -54,7 +54,7 @@ func (t table) addMoments() {
 	t.add("*", interval, scaling(datum.Multiply), double, interval)
 	t.add("/", interval, scaling(datum.Divide), interval, double)
 	t.add("extract", numeric, extract, text, interval)
-	t.add("date_part", double, fitting(double, extract), text, interval)
+	t.add("date_part", double, castTo(double, extract), text, interval)
 	t.add("make_date", date, makeDate, bigint, bigint, bigint)
 	t.add("to_timestamp", timestampTZ, fromEpoch, double)
 	for _, zone := range [...]sqltype.Kind{text, interval} {

@@ -12,14 +12,14 @@ import (
 
 func (t table) addNumbers() {
 	for _, k := range [...]sqltype.Kind{sqltype.Smallint, integer, bigint, numeric} {
-		t.add("abs", k, fitting(k, cypher("abs")), k)
+		t.add("abs", k, castTo(k, cypher("abs")), k)
 		t.add("mod", k, binary(datum.Modulo), k, k)
 	}
 	for _, k := range [...]sqltype.Kind{integer, bigint} {
 		t.add("&", k, bitwise(func(a, b int64) int64 { return a & b }), k, k)
 		t.add("|", k, bitwise(func(a, b int64) int64 { return a | b }), k, k)
 		t.add("~", k, func(_ *function.Env, args []datum.Value) datum.Value { return datum.Int(^args[0].Int()) }, k)
-		t.add("gcd", k, fitting(k, bitwise(gcd)), k, k)
+		t.add("gcd", k, castTo(k, bitwise(gcd)), k, k)
 		t.add("generate_series", k, nil, k, k, k).optional(1)
 	}
 	t.add("<<", integer, bitwise(func(a, b int64) int64 { return int64(int32(a) << (b & 31)) }), integer, integer)
@@ -29,9 +29,9 @@ func (t table) addNumbers() {
 	for _, k := range [...]sqltype.Kind{double, numeric} {
 		t.add("ceil ceiling", k, cypher("ceil"), k)
 		t.add("floor", k, cypher("floor"), k)
-		t.add("sign", k, fitting(k, sign), k)
+		t.add("sign", k, castTo(k, sign), k)
 		t.add("exp", k, inRange(cypher("exp")), k)
-		t.add("sqrt", k, within(cypher("sqrt"), "cannot take square root of a negative number"), k)
+		t.add("sqrt", k, checkingDomain(cypher("sqrt"), "cannot take square root of a negative number"), k)
 		t.add("ln", k, logarithm(cypher("log")), k)
 		t.add("log log10", k, logarithm(cypher("log10")), k)
 		t.add("power pow ^", k, inRange(power), k, k)
@@ -44,7 +44,7 @@ func (t table) addNumbers() {
 	t.add("div", numeric, quotient, numeric, numeric)
 	t.add("cbrt", double, float(math.Cbrt), double)
 	for _, name := range [...]string{"sin", "cos", "tan", "cot", "asin", "acos", "atan", "degrees", "radians"} {
-		t.add(name, double, within(cypher(name), "input is out of range"), double)
+		t.add(name, double, checkingDomain(cypher(name), "input is out of range"), double)
 	}
 	t.add("atan2", double, cypher("atan2"), double, double)
 	t.add("pi", double, cypher("pi"))
@@ -108,8 +108,8 @@ func float(f func(float64) float64) body {
 	return func(_ *function.Env, args []datum.Value) datum.Value { return datum.Float(f(args[0].Float())) }
 }
 
-// fitting casts what a function gives.
-func fitting(k sqltype.Kind, f body) body {
+// castTo casts the result of a function to a type.
+func castTo(k sqltype.Kind, f body) body {
 	c := sqltype.Conversion{To: k.Type(), How: sqltype.Assignment}
 	return func(env *function.Env, args []datum.Value) datum.Value {
 		if v := f(env, args); !v.IsNull() {
@@ -119,8 +119,8 @@ func fitting(k sqltype.Kind, f body) body {
 	}
 }
 
-// within fails where one of Cypher's functions has no answer.
-func within(f body, message string) body {
+// checkingDomain fails where one of Cypher's functions has no answer.
+func checkingDomain(f body, message string) body {
 	return func(env *function.Env, args []datum.Value) datum.Value {
 		v := f(env, args)
 		if v.IsNull() || math.IsNaN(v.AsFloat()) && !math.IsNaN(args[0].AsFloat()) {
@@ -131,7 +131,7 @@ func within(f body, message string) body {
 }
 
 func logarithm(f body) body {
-	f = within(f, "cannot take logarithm of a negative number")
+	f = checkingDomain(f, "cannot take logarithm of a negative number")
 	return func(env *function.Env, args []datum.Value) datum.Value {
 		if datum.Same(args[0], datum.Int(0)) {
 			panic(invalidArgument("cannot take logarithm of zero"))

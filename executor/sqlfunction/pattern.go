@@ -35,7 +35,9 @@ func like(anyCase bool) body {
 		if len(args) > 2 {
 			if length(args[2]) > 1 {
 				panic(invalidArgument("invalid escape string: it must be empty or one character"))
-			} else if escape, _ = utf8.DecodeRuneInString(args[2].Str()); args[2].Len() == 0 {
+			}
+			escape, _ = utf8.DecodeRuneInString(args[2].Str())
+			if args[2].Len() == 0 {
 				escape = -1
 			}
 		}
@@ -43,7 +45,7 @@ func like(anyCase bool) body {
 	}
 }
 
-// isLike goes back only to the last %, which can take up all that an earlier one could.
+// isLike backtracks only to the last %, since that one can match whatever an earlier one could.
 func isLike(env *function.Env, text, pattern string, escape rune, anyCase bool) bool {
 	var retryText, retryPattern string
 	for canRetry, steps := false, 0; text != "" || pattern != ""; steps++ {
@@ -52,8 +54,10 @@ func isLike(env *function.Env, text, pattern string, escape rune, anyCase bool) 
 		}
 		wanted, size := utf8.DecodeRuneInString(pattern)
 		isPlain := wanted == escape
-		if pattern = pattern[size:]; isPlain {
-			if wanted, size = utf8.DecodeRuneInString(pattern); size == 0 && text != "" {
+		pattern = pattern[size:]
+		if isPlain {
+			wanted, size = utf8.DecodeRuneInString(pattern)
+			if size == 0 && text != "" {
 				panic(invalidArgument("LIKE pattern must not end with escape character"))
 			}
 			pattern = pattern[size:]
@@ -61,7 +65,8 @@ func isLike(env *function.Env, text, pattern string, escape rune, anyCase bool) 
 		found, width := utf8.DecodeRuneInString(text)
 		switch {
 		case wanted == '%' && !isPlain:
-			if canRetry, retryText, retryPattern = true, text, pattern; pattern == "" {
+			canRetry, retryText, retryPattern = true, text, pattern
+			if pattern == "" {
 				return true
 			}
 		case size > 0 && width > 0 && (wanted == found || wanted == '_' && !isPlain || anyCase && unicode.ToLower(wanted) == unicode.ToLower(found)):

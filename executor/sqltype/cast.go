@@ -50,7 +50,7 @@ func (c Conversion) Apply(env *function.Env, v datum.Value) datum.Value {
 	case to == JSONB:
 		return ToJSON(env, v, c.From)
 	case to.IsText():
-		return c.fitted(c.text(env, v))
+		return c.fitLength(c.text(env, v))
 	case c.To.IsArray():
 		return c.array(env, v)
 	case to == Agtype:
@@ -101,8 +101,8 @@ func (c Conversion) text(env *function.Env, v datum.Value) datum.Value {
 	return out.Value()
 }
 
-// fitted refuses a text that is too long, unless all that it loses is spaces or the cast was asked for.
-func (c Conversion) fitted(v datum.Value) datum.Value {
+// fitLength refuses a text that is too long, unless all that it loses is spaces or the cast was asked for.
+func (c Conversion) fitLength(v datum.Value) datum.Value {
 	text := v.Str()
 	if size := int(c.To.Size); size > 0 && len(text) > size {
 		end := Offset(text, int64(size))

@@ -111,7 +111,7 @@ func (c Conversion) fromJSON(env *function.Env, v datum.Value) datum.Value {
 	case to == JSONB:
 		return v
 	case to.IsText() && c.How != Implicit:
-		return c.fitted(JSONText(env, v))
+		return c.fitLength(JSONText(env, v))
 	case v == datum.JSONNull:
 		return datum.Null
 	case to.IsNumber() && v.IsNumber():

@@ -33,11 +33,13 @@ func (c Conversion) parse(env *function.Env, written string) (v datum.Value) {
 			panic(OutOfRange(`value "%.60s" is out of range for type %s`, written, to))
 		}
 	case to == Numeric:
-		if v = datum.ParseNumeric(env.Mem, text); !v.IsNull() {
+		v = datum.ParseNumeric(env.Mem, text)
+		if !v.IsNull() {
 			v = c.scaled(env, v)
 		}
 	case to.IsNumber():
-		if v = datum.ParseNumber(text); !v.IsNull() {
+		v = datum.ParseNumber(text)
+		if !v.IsNull() {
 			v = c.number(env, v)
 		}
 	case to == Boolean:
@@ -79,11 +81,12 @@ func parseUUID(env *function.Env, text string) datum.Value {
 	v, out := datum.NewBytes(env.Mem, datum.KindString, len(layout))
 	text = strings.TrimSuffix(strings.TrimPrefix(text, "{"), "}")
 	for i := range out {
-		if out[i] = layout[i]; out[i] == '-' {
-			text = strings.TrimPrefix(text, "-")
-		} else if text == "" || strings.IndexByte("0123456789abcdefABCDEF", text[0]) < 0 {
+		switch {
+		case layout[i] == '-':
+			out[i], text = '-', strings.TrimPrefix(text, "-")
+		case text == "" || strings.IndexByte("0123456789abcdefABCDEF", text[0]) < 0:
 			return datum.Null
-		} else {
+		default:
 			out[i], text = text[0]|0x20, text[1:]
 		}
 	}

@@ -38,7 +38,8 @@ func (t *Txn) tellOfCommit() {
 // tellOfRollback tells the join indexes of the writes that they have seen, and that are about to be undone.
 func (t *Txn) tellOfRollback(to Position) {
 	for _, j := range slices.Backward(t.graph.followers) {
-		if j.keysMoved = true; j.seen > to {
+		j.keysMoved = true
+		if j.seen > to {
 			j.seen = to
 			j.note(t, to)
 		}

@@ -33,7 +33,8 @@ func (r *refresher) linking(e *ElementTable, each func(add func(row datum.Value)
 	l := &linker{refresher: r, element: e, linkBatch: ctx.At[linkBatch](room)}
 	each(func(row datum.Value) {
 		l.rows[l.rowCount] = row
-		if l.rowCount++; l.rowCount == linkedAtOnce {
+		l.rowCount++
+		if l.rowCount == linkedAtOnce {
 			l.linkRows()
 		}
 	})
@@ -102,7 +103,8 @@ func (l *linker) addEdges(i int, from, firstTo datum.Ref) {
 func (l *linker) addEdge(row datum.Value, from, to datum.Ref) {
 	at := l.edgeCount
 	l.edgeRows[at], l.starts[at], l.ends[at] = row, datum.Entity(datum.KindVertex, 0, from), datum.Entity(datum.KindVertex, 0, to)
-	if l.edgeCount++; l.edgeCount == linkedAtOnce {
+	l.edgeCount++
+	if l.edgeCount == linkedAtOnce {
 		l.makeEdges()
 	}
 }
@@ -114,7 +116,8 @@ func (l *linker) makeEdges() {
 		row := l.edgeRows[i]
 		id := e.idOf(row)
 		if earlier := e.entities.get(row.Ref()); isEntity(earlier) {
-			if id = l.graph.Edge(earlier).ID() + 1<<rowIDBits; id>>rowIDBits%mostSiblings == 0 {
+			id = l.graph.Edge(earlier).ID() + 1<<rowIDBits
+			if id>>rowIDBits%mostSiblings == 0 {
 				panic(fault.New(fault.Limit, "TooManyEdges", "a row of the edge table %q finds more than %d pairs of vertices; refer to columns that tell them apart",
 					e.Alias, mostSiblings))
 			}

@@ -48,7 +48,8 @@ func (c *Change) appendColumn(table *catalog.Table, change sqlast.Change) {
 	c.addColumn(table, change.Column)
 	column := table.Column(name.Text)
 	c.checkValue(table, column)
-	if c.Then = append(c.Then, c.FillColumn(table, column, name.Offset)); column.NotNull {
+	c.Then = append(c.Then, c.FillColumn(table, column, name.Offset))
+	if column.NotNull {
 		c.setNotNull(table, name)
 	}
 	c.addConstraints(table, change.Constraints)

@@ -55,7 +55,8 @@ func (c *Change) setNotNull(table *catalog.Table, name ast.Name) {
 
 func (c *Change) addCheck(table *catalog.Table, written sqlast.Constraint) {
 	check := catalog.Check{Condition: written.Check, Columns: c.CheckCondition(table, written.Check.Expr)}
-	if check.Name = written.Name.Text; check.Name == "" && len(check.Columns) == 1 {
+	check.Name = written.Name.Text
+	if check.Name == "" && len(check.Columns) == 1 {
 		check.Name = c.freeName(table, check.Columns, "check")
 	} else if check.Name == "" {
 		check.Name = c.freeName(table, nil, "check")
@@ -72,7 +73,8 @@ func (c *Change) addForeignKey(table *catalog.Table, written sqlast.Constraint) 
 		Parent: parent.Name, Columns: columnNames(table, written.Columns), ParentColumns: columnNames(parent, written.ParentColumns),
 		OnDelete: written.OnDelete, OnUpdate: written.OnUpdate, Deferred: written.Deferred,
 	}
-	if key.Name = cmp.Or(written.Name.Text, c.freeName(table, key.Columns, "fkey")); key.ParentColumns == nil {
+	key.Name = cmp.Or(written.Name.Text, c.freeName(table, key.Columns, "fkey"))
+	if key.ParentColumns == nil {
 		key.ParentColumns = parent.PrimaryKey()
 	}
 	switch {

@@ -76,7 +76,8 @@ func (c *Change) createTable(s *sqlast.CreateTable) {
 	}
 	columns := s.Columns
 	if s.As != nil {
-		if columns = c.ColumnsOf(s.As); len(s.Columns) > len(columns) {
+		columns = c.ColumnsOf(s.As)
+		if len(s.Columns) > len(columns) {
 			panic(invalid("InvalidTableDefinition", s.Name, "too many column names were specified"))
 		}
 		for i, renamed := range s.Columns {
@@ -91,7 +92,8 @@ func (c *Change) createTable(s *sqlast.CreateTable) {
 		c.checkValue(table, &table.Columns[i])
 	}
 	c.addConstraints(table, s.Constraints)
-	if c.Then = nil; s.As != nil { // it has no rows to verify
+	c.Then = nil
+	if s.As != nil { // it has no rows to verify
 		write := sqlast.Write{At: s.As.At, Table: &sqlast.Table{Name: table.Name}}
 		c.Then = append(c.Then, sqlbinder.Bind(&sqlast.Insert{Write: write, Source: &sqlast.Query{At: s.As.At, Body: s.As}}, c.Environment))
 	}
@@ -117,7 +119,8 @@ func (c *Change) addColumn(table *catalog.Table, d sqlast.ColumnDefinition) {
 
 // checkValue fails unless a column's default or generated value will do.
 func (c *Change) checkValue(table *catalog.Table, column *catalog.Column) {
-	if c.CheckDefault(column); column.Generated.Expr != nil {
+	c.CheckDefault(column)
+	if column.Generated.Expr != nil {
 		c.CheckGenerated(table, column)
 	}
 }

@@ -10,9 +10,10 @@ import (
 // findDirectly writes the steps that find an element without following an edge.
 func (w *stepWriter) findDirectly(e *element) {
 	usable := e.usable(w.found)
-	hasKey := slices.ContainsFunc(usable, func(eq equality) bool { return eq.varies || eq.indexed || eq.names() })
+	hasKey := slices.ContainsFunc(usable, func(eq equality) bool { return eq.varies || eq.indexed || eq.isSeek() })
 	if scan := e.indexScan(w.found); scan != nil && !hasKey {
-		if scan.Origin = w.Origin; slices.ContainsFunc(plan.Exprs(scan), mayRaise) {
+		scan.Origin = w.Origin
+		if slices.ContainsFunc(plan.Exprs(scan), mayRaise) {
 			scan.Attempt = &plan.Attempt{}
 		}
 		w.rows *= e.count
@@ -24,7 +25,7 @@ func (w *stepWriter) findDirectly(e *element) {
 		w.scanOrJoin(e, usable)
 		return
 	}
-	if usable[0].amongItems {
+	if usable[0].isInList {
 		list := &plan.Expr{Op: plan.DistinctItems, Type: datum.TypeList, Offset: usable[0].value.Offset, Args: []*plan.Expr{usable[0].value}}
 		list.Comparison = usable[0].comparison
 		item := w.statement.NewSlot("", datum.TypeAny)
@@ -35,7 +36,7 @@ func (w *stepWriter) findDirectly(e *element) {
 	for _, eq := range usable {
 		w.apply(eq.condition)
 	}
-	if usable[0].names() {
+	if usable[0].isSeek() {
 		w.add(&plan.Seek{Origin: w.Origin, Element: e.Element, Value: usable[0].value, ByID: usable[0].by == byID})
 		return
 	}
@@ -52,16 +53,17 @@ func (w *stepWriter) lookup(e *element, equalities []equality) *plan.Lookup {
 		step.Keys, step.Values = append(step.Keys, eq.key), append(step.Values, eq.value)
 		step.Comparison = eq.comparison
 	}
-	if e.useIndex(step); slices.ContainsFunc(step.Values, mayRaise) {
+	e.useIndex(step)
+	if slices.ContainsFunc(step.Values, mayRaise) {
 		step.Attempt = &plan.Attempt{}
 	}
 	return step
 }
 
-// scanOrJoin scans once for a loop's rows, if it may, and hashes what it finds if there are keys.
+// scanOrJoin writes a Scan. For many input rows it writes a Join, which scans once, and hashes if there are keys.
 func (w *stepWriter) scanOrJoin(e *element, keys []equality) {
 	scan := &plan.Scan{Origin: w.Origin, Element: e.Element}
-	if !w.mayKeepRows || !w.isRepeated() && len(keys) == 0 {
+	if !w.mayMaterialize || !w.isRepeated() && len(keys) == 0 {
 		w.rows *= e.count
 		w.add(scan)
 		return
@@ -70,7 +72,7 @@ func (w *stepWriter) scanOrJoin(e *element, keys []equality) {
 	w.steps, w.rows = nil, e.count
 	w.add(scan)
 	for _, i := range e.conditions {
-		// With keys, even one that may fail goes first, since it may be their guard.
+		// With keys, a condition that may fail goes first too, since it may guard the keys against an error.
 		if c := w.conditions[i]; c.local && (len(keys) > 0 || !mayFail(c.expr)) {
 			w.apply(i)
 			w.filter(c.expr)

@@ -45,7 +45,8 @@ func (p *planner) ruleEffects() ruleEffects {
 // byRules notes that rules read the entity that an expression gives.
 func (f *effects) byRules(entity *plan.Expr) {
 	f.touchWithin(entity, properties, false)
-	if f.touchWithin(entity, labels, false); f.rules.readGraph {
+	f.touchWithin(entity, labels, false)
+	if f.rules.readGraph {
 		f.list = append(f.list, everything...)
 	}
 }
@@ -94,7 +95,8 @@ func (f *effects) touchWithin(value *plan.Expr, p part, write bool) {
 func (f *effects) expr(e *plan.Expr) {
 	if e.Binds() {
 		f.local.Add(e.Slot)
-		if f.derive(e.Slot, e.Args[0]); e.Op == plan.Reduce {
+		f.derive(e.Slot, e.Args[0])
+		if e.Op == plan.Reduce {
 			f.local.Add(e.Total)
 		}
 	}
@@ -132,17 +134,17 @@ func (f *effects) call(def *function.Def, args []*plan.Expr) {
 	}
 }
 
-// nested lists a pipeline's accesses as its owner's, whose rows say nothing of their entities.
+// nested adds a pipeline's accesses to those of the step that owns it. Its slots mean nothing there, so they are forgotten.
 func (f *effects) nested(p *plan.Pipeline) {
 	first := len(f.list)
 	for _, step := range p.Steps {
 		f.inputs(step)
 		f.own(step)
 	}
-	f.anonymise(first)
+	f.forgetSlots(first)
 }
 
-func (f *effects) anonymise(first int) {
+func (f *effects) forgetSlots(first int) {
 	for i := first; i < len(f.list); i++ {
 		f.list[i].slot = plan.NoSlot
 	}
@@ -168,7 +170,7 @@ func (f *effects) inputs(step plan.Step) {
 		}
 	case *plan.Expand:
 		if s.Repeat != nil { // its condition is tested while rows are already going out
-			defer f.anonymise(first)
+			defer f.forgetSlots(first)
 		}
 	}
 	for _, e := range plan.Exprs(step) {
@@ -220,10 +222,12 @@ func (f *effects) delete(target *plan.Expr, detach bool) {
 
 func (f *effects) find(e plan.Element) {
 	f.list = append(f.list, access{part: members, kinds: 1 << e.Kind, names: e.Labels, slot: e.Slot})
-	if f.testLabels(e); !f.rules.atReads {
+	f.testLabels(e)
+	if !f.rules.atReads {
 		return
 	}
-	if f.byRules(f.statement.Ref(e.Slot, 0)); e.Kind == datum.KindEdge { // and its vertices
+	f.byRules(f.statement.Ref(e.Slot, 0))
+	if e.Kind == datum.KindEdge { // and its vertices
 		f.list = append(f.list, access{part: properties, kinds: datum.TypeVertex, slot: plan.NoSlot}, access{part: labels, kinds: datum.TypeVertex, slot: plan.NoSlot})
 	}
 }
@@ -261,7 +265,8 @@ func (f *effects) setItem(item *plan.SetItem) {
 	case item.Action == plan.MergeProperties && item.Value.Op == plan.Map:
 		f.touch(item.Target, properties, true, item.Value.Keys...)
 	default:
-		if f.touch(item.Target, properties, true); item.Action != plan.SetProperty {
+		f.touch(item.Target, properties, true)
+		if item.Action != plan.SetProperty {
 			f.touch(item.Value, properties, false)
 		}
 	}

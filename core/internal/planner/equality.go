@@ -14,10 +14,10 @@ type equality struct {
 	key         string
 	side, value *plan.Expr
 	comparison  datum.Comparison
-	// amongItems is whether value is a list, of which side equals any item.
-	amongItems bool
-	needs      []int
-	condition  int
+	// isInList is whether value is a list, of which side equals any item.
+	isInList  bool
+	needs     []int
+	condition int
 	// varies is whether value differs from row to row.
 	varies bool
 	// indexed is whether an index starts with its key.
@@ -34,11 +34,11 @@ const (
 	byExpression
 )
 
-// names reports whether the value is the entity itself or its id.
-func (eq equality) names() bool { return eq.by <= byID }
+// isSeek reports whether the value is the entity itself or its id.
+func (eq equality) isSeek() bool { return eq.by <= byID }
 
 func (eq equality) rank() int {
-	if eq.amongItems {
+	if eq.isInList {
 		return 2*int(eq.by) + 1
 	}
 	return 2 * int(eq.by)
@@ -50,10 +50,10 @@ func (p *pattern) addEqualities(condition int, e *plan.Expr) {
 		p.addEquality(equality{condition: condition, comparison: e.Comparison, side: e.Args[0], value: e.Args[1]})
 		p.addEquality(equality{condition: condition, comparison: e.Comparison, side: e.Args[1], value: e.Args[0]})
 	case plan.In:
-		p.addEquality(equality{condition: condition, comparison: e.Comparison, side: e.Args[0], value: e.Args[1], amongItems: true})
+		p.addEquality(equality{condition: condition, comparison: e.Comparison, side: e.Args[0], value: e.Args[1], isInList: true})
 	case plan.Or:
 		if side, list := alternatives(e); side != nil {
-			p.addEquality(equality{condition: condition, comparison: e.Args[0].Comparison, side: side, value: list, amongItems: true})
+			p.addEquality(equality{condition: condition, comparison: e.Args[0].Comparison, side: side, value: list, isInList: true})
 		}
 	default:
 	}
@@ -66,7 +66,7 @@ func alternatives(or *plan.Expr) (side, list *plan.Expr) {
 		if arg.Op != plan.Equal || arg.Comparison != or.Args[0].Comparison || arg.Args[0].Op != plan.Property || arg.Args[0].Args[0].Op != plan.Variable {
 			return nil, nil
 		}
-		// OR would not compute a later value for a row that an earlier one settled.
+		// OR short-circuits and a list does not, so no later value may be one that can fail.
 		if side != nil && (side.Name != arg.Args[0].Name || side.Args[0].Slot != arg.Args[0].Args[0].Slot || mayRaise(arg.Args[1])) {
 			return nil, nil
 		}
@@ -85,19 +85,19 @@ func (p *pattern) addEquality(eq equality) {
 	}
 	if owner.Op != plan.Variable {
 		used := usageOf(eq.side)
-		if len(used.slots) == 0 || !used.isOnly(used.slots[0]) || eq.amongItems {
+		if len(used.slots) == 0 || !used.isOnly(used.slots[0]) || eq.isInList {
 			return
 		}
 		eq.by, owner = byExpression, &plan.Expr{Op: plan.Variable, Slot: used.slots[0]}
 	}
-	i, isSought := p.sought(owner)
+	i, isToFind := p.toFind(owner)
 	used := usageOf(eq.value)
 	eq.needs, _ = p.needs(used)
 	eq.varies = len(used.slots) > 0
-	// With a constant, these would take a pass over the entities to hash them, and one pass can test them.
-	eq.indexed = isSought && eq.by == byProperty && p.elements[i].indexOn(eq.key) != nil
-	onlyTests := !eq.varies && (eq.by == byExpression || eq.by == byProperty && eq.amongItems && !eq.indexed)
-	if isSought && !onlyTests && !slices.Contains(eq.needs, i) {
+	eq.indexed = isToFind && eq.by == byProperty && p.elements[i].indexOn(eq.key) != nil
+	// Against a constant, a filter is better: building the hash table would itself take a full scan.
+	onlyTests := !eq.varies && (eq.by == byExpression || eq.by == byProperty && eq.isInList && !eq.indexed)
+	if isToFind && !onlyTests && !slices.Contains(eq.needs, i) {
 		p.elements[i].equalities = append(p.elements[i].equalities, eq)
 	}
 }
@@ -111,7 +111,7 @@ func (e *element) usable(found elementSet) []equality {
 		case !found.hasAll(eq.needs):
 		case len(usable) == 0 || eq.isBetterThan(usable[0]):
 			usable = append(usable[:0], eq)
-		case eq.rank() == usable[0].rank() && eq.comparison == usable[0].comparison && !eq.names() && !eq.amongItems:
+		case eq.rank() == usable[0].rank() && eq.comparison == usable[0].comparison && !eq.isSeek() && !eq.isInList:
 			usable = append(usable, eq)
 		}
 	}
@@ -120,10 +120,10 @@ func (e *element) usable(found elementSet) []equality {
 
 // isBetterThan prefers a value that varies, whatever its kind: a constant leaves the same candidates for every row.
 func (eq equality) isBetterThan(other equality) bool {
-	if eq.rank() != other.rank() && eq.indexed != other.indexed && eq.varies == other.varies && !eq.names() && !other.names() {
+	if eq.rank() != other.rank() && eq.indexed != other.indexed && eq.varies == other.varies && !eq.isSeek() && !other.isSeek() {
 		return eq.indexed
 	}
-	if eq.rank() != other.rank() && eq.varies != other.varies && !eq.names() && !other.names() {
+	if eq.rank() != other.rank() && eq.varies != other.varies && !eq.isSeek() && !other.isSeek() {
 		return eq.varies
 	}
 	return eq.rank() < other.rank()

@@ -37,7 +37,7 @@ func listLength(list *plan.Expr) float64 {
 }
 
 func (p *planner) count(kind datum.Kind, labels []string) float64 {
-	if p.Schema.Binds(p.Role) { // a plan must not tell what is hidden
+	if p.Schema.Binds(p.Role) { // estimates would reveal how many entities the policies hide
 		return unknownLength
 	}
 	count := float64(p.Graph.Count(kind, labels))
@@ -57,7 +57,8 @@ func (p *planner) estimate(pat *pattern) {
 	}
 	for i := range pat.elements {
 		e := &pat.elements[i]
-		if e.count = p.count(e.Kind, e.Labels); e.repeats() {
+		e.count = p.count(e.Kind, e.Labels)
+		if e.repeats() {
 			e.count = p.countPaths(e.count, e.edge.Repeat)
 		}
 		for _, eq := range e.equalities {
@@ -84,10 +85,10 @@ func (p *planner) countPaths(edges float64, repeat *plan.Repeat) (paths float64)
 // looks at the data only where there is a choice to make.
 func (p *planner) selectivity(e *element, eq equality, hasChoice bool) float64 {
 	switch {
-	case eq.amongItems:
-		eq.amongItems = false
+	case eq.isInList:
+		eq.isInList = false
 		return min(unknownSelectivity, min(listLength(eq.value), guessedItems)*p.selectivity(e, eq, hasChoice))
-	case eq.names():
+	case eq.isSeek():
 		return 1 / e.count
 	case hasChoice && eq.by == byProperty && !p.Schema.Binds(p.Role):
 		const fewestToTell = 16
@@ -171,7 +172,7 @@ func (p *pattern) directCost(e *element, found elementSet, rows float64) float64
 	usable, keyed := false, false
 	for _, eq := range e.equalities {
 		if found.hasAll(eq.needs) {
-			usable, keyed = true, keyed || eq.names() || eq.indexed
+			usable, keyed = true, keyed || eq.isSeek() || eq.indexed
 		}
 	}
 	const hashCost, endpointsCost = 2, 4

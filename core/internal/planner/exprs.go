@@ -74,7 +74,8 @@ func (u *usage) expr(e *plan.Expr) {
 			u.subqueries++
 			u.deepest = max(u.deepest, u.subqueries)
 			u.pipeline(e.Query)
-			if u.subqueries--; e.Op == plan.Collect {
+			u.subqueries--
+			if e.Op == plan.Collect {
 				u.slots = append(u.slots, e.Slot)
 			}
 		}

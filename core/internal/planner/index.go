@@ -48,7 +48,7 @@ func (p *pattern) addBound(side *plan.Expr, op plan.Op, value *plan.Expr) {
 	if side.Op != plan.Property {
 		return
 	}
-	if i, isSought := p.sought(side.Args[0]); isSought && p.elements[i].indexOn(side.Name) != nil {
+	if i, isToFind := p.toFind(side.Args[0]); isToFind && p.elements[i].indexOn(side.Name) != nil {
 		if needs, _ := p.needs(usageOf(value)); !slices.Contains(needs, i) {
 			p.elements[i].bounds = append(p.elements[i].bounds, bound{side.Name, op, value, needs})
 		}

@@ -25,7 +25,8 @@ func pushIntoGraphs(_ *plan.Statement, steps []plan.Step) []plan.Step {
 	var open *plan.InGraph
 	return slices.DeleteFunc(steps, func(step plan.Step) bool {
 		if open == nil || !needsNoGraph(step) {
-			if open, _ = step.(*plan.InGraph); open != nil && open.Body.Writes() {
+			open, _ = step.(*plan.InGraph)
+			if open != nil && open.Body.Writes() {
 				open = nil
 			}
 			return false
@@ -42,8 +43,8 @@ func pushIntoGraphs(_ *plan.Statement, steps []plan.Step) []plan.Step {
 	})
 }
 
-// dropUnread takes steps that end with an Aggregate, after which no other slot is
-// left. It drops the columns that are computed just before, and that nothing reads.
+// dropUnread removes the unread columns of the projects just before a final Aggregate.
+// No later step can read them, since an Aggregate passes on only its keys and results.
 func dropUnread(steps []plan.Step) []plan.Step {
 	var read usage
 	for _, step := range slices.Backward(steps) {
@@ -101,7 +102,8 @@ func filterEarlier(steps []plan.Step, filter *plan.Filter) []plan.Step {
 	if early != nil {
 		steps = slices.Insert(steps, at, plan.Step(&plan.Filter{Origin: filter.Origin, Condition: early}))
 	}
-	if filter.Condition = late; late != nil {
+	filter.Condition = late
+	if late != nil {
 		steps = append(steps, filter)
 	}
 	return steps
@@ -118,7 +120,8 @@ func substitute(e *plan.Expr, sources map[plan.Slot]*plan.Expr) *plan.Expr {
 	copied := *e
 	copied.Args = make([]*plan.Expr, len(e.Args))
 	for i, arg := range e.Args {
-		if copied.Args[i] = substitute(arg, sources); copied.Args[i] == nil {
+		copied.Args[i] = substitute(arg, sources)
+		if copied.Args[i] == nil {
 			return nil
 		}
 	}

@@ -12,7 +12,7 @@ func (p *planner) match(match *plan.Match, rows float64) ([]plan.Step, float64) 
 	pat := newPattern(match, p.Schema)
 	p.estimate(pat)
 	w := &stepWriter{
-		pattern: pat, statement: p.statement, mayKeepRows: !p.amidWrites, rows: rows, found: slices.Clone(pat.given),
+		pattern: pat, statement: p.statement, mayMaterialize: !p.betweenWrites, rows: rows, found: slices.Clone(pat.given),
 		applied: make([]bool, len(pat.conditions)), attempts: make([]*plan.Attempt, len(pat.conditions)),
 	}
 	w.typesOverlap = p.Graph.JoinIndex() != nil
@@ -30,8 +30,8 @@ func (p *planner) match(match *plan.Match, rows float64) ([]plan.Step, float64) 
 type stepWriter struct {
 	*pattern
 	statement *plan.Statement
-	// mayKeepRows is whether what is found once stays true for later rows.
-	mayKeepRows bool
+	// mayMaterialize is whether the rows of a scan may be kept for later input rows, which a write in between forbids.
+	mayMaterialize bool
 	// typesOverlap is whether an edge may have several, as in a property graph.
 	typesOverlap bool
 
@@ -39,7 +39,7 @@ type stepWriter struct {
 	rows     float64 // after them
 	found    elementSet
 	applied  []bool          // by condition
-	attempts []*plan.Attempt // by condition: those that must be repeated
+	attempts []*plan.Attempt // by condition: set for one that was tested early and may need a recheck
 }
 
 func (w *stepWriter) ref(slot plan.Slot) *plan.Expr { return w.statement.Ref(slot, w.Clause.Offset) }
@@ -82,7 +82,8 @@ func (w *stepWriter) filterEarly() {
 		if w.applied[i] || c.last || !w.found.hasAll(c.needs) {
 			continue
 		}
-		if w.apply(i); mayFail(c.expr) {
+		w.apply(i)
+		if mayFail(c.expr) {
 			w.attempts[i] = &plan.Attempt{}
 		}
 		w.filter(c.expr).Attempt = w.attempts[i]
@@ -116,7 +117,8 @@ func (w *stepWriter) write(m move) {
 		w.expand(e, int(m.from))
 		return
 	}
-	if w.findDirectly(e); e.edge != nil {
+	w.findDirectly(e)
+	if e.edge != nil {
 		w.endpoints(e)
 	}
 }
@@ -180,12 +182,12 @@ func (w *stepWriter) newVertices(e *element) float64 {
 	return share
 }
 
-// shortcut returns another way to an edge than through a hub's lists, or nil.
+// shortcut returns a look-up that finds the edge without walking all the edges of a hub, or nil.
 func (w *stepWriter) shortcut(edge, to *element, into bool) *plan.Lookup {
 	for _, e := range []*element{edge, to} {
 		usable := e.usable(w.found)
 		if (e == edge || !into) && slices.ContainsFunc(usable, func(eq equality) bool {
-			return eq.by == byProperty && eq.varies && !eq.amongItems
+			return eq.by == byProperty && eq.varies && !eq.isInList
 		}) {
 			return w.lookup(e, usable)
 		}

@@ -48,7 +48,8 @@ func (o *ordering) mergeByKey(merge *plan.Merge) {
 			return
 		}
 	}
-	if merge.ByKey = lookup; onMatch != nil {
+	merge.ByKey = lookup
+	if onMatch != nil {
 		onMatch.Turns = o.turns(onMatch, onMatchReads, &rowFacts{})
 	}
 }

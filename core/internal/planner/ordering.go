@@ -46,11 +46,11 @@ func (o *ordering) pipeline(p *plan.Pipeline) (pending []access) {
 	for i, step := range p.Steps {
 		o.steps++
 		o.inputs(step)
-		accesses := o.stamp(o.take(), &rows)
+		accesses := o.annotate(o.take(), &rows)
 		o.orderWithin(step, accesses, &rows)
 		rows.after(step)
 		o.own(step)
-		accesses = append(accesses, o.stamp(o.take(), &rows)...)
+		accesses = append(accesses, o.annotate(o.take(), &rows)...)
 
 		if o.conflict(pending, accesses) || o.alwaysBuffer && i > 0 && step.Source() != p.Steps[i-1].Source() {
 			steps, pending = append(steps, eagerAfter(p.Steps[i-1])), nil
@@ -69,7 +69,7 @@ func (o *ordering) pipeline(p *plan.Pipeline) (pending []access) {
 	return pending
 }
 
-func (o *ordering) stamp(accesses []access, rows *rowFacts) []access {
+func (o *ordering) annotate(accesses []access, rows *rowFacts) []access {
 	for i := range accesses {
 		accesses[i].step, accesses[i].exclusive = o.steps, rows.isExclusive(accesses[i].slot)
 	}
@@ -82,11 +82,11 @@ func (o *ordering) conflict(earlier, later []access) bool {
 	}
 	for _, a := range earlier {
 		for _, b := range later {
-			// The earlier step has done with an entity by the time its only row goes on.
+			// If only one row has the entity, the earlier step has finished with it before the later one starts.
 			sameRow := a.exclusive && a.slot == b.slot
 			// An earlier step can reach a newer entity only by finding it, which is a conflict of its own.
-			unseen := b.part == properties && o.createdBy[b.slot] > a.step
-			if a.conflictsWith(b) && !sameRow && !unseen {
+			isNewer := b.part == properties && o.createdBy[b.slot] > a.step
+			if a.conflictsWith(b) && !sameRow && !isNewer {
 				return true
 			}
 		}
@@ -117,7 +117,8 @@ func (o *ordering) orderWithin(step plan.Step, reads []access, rows *rowFacts) {
 	case *plan.Delete:
 		s.Turns.Always = o.alwaysBuffer || o.rules.readGraph || len(reads) > 0
 	case *plan.Set:
-		if s.Turns.Always = o.alwaysBuffer || o.rules.readGraph; !rows.single && !s.Turns.Always {
+		s.Turns.Always = o.alwaysBuffer || o.rules.readGraph
+		if !rows.single && !s.Turns.Always {
 			s.Turns = o.turns(s, reads, rows)
 		}
 	}
@@ -172,7 +173,8 @@ func (r *rowFacts) isExclusive(slot plan.Slot) bool {
 
 // fanOut notes a step that may give several rows for one.
 func (r *rowFacts) fanOut(fresh plan.Slot, isExclusive bool) {
-	if *r = (rowFacts{}); isExclusive {
+	*r = rowFacts{}
+	if isExclusive {
 		r.exclusive.Add(fresh)
 	}
 }
@@ -201,7 +203,8 @@ func (r *rowFacts) after(step plan.Step) {
 			r.exclusive.Add(s.Keys[0])
 		}
 	case *plan.Aggregate:
-		if *r = (rowFacts{single: r.single || len(s.Keys) == 0}); len(s.Keys) == 1 {
+		*r = rowFacts{single: r.single || len(s.Keys) == 0}
+		if len(s.Keys) == 1 {
 			r.exclusive.Add(s.Keys[0])
 		}
 	case *plan.Apply:

@@ -36,8 +36,8 @@ type element struct {
 type condition struct {
 	expr  *plan.Expr
 	needs []int
-	// last keeps it to the end: it is volatile, or reads a path, or nests subqueries,
-	// which would double in number at each level if it were both early and repeated.
+	// last has it tested after the whole pattern. That is for one that is volatile or reads a path, and for
+	// nested subqueries, whose number would double at each level if they were tested early and rechecked.
 	last bool
 	// local is whether it reads one element and nothing else.
 	local       bool
@@ -106,8 +106,8 @@ func (p *pattern) add(e element) {
 	p.elements = append(p.elements, e)
 }
 
-// sought returns the element that an expression names, if it is one still to be found.
-func (p *pattern) sought(e *plan.Expr) (int, bool) {
+// toFind returns the element that an expression names, if it is one still to be found.
+func (p *pattern) toFind(e *plan.Expr) (int, bool) {
 	i, isElement := p.bySlot[e.Slot]
 	return i, e.Op == plan.Variable && isElement && !p.given.has(i) && !p.elements[i].repeats()
 }
@@ -119,8 +119,8 @@ func (p *pattern) takeLabel(e *plan.Expr) bool {
 	if e.Op != plan.HasLabel {
 		return false
 	}
-	i, isSought := p.sought(e.Args[0])
-	if !isSought || p.elements[i].edge != nil && len(p.elements[i].Labels) > 0 {
+	i, isToFind := p.toFind(e.Args[0])
+	if !isToFind || p.elements[i].edge != nil && len(p.elements[i].Labels) > 0 {
 		return false
 	}
 	p.elements[i].Labels = append(p.elements[i].Labels, e.Name)

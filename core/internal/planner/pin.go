@@ -19,7 +19,8 @@ func pinSharedValues(statement *plan.Statement) {
 	rows, all := rowFacts{single: true}, statement.Body.Steps
 	for at, step := range all {
 		wasSingle := rows.single
-		if rows.after(step); wasSingle && !rows.single {
+		rows.after(step)
+		if wasSingle && !rows.single {
 			steps, shared = append(steps, pin(all[at:], &shared)...), batch.SlotSet{}
 		}
 		steps = append(steps, step)

@@ -51,9 +51,9 @@ type planner struct {
 	statement *plan.Statement
 	// writes is whether the graph may be larger when a step runs than it is now.
 	writes bool
-	// amidWrites is whether the graph may change between two runs of the pipeline being planned.
-	amidWrites bool
-	planned    map[*plan.Pipeline]bool // subqueries, which steps may share
+	// betweenWrites is whether the graph may change between two runs of the pipeline being planned.
+	betweenWrites bool
+	planned       map[*plan.Pipeline]bool // subqueries, which steps may share
 }
 
 // Plan readies a statement to run.
@@ -61,7 +61,7 @@ func Plan(statement *plan.Statement, options Options) Report {
 	p := &planner{Options: options, statement: statement, writes: statement.Body.Writes()}
 	rows, isRule := 1.0, len(statement.Inputs) > 0
 	if isRule { // it runs for many entities, and between writes
-		rows, p.amidWrites = unknownLength, true
+		rows, p.betweenWrites = unknownLength, true
 	}
 	if !isRule {
 		p.adaptToPropertyGraph(statement.Body)
@@ -82,10 +82,10 @@ func Plan(statement *plan.Statement, options Options) Report {
 // pipeline plans steps that will be given about this many rows in all, and
 // returns about how many they give.
 func (p *planner) pipeline(pipeline *plan.Pipeline, rows float64) float64 {
-	runs, amidWrites := rows, p.amidWrites
+	runs, betweenWrites := rows, p.betweenWrites
 	var steps []plan.Step
 	for _, step := range pipeline.Steps {
-		p.amidWrites = amidWrites || plan.Writes(step)
+		p.betweenWrites = betweenWrites || plan.Writes(step)
 		if join, isJoin := step.(*plan.Join); isJoin { // a subquery that runs once, whose keys chooseJoinKeys has found
 			if inner := p.pipeline(join.Inner, 1); len(join.Keys) == 0 {
 				rows = bounded(rows * inner)
@@ -106,7 +106,7 @@ func (p *planner) pipeline(pipeline *plan.Pipeline, rows float64) float64 {
 		p.subqueries(found, rows)
 		steps = append(steps, found...)
 	}
-	pipeline.Steps, p.amidWrites = steps, amidWrites
+	pipeline.Steps, p.betweenWrites = steps, betweenWrites
 	return rows
 }
 

@@ -80,7 +80,8 @@ func absorbFilters(_ *plan.Statement, steps []plan.Step) []plan.Step {
 		filter, isFilter := step.(*plan.Filter)
 		if !isFilter || open == nil {
 			// A shortest path's own WHERE steers its search; a later one must not.
-			if open, _ = step.(*plan.Match); open != nil && slices.ContainsFunc(open.Edges, isShortest) {
+			open, _ = step.(*plan.Match)
+			if open != nil && slices.ContainsFunc(open.Edges, isShortest) {
 				open = nil
 			}
 			return false

@@ -110,7 +110,8 @@ func (s *search) offer(candidate path, found elementSet) {
 // release drops one reference, and frees the paths that then have none.
 func (s *search) release(p ctx.Ptr) {
 	for p != 0 && !s.planner.KeepPaths {
-		if at(p).references--; at(p).references > 0 {
+		at(p).references--
+		if at(p).references > 0 {
 			return
 		}
 		before := at(p).before
@@ -143,7 +144,7 @@ func (p *pattern) moves(found elementSet) iter.Seq[move] {
 			}
 			isKeyed := slices.ContainsFunc(e.equalities, func(eq equality) bool {
 				// An edge with a known end is followed from there, by a Shortcut if need be.
-				followed := !eq.names() && e.edge != nil && (found.has(e.left) || found.has(e.right))
+				followed := !eq.isSeek() && e.edge != nil && (found.has(e.left) || found.has(e.right))
 				return !followed && found.hasAll(eq.needs)
 			})
 			if (isKeyed || !canFollow) && !yield(move{int32(i), direct}) {

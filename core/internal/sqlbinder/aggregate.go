@@ -71,7 +71,7 @@ func (b *binder) aggregate(written *sqlast.Call) typed {
 		if written.Distinct && distinctKey != nil {
 			def, args = sqlfunction.DistinctByKey(def), slices.Insert(args, 0, keyed(distinctKey, args[0]))
 		}
-		return b.fold(g, def, t, written.Distinct, args...).at(offset)
+		return b.addAggregate(g, def, t, written.Distinct, args...).at(offset)
 	}
 	switch {
 	case name == "count" && (written.Star || len(args) == 1):

@@ -71,10 +71,10 @@ func (b *binder) subscript(written *sqlast.Operation) typed {
 	value, keys := b.expr(owner), b.exprs(positions)
 	for len(keys) > 0 {
 		used := 1
-		switch {
-		case value.of == jsonb:
+		switch value.of {
+		case jsonb:
 			value = b.jsonSubscript(offset, value, keys[0])
-		case value.of == agtype:
+		case agtype:
 			value = call(function.Lookup("->"), agtype, offset, value, keys[0])
 		default:
 			value = b.array(value, sqltype.Type{})
@@ -132,8 +132,8 @@ func (b *binder) arrayOperation(op string, offset int, left, right typed) typed 
 	}
 }
 
-// amongItems binds ANY or ALL over an array.
-func (b *binder) amongItems(written *sqlast.Quantified, left typed) typed {
+// quantifiedOverArray binds ANY or ALL over an array.
+func (b *binder) quantifiedOverArray(written *sqlast.Quantified, left typed) typed {
 	items, offset := flattened(b.array(b.expr(written.Right), left.of.Unsized())), written.Offset()
 	if t := items.of.ItemType(); written.Op == "=" && !written.All && (t == left.of || t.Kind.IsNumber() && left.of.Kind.IsNumber()) {
 		return isIn(offset, left, items)

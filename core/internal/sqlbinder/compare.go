@@ -91,7 +91,7 @@ func (b *binder) comparand(e typed, t sqltype.Type) typed {
 		e.Type = datum.TypeNumber
 		return e
 	case k == sqltype.Unknown && t == agtype && e.Op == plan.Literal:
-		// AGE needs '"Alice"' for a string. What is not agtype's text can only mean itself.
+		// AGE needs '"Alice"' for a string. A literal that is not valid agtype is taken as a plain string.
 		cast := e.as(t)
 		_ = fault.Catch(func() { cast = b.cast(e, t, sqltype.Implicit) })
 		return cast
@@ -162,7 +162,8 @@ func (b *binder) in(written *sqlast.Operation) typed {
 	items, t := b.exprs(written.Args[1:]), left[0].of.Unsized()
 	for _, item := range items {
 		var found bool
-		if t, found = sqltype.Common(t, item.of.Unsized()); !found {
+		t, found = sqltype.Common(t, item.of.Unsized())
+		if !found {
 			panic(noOperator("=", offset, left[0], item))
 		}
 	}

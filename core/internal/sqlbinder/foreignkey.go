@@ -55,14 +55,14 @@ func Guards(table string, key catalog.ForeignKey) []Guard {
 		},
 		{
 			Table: key.Parent, Command: schema.Delete, Deferred: key.Deferred && key.OnDelete == sqlast.NoAction,
-			Body: program(func(b *binder, r reference, _, old *plan.Expr) { b.follow(r, key.OnDelete, nil, old) }),
+			Body: program(func(b *binder, r reference, _, old *plan.Expr) { b.applyAction(r, key.OnDelete, nil, old) }),
 		},
 		{
 			Table: key.Parent, Command: schema.Update, Deferred: key.Deferred && key.OnUpdate == sqlast.NoAction,
 			When: program(func(b *binder, r reference, row, old *plan.Expr) {
 				b.computedValue(changed(r.parent, r.ParentColumns, row, old))
 			}),
-			Body: program(func(b *binder, r reference, row, old *plan.Expr) { b.follow(r, key.OnUpdate, row, old) }),
+			Body: program(func(b *binder, r reference, row, old *plan.Expr) { b.applyAction(r, key.OnUpdate, row, old) }),
 		},
 	}
 }
@@ -103,8 +103,8 @@ func (b *binder) requireParent(r reference, row *plan.Expr) {
 	b.enforce(b.assert(test(plan.Not, b.isOrphan(r, row)), "ForeignKeyViolation", message, keyOf(r.child, r.Columns, row)...))
 }
 
-// follow deals with the rows that refer to a parent's old key. The parent is nil if it has been deleted.
-func (b *binder) follow(r reference, action sqlast.Action, parent, old *plan.Expr) {
+// applyAction applies ON DELETE or ON UPDATE to the rows that refer to a parent's old key. The parent is nil if it has been deleted.
+func (b *binder) applyAction(r reference, action sqlast.Action, parent, old *plan.Expr) {
 	key := keyOf(r.parent, r.ParentColumns, old)
 	if action == sqlast.NoAction || action == sqlast.Restrict {
 		b.requireUnused(r, action, key)
@@ -127,7 +127,8 @@ func (b *binder) follow(r reference, action sqlast.Action, parent, old *plan.Exp
 		}
 		values[r.child.Position(name)] = b.assigned(value, c)
 	}
-	if b.setRow(r.child, row, columns, values); action == sqlast.SetDefault { // the default may be the very key that has gone
+	b.setRow(r.child, row, columns, values)
+	if action == sqlast.SetDefault { // the default may be the key that was just removed
 		b.requireParent(r, row)
 	}
 }

@@ -72,7 +72,8 @@ func aliased(columns relation, alias sqlast.Alias) relation {
 			alias.Name.Text, len(columns), len(alias.Columns)))
 	}
 	for i := range columns {
-		if columns[i].table = alias.Name.Text; i < len(alias.Columns) {
+		columns[i].table = alias.Name.Text
+		if i < len(alias.Columns) {
 			columns[i].name = alias.Columns[i].Text
 		}
 	}

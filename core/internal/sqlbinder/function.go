@@ -129,7 +129,8 @@ func (b *binder) requireKnown(name string, offset int) {
 // objectName reads the name of a table or a sequence from a string, as SQL would read it from a statement.
 func objectName(e typed) ast.Name {
 	name, _ := e.Literal.(string)
-	if name = strings.TrimPrefix(name, "public."); name == "" || name == `"` {
+	name = strings.TrimPrefix(name, "public.")
+	if name == "" || name == `"` {
 		panic(unsupported(e.Offset, "naming a sequence or a table by anything but a string literal is not supported"))
 	}
 	return ast.Name{Offset: e.Offset, Text: lexer.SQLNameValue(name)}

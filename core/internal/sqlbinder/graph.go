@@ -136,7 +136,8 @@ func (b *binder) exported(value typed, graph *store.Graph) typed {
 // graphFunction binds a call of one of GRAPH_TABLE's functions or of AGE's, if it is one.
 func (b *binder) graphFunction(written *sqlast.Call) (value typed, found bool) {
 	if b.matching != nil {
-		if value, found = b.patternFunction(written); found {
+		value, found = b.patternFunction(written)
+		if found {
 			return value, true
 		}
 	}

@@ -20,7 +20,8 @@ func (b *binder) constrainPath(p *pattern, path *pathPattern) {
 	var searched []plan.Slot
 	for i := range path.Edges {
 		edge := &p.Edges[path.first+i]
-		if conditions = b.constrainEdge(conditions, p, &path.Edges[i], edge); edge.Repeat != nil && edge.Repeat.Shortest == plan.AnyShortest {
+		conditions = b.constrainEdge(conditions, p, &path.Edges[i], edge)
+		if edge.Repeat != nil && edge.Repeat.Shortest == plan.AnyShortest {
 			searched = append(searched, edge.Slot)
 		}
 	}
@@ -34,7 +35,7 @@ func (b *binder) constrainPath(p *pattern, path *pathPattern) {
 	}
 	// A repeated edge keeps to the mode by itself.
 	if edges := path.Edges; path.mode >= plan.Acyclic && (len(edges) > 1 || len(edges) == 1 && !edges[0].Repeats) {
-		conditions = append(conditions, call(&passesOnce, boolean, path.Offset(), typed{Expr: path.value}.copy(), b.literal(path.mode == plan.Simple, path.Offset())))
+		conditions = append(conditions, call(&hasDistinctVertices, boolean, path.Offset(), typed{Expr: path.value}.copy(), b.literal(path.mode == plan.Simple, path.Offset())))
 	}
 	p.conditions = append(p.conditions, conditions...)
 }
@@ -122,8 +123,8 @@ func (b *binder) constrainEach(edge ast.Element, around *sqlast.PathPattern, eac
 	return conditions
 }
 
-// passesOnce tests that a path repeats no vertex, except perhaps its first as its last.
-var passesOnce = function.Def{
+// hasDistinctVertices tests that a path repeats no vertex, except perhaps its first as its last.
+var hasDistinctVertices = function.Def{
 	Name: "passes_each_vertex_once", Params: []function.Param{{Name: "path", Type: datum.TypePath}, {Name: "mayClose", Type: datum.TypeBool}},
 	Call: func(env *function.Env, args []datum.Value) datum.Value {
 		parts := args[0].Items()
@@ -132,7 +133,8 @@ var passesOnce = function.Def{
 			if i == len(parts)-1 && args[1].IsTrue() {
 				earlier = earlier[1:]
 			}
-			if env.Spend(i >> 4); slices.Contains(earlier, parts[i]) {
+			env.Spend(i >> 4)
+			if slices.Contains(earlier, parts[i]) {
 				return datum.Bool(false)
 			}
 		}

@@ -70,7 +70,8 @@ func (d *definition) elementTable(written *sqlast.ElementTable, kind datum.Kind)
 		panic(invalid("DuplicateAlias", written.Alias.Offset, `alias "%s" used more than once as element table; give one another with AS`, e.Alias))
 	}
 	if e.Key == nil {
-		if e.Key = table.PrimaryKey(); e.Key == nil {
+		e.Key = table.PrimaryKey()
+		if e.Key == nil {
 			panic(invalidDefinition(written.Table.Offset, `table "%s" has no primary key; name the columns that tell its rows apart with KEY (...)`, table.Name))
 		}
 	}
@@ -105,7 +106,8 @@ func (d *definition) end(table *catalog.Table, written *sqlast.EdgeEnd) store.En
 		end.Columns, end.Referenced = keys[0].Columns, keys[0].ParentColumns
 		return end
 	}
-	if end.Columns, end.Referenced = columnNames(table, written.Columns), columnNames(parent, written.Referenced); end.Referenced == nil {
+	end.Columns, end.Referenced = columnNames(table, written.Columns), columnNames(parent, written.Referenced)
+	if end.Referenced == nil {
 		end.Referenced = end.Vertices.Key
 	}
 	if len(end.Columns) != len(end.Referenced) {

@@ -11,7 +11,7 @@ import (
 // patternFunction binds a call that only GRAPH_TABLE knows, if it is one.
 func (b *binder) patternFunction(written *sqlast.Call) (value typed, found bool) {
 	if isAggregate(written.Name) && b.matching.folding == nil {
-		return b.foldEdges(written), true
+		return b.aggregateOverEdges(written), true
 	}
 	name, takes, gives := "", datum.TypePath, agtype
 	switch written.Name {
@@ -49,8 +49,8 @@ func (b *binder) lengthOf(path *plan.Expr) typed {
 	return length.as(bigint)
 }
 
-// foldEdges binds an aggregate over the edges that a quantifier found for one path.
-func (b *binder) foldEdges(written *sqlast.Call) typed {
+// aggregateOverEdges binds an aggregate over the edges that a quantifier found for one path.
+func (b *binder) aggregateOverEdges(written *sqlast.Call) typed {
 	m, offset := b.matching, written.Offset()
 	if len(written.Args) == 1 && written.Name == "count" && !written.Distinct && written.Filter == nil {
 		if c, isColumn := written.Args[0].(*sqlast.Column); isColumn && c.Table == "" && m.variables[c.Name] != nil && m.variables[c.Name].isGroup {

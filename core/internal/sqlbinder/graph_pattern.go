@@ -52,7 +52,8 @@ func (b *binder) patterns() {
 		p.Condition = test(plan.And, p.conditions...).Expr
 	}
 	b.emit(p.Match)
-	if b.rank(p); len(afterRanking) > 0 {
+	b.rank(p)
+	if len(afterRanking) > 0 {
 		b.filter(test(plan.And, afterRanking...))
 	}
 }
@@ -77,7 +78,8 @@ func (p *pattern) rankedSlots() (slots []plan.Slot) {
 	for _, path := range p.paths {
 		for i := 0; path.ranked && i < len(path.Edges); i++ {
 			edge := p.Edges[path.first+i]
-			if slots = append(slots, edge.Slot); edge.Left != path.vertices[0] && edge.Left != path.vertices[len(path.Edges)] {
+			slots = append(slots, edge.Slot)
+			if edge.Left != path.vertices[0] && edge.Left != path.vertices[len(path.Edges)] {
 				slots = append(slots, edge.Left)
 			}
 		}
@@ -106,13 +108,14 @@ func (b *binder) declarePath(p *pattern, written *sqlast.PathPattern) {
 	for _, elements := range written.Vertices {
 		path.vertices = append(path.vertices, b.declareVertex(p, elements))
 	}
-	// A search that goes breadth first cannot keep to a mode, unless being shortest is enough for that.
+	// A breadth-first search cannot enforce a mode. It serves for WALK, and where a shortest path obeys the mode anyway.
 	isSearched := written.Shortest && (path.mode == plan.Walk || len(written.Edges) == 1 && written.Edges[0].Min <= 1)
 	path.ranked = written.Shortest && (!isSearched || len(written.Edges) > 1 || len(written.Edges) == 1 && !written.Edges[0].Repeats)
 	path.value = &plan.Expr{Op: plan.Path, Type: datum.TypePath, Offset: offset, Args: []*plan.Expr{b.statement.Ref(path.vertices[0], offset)}}
 	for i := range written.Edges {
 		edge := b.declareEdge(p, path, &written.Edges[i])
-		if edge.Left, edge.Right, edge.Trail = path.vertices[i], path.vertices[i+1], len(p.Edges); path.mode == plan.Trail {
+		edge.Left, edge.Right, edge.Trail = path.vertices[i], path.vertices[i+1], len(p.Edges)
+		if path.mode == plan.Trail {
 			edge.Trail = path.first
 		}
 		if edge.Repeat != nil && isSearched {
@@ -120,7 +123,8 @@ func (b *binder) declarePath(p *pattern, written *sqlast.PathPattern) {
 		}
 		p.Edges, path.value.Args = append(p.Edges, edge), append(path.value.Args, b.statement.Ref(edge.Slot, offset))
 	}
-	if p.paths = append(p.paths, path); written.Name.Text != "" {
+	p.paths = append(p.paths, path)
+	if written.Name.Text != "" {
 		b.declare(ast.Element{Name: written.Name}, &variable{value: path.value, kind: datum.KindPath})
 	}
 }
@@ -131,7 +135,8 @@ func (b *binder) declare(element ast.Element, fresh *variable) *variable {
 	v := variables[name.Text]
 	switch {
 	case v == nil:
-		if v = fresh; name.Text != "" {
+		v = fresh
+		if name.Text != "" {
 			variables[name.Text] = v
 		}
 	case v.kind != fresh.kind:

@@ -133,7 +133,8 @@ func (b *binder) patternColumn(written *sqlast.Column, outer *scope) typed {
 		panic(invalid("UndefinedColumn", offset, "%s is a path, which has no properties", name))
 	}
 	e := node(plan.Property, agtype, offset, element)
-	if e.Name = m.spelled(offset, written.Name); m.joinIndex == nil {
+	e.Name = m.spelled(offset, written.Name)
+	if m.joinIndex == nil {
 		return e
 	}
 	if known := m.propertiesOf(v); !slices.Contains(known, written.Name) {

@@ -26,8 +26,8 @@ func (b *binder) refusingAggregates(clause string, bind func()) {
 	b.grouping, b.place = grouping, place
 }
 
-// fold returns the result of an aggregate, which is computed once however often it is written.
-func (b *binder) fold(g *grouping, def *function.Def, t sqltype.Type, distinct bool, args ...typed) typed {
+// addAggregate adds a call to a grouping, unless it has an equal one, and returns a read of the result.
+func (b *binder) addAggregate(g *grouping, def *function.Def, t sqltype.Type, distinct bool, args ...typed) typed {
 	exprs, offset := exprsOf(args), b.origin.Clause.Offset
 	for _, c := range g.step.Calls {
 		if c.Func == def && c.Distinct == distinct && slices.EqualFunc(c.Args, exprs, func(a, b *plan.Expr) bool { return same(a, b) }) {
@@ -73,7 +73,7 @@ func (b *binder) groupBy(g *grouping, keys relation) relation {
 	g.step.Keys = b.computed(keys.each(equalityKey)).slots()
 	for i, key := range keys {
 		if sqltype.EqualityKey(key.of) != nil { // a group shows the first of its equal values
-			keys[i].typed = b.fold(g, &sqlfunction.First, key.of, false, key.copy())
+			keys[i].typed = b.addAggregate(g, &sqlfunction.First, key.of, false, key.copy())
 		}
 	}
 	return keys
@@ -83,8 +83,8 @@ func (g *grouping) isResult(e *plan.Expr) bool {
 	return e.Op == plan.Variable && slices.ContainsFunc(g.step.Calls, func(c plan.AggregateCall) bool { return c.Result == e.Slot })
 }
 
-// requireGrouped refuses a read of a column that has no single value in a group. Each column
-// of a table has one if the groups are by its primary key, and the row then becomes a key too.
+// requireGrouped refuses a column that is neither grouped nor aggregated. As in PostgreSQL, grouping by
+// a table's primary key allows all its columns, and its row is then added to the keys.
 func (b *binder) requireGrouped(g *grouping, keys relation, e *plan.Expr) {
 	source := e
 	if e.Op == plan.Property || e.Op == plan.Index {

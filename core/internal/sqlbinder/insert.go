@@ -22,7 +22,7 @@ func (b *binder) insert(written *sqlast.Insert) relation {
 	}
 	b.requireOnTargets(table, targets[:min(len(targets), len(values))], written.Table.Offset())
 	b.begin("INSERT", offset)
-	row, alias := b.proposed(table, targets, values), cmp.Or(written.Table.Alias.Name.Text, table.Name)
+	row, alias := b.newRowValues(table, targets, values), cmp.Or(written.Table.Alias.Name.Text, table.Name)
 	if written.OnConflict != nil {
 		row = b.upsert(table, alias, row, written.OnConflict)
 	} else {
@@ -81,8 +81,8 @@ func (b *binder) insertedValues(written *sqlast.Insert, targets []*catalog.Colum
 	return values
 }
 
-// proposed returns a whole row: values for the first of targets, and defaults for the rest.
-func (b *binder) proposed(table *catalog.Table, targets []*catalog.Column, values relation) relation {
+// newRowValues returns a whole row: values for the first of targets, and defaults for the rest.
+func (b *binder) newRowValues(table *catalog.Table, targets []*catalog.Column, values relation) relation {
 	row := make(relation, len(table.Columns))
 	for i := range row {
 		c := &table.Columns[i]
@@ -93,7 +93,7 @@ func (b *binder) proposed(table *catalog.Table, targets []*catalog.Column, value
 		}
 		row[i].table, row[i].name = table.Name, c.Name
 	}
-	return b.settled(table, row, slices.Repeat([]bool{true}, len(row)))
+	return b.completeRow(table, row, slices.Repeat([]bool{true}, len(row)))
 }
 
 func (b *binder) createRow(table *catalog.Table, row relation) {
@@ -144,5 +144,5 @@ func (b *binder) copy(written *sqlast.Copy) {
 	}
 	b.emit(&plan.CallProcedure{Origin: b.origin, Procedure: cmp.Or(written.Rows, source.Procedure()), Results: values.slots()})
 	b.begin("INSERT", offset)
-	b.createRow(table, b.proposed(table, targets, values))
+	b.createRow(table, b.newRowValues(table, targets, values))
 }

@@ -34,7 +34,7 @@ func (b *binder) join(written *sqlast.Join, before relation) relation {
 	case sqlast.FullJoin:
 		s = b.fullJoin(written, before)
 	}
-	return b.merged(written, s)
+	return b.joinedColumns(written, s)
 }
 
 func (b *binder) leftJoin(written *sqlast.Join, before relation) (s sides) {
@@ -137,8 +137,8 @@ func usingPosition(side relation, name ast.Name, which string) int {
 	}
 }
 
-// merged returns a join's columns: one for each pair that USING names, and then the rest.
-func (b *binder) merged(written *sqlast.Join, s sides) (columns relation) {
+// joinedColumns returns a join's columns: one for each pair that USING names, and then the rest.
+func (b *binder) joinedColumns(written *sqlast.Join, s sides) (columns relation) {
 	both := joined(s.left, s.right, written.Offset())
 	for _, pair := range s.paired {
 		left, right := &both[pair[0]], &both[len(s.left)+pair[1]]

@@ -92,7 +92,7 @@ func (b *binder) item(list typed, position int, t sqltype.Type) typed {
 	return node(plan.Index, t, list.Offset, list.copy(), b.literal(int64(position), list.Offset))
 }
 
-// as gives a value another type, which holds it unchanged.
+// as relabels a value with a type that needs no conversion.
 func (e typed) as(t sqltype.Type) typed {
 	e.of = t
 	if e.Type != datum.TypeNull && t.Kind != sqltype.Agtype {
@@ -101,7 +101,7 @@ func (e typed) as(t sqltype.Type) typed {
 	return e
 }
 
-// copy keeps a plan a tree, which later passes may rewrite in place.
+// copy makes a deep copy. Later passes rewrite expressions in place, so none may be shared.
 func (e typed) copy() typed { return e.at(e.Offset) }
 
 // at is copy for a use at some place in the text.
@@ -114,7 +114,7 @@ func (e typed) at(offset int) typed {
 	return typed{&copied, e.of}
 }
 
-// isCheap reports whether e is as well repeated as kept. The planner can then see what it reads.
+// isCheap reports whether e costs no more to repeat than to keep in a slot. Repeated, it lets the planner see what it reads.
 func isCheap(e *plan.Expr) bool {
 	switch e.Op {
 	case plan.Literal, plan.Parameter, plan.Variable:

@@ -67,12 +67,12 @@ func (b *binder) unary(op string, offset int, operand typed) typed {
 	case op == "+":
 		return operand
 	default:
-		return narrowed(node(plan.Negate, operand.of.Unsized(), offset, operand))
+		return rangeChecked(node(plan.Negate, operand.of.Unsized(), offset, operand))
 	}
 }
 
-// narrowed refuses a result that is past the range of its type, as the executor does for a bigint.
-func narrowed(e typed) typed {
+// rangeChecked refuses a result that is past the range of its type, as the executor does for a bigint.
+func rangeChecked(e typed) typed {
 	if k := e.of.Kind; k == sqltype.Smallint || k == sqltype.Integer {
 		return call(sqltype.Cast(bigint, e.of, sqltype.Assignment), e.of, e.Offset, e)
 	} else if k == sqltype.Real {
@@ -104,11 +104,11 @@ func (b *binder) binary(op string, offset int, left, right typed) typed {
 		}
 		left, right = b.cast(left, t, sqltype.Implicit), b.cast(right, t, sqltype.Implicit)
 		if isFloat := t.Kind == sqltype.Real || t.Kind == sqltype.Double; isFloat && op != "%" {
-			return narrowed(call(sqlfunction.FloatOperators[op], t, offset, left, right))
+			return rangeChecked(call(sqlfunction.FloatOperators[op], t, offset, left, right))
 		} else if op == "%" && !isFloat {
 			return node(operation, t, offset, left, right)
 		} else if op != "%" {
-			return narrowed(node(operation, t, offset, left, right))
+			return rangeChecked(node(operation, t, offset, left, right))
 		}
 	case op == "||" && t.Kind != sqltype.Agtype && (left.of.Kind.IsText() || right.of.Kind.IsText() || min(left.of.Kind, right.of.Kind) == sqltype.Unknown),
 		op == "||" && (left.of.Kind.IsText() || right.of.Kind.IsText()) && t.Items == sqltype.Unknown && left.of.Items == right.of.Items:

@@ -169,12 +169,14 @@ func columnName(written ast.Expr) (name string, isOwn bool) {
 	case *sqlast.Call:
 		return e.Name, true
 	case *sqlast.Cast:
-		if name, isOwn = columnName(e.Operand); !isOwn && !e.Declared {
+		name, isOwn = columnName(e.Operand)
+		if !isOwn && !e.Declared {
 			name = cmp.Or(e.Type.Items, e.Type.Kind).ShortName()
 		}
 		return name, isOwn
 	case *sqlast.Case:
-		if name, isOwn = columnName(e.Else); !isOwn {
+		name, isOwn = columnName(e.Else)
+		if !isOwn {
 			name = "case"
 		}
 		return name, isOwn

@@ -75,7 +75,7 @@ func (b *binder) setOperation(written *sqlast.SetOperation) relation {
 		return columns
 	})
 	if !isUnion {
-		return b.compareSides(written, columns[:len(columns)-2], columns[len(columns)-2:])
+		return b.intersectOrExcept(written, columns[:len(columns)-2], columns[len(columns)-2:])
 	}
 	if !written.All {
 		b.distinct(columns)
@@ -83,12 +83,12 @@ func (b *binder) setOperation(written *sqlast.SetOperation) relation {
 	return columns
 }
 
-// compareSides finishes INTERSECT or EXCEPT, by counting how often each row came from each side.
-func (b *binder) compareSides(written *sqlast.SetOperation, columns, marks relation) relation {
+// intersectOrExcept finishes INTERSECT or EXCEPT, by counting how often each row came from each side.
+func (b *binder) intersectOrExcept(written *sqlast.SetOperation, columns, marks relation) relation {
 	offset := written.Offset()
 	g := &grouping{step: plan.Aggregate{Origin: b.origin}}
 	columns = b.groupBy(g, columns)
-	left, right := b.fold(g, function.Lookup("count"), bigint, false, marks[0].copy()), b.fold(g, function.Lookup("count"), bigint, false, marks[1].copy())
+	left, right := b.addAggregate(g, function.Lookup("count"), bigint, false, marks[0].copy()), b.addAggregate(g, function.Lookup("count"), bigint, false, marks[1].copy())
 	b.emit(&g.step)
 	one := b.literal(int64(1), offset)
 	if !written.All {

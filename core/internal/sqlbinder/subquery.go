@@ -57,7 +57,7 @@ func (b *binder) quantified(written *sqlast.Quantified, exact bool) typed {
 	left := b.row(written.Left)
 	sub, isSubquery := written.Right.(*sqlast.Subquery)
 	if !isSubquery || sub.Kind != sqlast.Scalar {
-		return b.amongItems(written, b.single(left))
+		return b.quantifiedOverArray(written, b.single(left))
 	}
 	// x op ALL (rows) is false just when some row fails the test.
 	op := written.Op
@@ -80,7 +80,7 @@ func (b *binder) quantified(written *sqlast.Quantified, exact bool) typed {
 		}
 		var unknown typed
 		if len(left) == 1 {
-			unknown = b.meetsNull(left[0].copy(), sub)
+			unknown = b.comparesAsNull(left[0].copy(), sub)
 		} else {
 			unknown = someRow(func(compared typed) typed { return test(plan.IsNull, compared) })
 		}
@@ -93,7 +93,7 @@ func (b *binder) quantified(written *sqlast.Quantified, exact bool) typed {
 }
 
 func (b *binder) comparedColumns(sub *sqlast.Subquery, want int) []typed {
-	// With conditions of its own, a look-up could go through the same failing rows for every outer one.
+	// A subquery with conditions is hashed and not merged, or each outer row would test them again.
 	isWholeTable := func(plain *plainQuery) bool { return len(plain.match.Vertices) == 1 && plain.conditions == nil }
 	columns := b.derivedOrMerged("", func() relation { return b.query(sub.Query) }, isWholeTable)
 	if len(columns) > want {
@@ -104,15 +104,15 @@ func (b *binder) comparedColumns(sub *sqlast.Subquery, want int) []typed {
 	return columns.values()
 }
 
-// meetsNull is whether comparing a value with each of a subquery's gives null for any.
-// It sums the subquery up, so that one which is not correlated is read only once.
-func (b *binder) meetsNull(value typed, sub *sqlast.Subquery) typed {
+// comparesAsNull is whether comparing a value with each of a subquery's gives null for any.
+// It aggregates the subquery, so that an uncorrelated one is read only once.
+func (b *binder) comparesAsNull(value typed, sub *sqlast.Subquery) typed {
 	offset := sub.Offset()
 	hasNull := b.item(b.collect(offset, func() typed {
 		isNull := test(plan.IsNull, b.query(sub.Query)[0].copy())
 		g := &grouping{step: plan.Aggregate{Origin: b.origin}}
 		defer b.emit(&g.step)
-		return b.fold(g, function.Lookup("max"), boolean, false, isNull)
+		return b.addAggregate(g, function.Lookup("max"), boolean, false, isNull)
 	}), 0, boolean)
 	// With no rows, hasNull is null.
 	return node(plan.Coalesce, boolean, offset, test(plan.GreaterOrEqual, hasNull, test(plan.IsNotNull, value)), b.literal(false, offset))

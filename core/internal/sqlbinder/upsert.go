@@ -17,7 +17,7 @@ func (b *binder) upsert(table *catalog.Table, alias string, proposed relation, w
 		b.Require(table, sqlast.MaySelect, offset, arbiters[0].Columns...)
 	}
 	if written.Set != nil && written.Where == nil && !b.isOneRow() {
-		proposed = b.withoutRepeats(proposed, picked(table, proposed, arbiters[0].Columns))
+		proposed = b.requireDistinctKeys(proposed, picked(table, proposed, arbiters[0].Columns))
 	}
 	findConflict := func(index catalog.Index) (*plan.Expr, relation) {
 		return b.findRows(table, alias, index.Columns, picked(table, proposed, index.Columns))
@@ -82,8 +82,8 @@ func arbitersOf(table *catalog.Table, written *sqlast.OnConflict) []catalog.Inde
 	}
 }
 
-// withoutRepeats refuses two rows with one key, of which the later would overwrite the earlier.
-func (b *binder) withoutRepeats(rows relation, key []typed) relation {
+// requireDistinctKeys refuses two rows with one key, of which the later would overwrite the earlier.
+func (b *binder) requireDistinctKeys(rows relation, key []typed) relation {
 	offset := b.origin.Clause.Offset
 	var nulls []typed
 	for i, value := range key {
@@ -93,8 +93,8 @@ func (b *binder) withoutRepeats(rows relation, key []typed) relation {
 	unique := call(function.Lookup("randomUUID"), text, offset)
 	group := b.computedValue(node(plan.Case, agtype, offset, test(plan.Or, nulls...), unique, list(offset, key...)))
 	g := &grouping{step: plan.Aggregate{Origin: b.origin, Keys: []plan.Slot{group.Slot}}}
-	count := b.fold(g, function.Lookup("count"), bigint, false)
-	packed := b.fold(g, function.Lookup("min"), agtype, false, list(offset, rows.values()...))
+	count := b.addAggregate(g, function.Lookup("count"), bigint, false)
+	packed := b.addAggregate(g, function.Lookup("min"), agtype, false, list(offset, rows.values()...))
 	b.emit(&g.step)
 	b.enforce(b.assert(test(plan.Equal, count, b.literal(int64(1), offset)), "CardinalityViolation",
 		"ON CONFLICT DO UPDATE command cannot affect row a second time"))

@@ -66,9 +66,9 @@ func (b *binder) defaultOf(c *catalog.Column, offset int) typed {
 	}
 }
 
-// settled returns the whole row that a write is to leave, with its generated columns,
+// completeRow returns the whole row that a write is to leave, with its generated columns,
 // once it has passed NOT NULL and CHECK. changed marks the columns that may have new values.
-func (b *binder) settled(table *catalog.Table, row relation, changed []bool) relation {
+func (b *binder) completeRow(table *catalog.Table, row relation, changed []bool) relation {
 	offset := b.origin.Clause.Offset
 	compute := func(generated bool) {
 		var fresh relation
@@ -109,7 +109,7 @@ func (b *binder) assert(condition typed, code, message string, details ...typed)
 	return test(plan.Case, test(plan.Not, condition), failure, b.literal(true, condition.Offset))
 }
 
-// enforce computes assertions. As a Filter, the planner could move them to rows that are not meant.
+// enforce computes assertions in a Project. In a Filter, the planner could move them to rows that the statement does not write.
 func (b *binder) enforce(assertions ...typed) {
 	if len(assertions) > 0 {
 		b.computedValue(test(plan.And, assertions...))
@@ -117,7 +117,7 @@ func (b *binder) enforce(assertions ...typed) {
 }
 
 func (b *binder) update(written *sqlast.Update) relation {
-	table, row, columns := b.openWrite("UPDATE", sqlast.MayUpdate, &written.Write, written.From, written.Where)
+	table, row, columns := b.targetRows("UPDATE", sqlast.MayUpdate, &written.Write, written.From, written.Where)
 	var updated relation
 	b.within(b.masked(table, columns), func() {
 		b.refusingAggregates("UPDATE", func() { updated = b.assign(table, row, columns[:len(table.Columns)], written.Set) })
@@ -126,7 +126,7 @@ func (b *binder) update(written *sqlast.Update) relation {
 }
 
 func (b *binder) delete(written *sqlast.Delete) relation {
-	table, row, columns := b.openWrite("DELETE", sqlast.MayDelete, &written.Write, written.Using, written.Where)
+	table, row, columns := b.targetRows("DELETE", sqlast.MayDelete, &written.Write, written.Using, written.Where)
 	results := b.computed(b.returning(written.Returning, b.masked(table, columns))) // while the row can still be read
 	b.deleteRow(row)
 	return results
@@ -136,8 +136,8 @@ func (b *binder) deleteRow(row *plan.Expr) {
 	b.emit(&plan.Delete{Origin: b.origin, Targets: []*plan.Expr{typed{Expr: row}.copy().Expr}})
 }
 
-// openWrite finds the rows of an UPDATE or a DELETE, each once. The table's columns come first, unmasked.
-func (b *binder) openWrite(keyword string, needs sqlast.Privileges, w *sqlast.Write, from []sqlast.FromItem, where ast.Expr) (*catalog.Table, *plan.Expr, relation) {
+// targetRows finds the rows of an UPDATE or a DELETE, each once. The table's columns come first, unmasked.
+func (b *binder) targetRows(keyword string, needs sqlast.Privileges, w *sqlast.Write, from []sqlast.FromItem, where ast.Expr) (*catalog.Table, *plan.Expr, relation) {
 	b.with(w.With)
 	b.begin("FROM", w.Offset())
 	table := b.target(w.Table)
@@ -176,14 +176,16 @@ func (b *binder) assign(table *catalog.Table, row *plan.Expr, old relation, set 
 func (b *binder) setRow(table *catalog.Table, row *plan.Expr, old relation, values []typed) relation {
 	updated, changed := slices.Clone(old), make([]bool, len(old))
 	for i, value := range values {
-		if updated[i].table, changed[i] = table.Name, value.Expr != nil; changed[i] {
+		updated[i].table, changed[i] = table.Name, value.Expr != nil
+		if changed[i] {
 			updated[i].typed = value
 		}
 	}
-	updated = b.settled(table, updated, changed)
+	updated = b.completeRow(table, updated, changed)
 	step := &plan.Set{Origin: b.origin}
 	for i, c := range updated {
-		if updated[i].table = old[i].table; changed[i] {
+		updated[i].table = old[i].table
+		if changed[i] {
 			step.Items = append(step.Items, b.setItem(row, c.name, c.copy()))
 		}
 	}

@@ -51,7 +51,8 @@ func (p *parser) atom() ast.Expr {
 	case p.startsTypedLiteral():
 		return p.typedLiteral()
 	}
-	if p.skipSchema(); p.peek(1).kind == lexer.LeftParen && (p.isName() || among(p.word, " left right ")) {
+	p.skipSchema()
+	if p.peek(1).kind == lexer.LeftParen && (p.isName() || among(p.word, " left right ")) {
 		return p.call()
 	} else if !p.isName() {
 		panic(p.expected("an expression"))
@@ -87,7 +88,8 @@ func (p *parser) parenthesized() ast.Expr {
 		return &sqlast.Subquery{At: at, Query: p.queryInParentheses()}
 	}
 	exprs := p.exprsInParentheses()
-	if p.refuse("fields of composite values are", "."); len(exprs) == 1 {
+	p.refuse("fields of composite values are", ".")
+	if len(exprs) == 1 {
 		return exprs[0]
 	}
 	return operation(at, sqlast.Row, exprs...)
@@ -100,7 +102,8 @@ func (p *parser) array(at ast.At) ast.Expr {
 	p.enter()
 	defer p.leave()
 	array := operation(at, sqlast.Array)
-	if p.expect("["); !p.is("]") {
+	p.expect("[")
+	if !p.is("]") {
 		p.each(func() {
 			if p.is("[") {
 				array.Args = append(array.Args, p.array(p.at()))
@@ -165,7 +168,8 @@ func (p *parser) caseExpr(at ast.At) ast.Expr {
 
 func (p *parser) call() *sqlast.Call {
 	call := &sqlast.Call{At: p.at(), Name: p.label().Text}
-	switch p.expect("("); {
+	p.expect("(")
+	switch {
 	case p.accept("*"):
 		call.Star = true
 	case p.is(")"), p.wordedArguments(call):
@@ -181,7 +185,8 @@ func (p *parser) call() *sqlast.Call {
 		p.moreWordedArguments(call)
 		call.OrderBy = p.orderBy()
 	}
-	if p.expect(")"); p.accept("within group (") {
+	p.expect(")")
+	if p.accept("within group (") {
 		call.OrderBy = p.orderBy()
 		p.expect(")")
 	}
@@ -207,7 +212,8 @@ func (p *parser) wordedArguments(call *sqlast.Call) bool {
 		p.expect("in")
 		call.Args = []ast.Expr{p.expr(), part}
 	case "trim":
-		if call.Name = "btrim"; p.accept("leading") {
+		call.Name = "btrim"
+		if p.accept("leading") {
 			call.Name = "ltrim"
 		} else if !p.accept("both") && p.accept("trailing") {
 			call.Name = "rtrim"

@@ -31,13 +31,12 @@ func (p *parser) joins() sqlast.FromItem {
 		case !join.Natural:
 			return left
 		}
-		if p.expect("join"); isCross || join.Natural {
+		p.expect("join")
+		if isCross || join.Natural {
 			join.Right = p.fromItem()
-		} else if join.Right = p.joins(); p.accept("using") {
-			join.Using = p.names()
 		} else {
-			p.expect("on")
-			join.On = p.expr()
+			join.Right = p.joins()
+			p.joinCondition(join)
 		}
 		left = join
 	}
@@ -95,4 +94,13 @@ func (p *parser) alias() (alias sqlast.Alias) {
 		})
 	}
 	return alias
+}
+
+func (p *parser) joinCondition(join *sqlast.Join) {
+	if p.accept("using") {
+		join.Using = p.names()
+		return
+	}
+	p.expect("on")
+	join.On = p.expr()
 }

@@ -18,7 +18,8 @@ func (p *parser) graphTable(at ast.At) *sqlast.GraphTable {
 	p.expect("match")
 	p.each(func() {
 		path := p.pathPattern()
-		if elements += len(path.Vertices) + len(path.Edges); elements > cypher.MaxPatternElements {
+		elements += len(path.Vertices) + len(path.Edges)
+		if elements > cypher.MaxPatternElements {
 			panic(limitError(path.Offset(), "the pattern has more than %d vertices and edges", cypher.MaxPatternElements))
 		}
 		g.Paths = append(g.Paths, path)
@@ -99,12 +100,14 @@ func (p *parser) chain(path *sqlast.PathPattern) {
 func (p *parser) subpath(path *sqlast.PathPattern) {
 	inner := &sqlast.PathPattern{At: p.at(), Vertices: make([][]ast.Element, 1)}
 	p.expect("(")
-	if p.chain(inner); p.accept("where") {
+	p.chain(inner)
+	if p.accept("where") {
 		inner.Where = append(inner.Where, p.expr())
 	}
 	p.expect(")")
 	var bounds ast.Edge
-	if p.quantifier(&bounds); !bounds.Repeats {
+	p.quantifier(&bounds)
+	if !bounds.Repeats {
 		last := &path.Vertices[len(path.Vertices)-1]
 		*last = append(*last, inner.Vertices[0]...)
 		path.Vertices, path.Edges, path.Where = append(path.Vertices, inner.Vertices[1:]...), append(path.Edges, inner.Edges...), append(path.Where, inner.Where...)
@@ -121,7 +124,8 @@ func (p *parser) subpath(path *sqlast.PathPattern) {
 // element reads [name] [IS labels] [WHERE condition] between two brackets.
 func (p *parser) element(opening, closing string) ast.Element {
 	element := ast.Element{Offset: p.offset()}
-	if p.expect(opening); p.isName() {
+	p.expect(opening)
+	if p.isName() {
 		element.Name = p.name()
 	}
 	if p.acceptAny("is", ":") {
@@ -137,7 +141,8 @@ func (p *parser) element(opening, closing string) ast.Element {
 // edge reads [<]-[ element ]-[>] or [<]-[>], and any quantifier.
 func (p *parser) edge() ast.Edge {
 	edge := ast.Edge{Element: ast.Element{Offset: p.offset()}, PointsLeft: p.accept("<")}
-	if p.expect("-"); p.is("[") {
+	p.expect("-")
+	if p.is("[") {
 		edge.Element = p.element("[", "]")
 		p.expect("-")
 	}
@@ -149,7 +154,8 @@ func (p *parser) edge() ast.Edge {
 // quantifier reads *, +, ?, {count} or {[min], [max]}, if one is there.
 func (p *parser) quantifier(edge *ast.Edge) {
 	offset := p.offset()
-	switch edge.Max = math.MaxInt64; {
+	edge.Max = math.MaxInt64
+	switch {
 	case p.accept("*"):
 	case p.accept("+"):
 		edge.Min = 1
@@ -168,7 +174,8 @@ func (p *parser) quantifier(edge *ast.Edge) {
 	default:
 		return
 	}
-	if edge.Repeats = true; edge.Min < 0 || edge.Min > edge.Max {
+	edge.Repeats = true
+	if edge.Min < 0 || edge.Min > edge.Max {
 		panic(syntaxError(offset, "a quantifier's least count must be between 0 and its greatest"))
 	}
 }

@@ -140,7 +140,8 @@ func (p *parser) typeName() sqltype.Type {
 	}
 	t := sized(kind, name, sizes)
 	for p.accept("array") || p.is("[") {
-		if t = t.ArrayType(); p.accept("[") && !p.accept("]") {
+		t = t.ArrayType()
+		if p.accept("[") && !p.accept("]") {
 			p.integer()
 			p.expect("]")
 		}

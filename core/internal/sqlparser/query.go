@@ -77,7 +77,8 @@ func (p *parser) setOperation(keywords string, operand func() sqlast.Body) sqlas
 	for among(p.word, keywords) {
 		next := &sqlast.SetOperation{At: p.at(), Keyword: strings.ToUpper(p.word), Operands: []sqlast.Body{left}}
 		p.advance()
-		if next.All = p.accept("all"); !next.All {
+		next.All = p.accept("all")
+		if !next.All {
 			p.accept("distinct")
 		}
 		if last == nil || last.Keyword != "UNION" || next.Keyword != "UNION" || last.All != next.All {
@@ -105,7 +106,8 @@ func (p *parser) simpleQuery() sqlast.Body {
 
 func (p *parser) selectBody() *sqlast.Select {
 	s := &sqlast.Select{At: p.at()}
-	switch p.expect("select"); {
+	p.expect("select")
+	switch {
 	case p.accept("distinct on"):
 		s.DistinctOn = p.exprsInParentheses()
 	case !p.accept("all"):
@@ -175,7 +177,8 @@ func (p *parser) limit(query *sqlast.Query) bool {
 		query.Skip = p.expr()
 		p.acceptAny("row", "rows")
 	case query.Limit == nil && p.acceptAny("fetch first", "fetch next"):
-		if query.Limit = (&ast.Literal{At: at, Value: int64(1)}); !p.acceptAny("row", "rows") {
+		query.Limit = &ast.Literal{At: at, Value: int64(1)}
+		if !p.acceptAny("row", "rows") {
 			query.Limit = p.expr()
 			p.acceptAny("row", "rows")
 		}

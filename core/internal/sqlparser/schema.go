@@ -25,7 +25,8 @@ func (p *parser) createIndex() *sqlast.CreateIndex {
 	c := &sqlast.CreateIndex{Unique: p.accept("unique"), Name: ast.Name{Offset: p.offset()}}
 	p.expect("index")
 	p.accept("concurrently")
-	if c.IfNotExists = p.accept("if not exists"); c.IfNotExists || !p.is("on") {
+	c.IfNotExists = p.accept("if not exists")
+	if c.IfNotExists || !p.is("on") {
 		c.Name = p.name()
 	}
 	p.expect("on")
@@ -83,13 +84,15 @@ func (p *parser) change() (c sqlast.Change) {
 	case p.accept("add"):
 		return p.addition()
 	case p.accept("drop"):
-		if c.Kind = sqlast.DropConstraint; !p.accept("constraint") {
+		c.Kind = sqlast.DropConstraint
+		if !p.accept("constraint") {
 			c.Kind = sqlast.DropColumn
 			p.accept("column")
 		}
 		c.Guarded, c.Column.Name, c.Cascade = p.accept("if exists"), p.name(), p.cascades()
 	case p.acceptAny("alter column", "alter"):
-		switch c.Column.Name = p.name(); {
+		c.Column.Name = p.name()
+		switch {
 		case p.accept("set default"):
 			c.Kind, c.Column.Default = sqlast.ChangeDefault, p.stored(noOperator)
 		case p.accept("drop default"):

@@ -24,7 +24,8 @@ func (p *parser) createTable() *sqlast.CreateTable {
 		}
 	case !p.accept("( )"):
 		p.eachInParentheses(func() {
-			if p.refuse("CREATE TABLE with LIKE is", "like"); p.startsConstraint() {
+			p.refuse("CREATE TABLE with LIKE is", "like")
+			if p.startsConstraint() {
 				c.Constraints = append(c.Constraints, p.constraint(p.constraintName(), nil))
 				return
 			}
@@ -99,7 +100,8 @@ func (p *parser) generated(c *sqlast.ColumnDefinition) {
 		p.acceptAny("stored", "virtual") // the two read alike
 		return
 	}
-	if c.Identity = sqlast.Always; !p.accept("always") {
+	c.Identity = sqlast.Always
+	if !p.accept("always") {
 		c.Identity = sqlast.ByDefault
 		p.expect("by default")
 	}
@@ -109,7 +111,8 @@ func (p *parser) generated(c *sqlast.ColumnDefinition) {
 		case p.acceptAny("start with", "start"):
 			c.Start = p.integer()
 		case p.acceptAny("increment by", "increment"):
-			if c.Step = p.integer(); c.Step <= 0 {
+			c.Step = p.integer()
+			if c.Step <= 0 {
 				panic(unsupported(offset, "sequences that do not count upwards are not supported"))
 			}
 		case p.accept("sequence name"):
@@ -158,7 +161,8 @@ func (p *parser) constraint(name ast.Name, column []ast.Name) sqlast.Constraint 
 		p.references(&c)
 	}
 	p.acceptAny("deferrable", "not deferrable")
-	if c.Deferred = !p.accept("initially immediate") && p.accept("initially deferred"); c.Deferred && c.Kind != sqlast.ForeignKey {
+	c.Deferred = !p.accept("initially immediate") && p.accept("initially deferred")
+	if c.Deferred && c.Kind != sqlast.ForeignKey {
 		panic(unsupported(name.Offset, "deferring a constraint other than a foreign key is not supported"))
 	}
 	p.refuse("NOT VALID, NOT ENFORCED and INCLUDE are", "not valid", "not enforced", "include")

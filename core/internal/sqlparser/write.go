@@ -12,14 +12,16 @@ import (
 func (p *parser) insert(write sqlast.Write) *sqlast.Insert {
 	insert := &sqlast.Insert{Write: write}
 	p.expect("into")
-	if insert.Table = p.table(); p.accept("as") {
+	insert.Table = p.table()
+	if p.accept("as") {
 		insert.Table.Alias.Name = p.name()
 	}
 	if !p.startsQuery() {
 		insert.Columns = p.optionalNames()
 	}
 	p.refuse("OVERRIDING USER VALUE is", "overriding user")
-	if insert.Overriding = p.accept("overriding system value"); !p.accept("default values") {
+	insert.Overriding = p.accept("overriding system value")
+	if !p.accept("default values") {
 		insert.Source = p.query()
 	}
 	if at := p.at(); p.accept("on conflict") {
@@ -35,7 +37,8 @@ func (p *parser) onConflict(at ast.At) *sqlast.OnConflict {
 		c.Constraint = p.name()
 	}
 	p.refuse("partial indexes are", "where")
-	if p.expect("do"); !p.accept("nothing") {
+	p.expect("do")
+	if !p.accept("nothing") {
 		p.expect("update")
 		c.Set, c.Where = p.assignments(), p.condition("where")
 	}
@@ -76,7 +79,8 @@ func (p *parser) assignments() (set []sqlast.Assignment) {
 			return
 		}
 		columns := p.names()
-		if p.expect("="); p.startsQuery() {
+		p.expect("=")
+		if p.startsQuery() {
 			panic(unsupported(p.offset(), "assigning several columns from one subquery is not supported; use UPDATE ... FROM"))
 		}
 		p.accept("row")
@@ -109,13 +113,15 @@ func (p *parser) copy(write sqlast.Write) *sqlast.Copy {
 	c.File = p.stringValue()
 	isCSV := false
 	option := func() { isCSV = p.copyOption(c) || isCSV }
-	if p.accept("with"); p.is("(") {
+	p.accept("with")
+	if p.is("(") {
 		p.eachInParentheses(option)
 	}
 	for p.kind == lexer.Word && !p.is("where") {
 		option()
 	}
-	if p.refuse("COPY with WHERE is", "where"); !isCSV {
+	p.refuse("COPY with WHERE is", "where")
+	if !isCSV {
 		panic(unsupported(c.Offset(), "COPY's text and binary formats are not supported; add WITH (FORMAT csv)"))
 	}
 	return c
@@ -124,7 +130,8 @@ func (p *parser) copy(write sqlast.Write) *sqlast.Copy {
 // copyOption reads an option, in the new spelling or the old, and reports whether it asks for CSV.
 func (p *parser) copyOption(c *sqlast.Copy) bool {
 	name, value := p.label(), ""
-	if p.accept("as"); p.kind == lexer.String || p.kind == lexer.Integer || name.Text == "format" || among(p.word, " true false on off match ") {
+	p.accept("as")
+	if p.kind == lexer.String || p.kind == lexer.Integer || name.Text == "format" || among(p.word, " true false on off match ") {
 		value = p.optionValue()
 	}
 	switch lower := strings.ToLower(value); {

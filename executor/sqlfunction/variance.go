@@ -12,7 +12,7 @@ import (
 // spread is the state of Welford's method.
 type spread struct{ count, mean, squares float64 }
 
-func spreading(lostDegrees float64, isRoot bool) *function.Aggregate {
+func floatVariance(lostDegrees float64, isRoot bool) *function.Aggregate {
 	return &function.Aggregate{
 		StateSize: ctx.SizeOf[spread](),
 		Add: func(_ *function.Env, _ *ctx.Context, states []ctx.Ptr, args [][]datum.Value) {
@@ -44,7 +44,7 @@ type exactSpread struct {
 	sum, squares datum.Value
 }
 
-func spreadingExactly(lostDegrees int64, isRoot bool) *function.Aggregate {
+func exactVariance(lostDegrees int64, isRoot bool) *function.Aggregate {
 	return &function.Aggregate{
 		StateSize: ctx.SizeOf[exactSpread](),
 		Add: func(env *function.Env, kept *ctx.Context, states []ctx.Ptr, args [][]datum.Value) {
