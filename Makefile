@@ -92,6 +92,7 @@ test-race:
 	fi
 
 test-site: build package worker $(BENCH_MODULES) $(WORKER_MODULES)
+	$(if $(EBB_TEST_FULL),.ci/firefox)
 	browser=$$(.ci/chromium) && cd site && EBB_CHROMIUM="$$browser" npm test
 
 # Compares Ebb with PostgreSQL and Apache AGE, as PGlite runs them.

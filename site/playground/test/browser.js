@@ -7,11 +7,19 @@ import { preview } from "vite";
 
 const NAMES = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable"];
 
-export function launchOptions() {
+function onPath(names) {
   const folders = (process.env.PATH ?? "").split(delimiter);
-  const candidates = NAMES.flatMap((name) => folders.map((folder) => join(folder, name)));
+  return names.flatMap((name) => folders.map((folder) => join(folder, name)));
+}
+
+export function findFirefox() {
+  const onMac = "/Applications/Firefox.app/Contents/MacOS/firefox";
+  return process.env.EBB_FIREFOX || [...onPath(["firefox-esr", "firefox"]), onMac].find(existsSync);
+}
+
+export function launchOptions() {
   const executablePath =
-    process.env.EBB_CHROMIUM || [...candidates, chromium.executablePath()].find(existsSync);
+    process.env.EBB_CHROMIUM || [...onPath(NAMES), chromium.executablePath()].find(existsSync);
   if (!executablePath) {
     throw new Error("Chromium was not found. Put it on PATH, name it in EBB_CHROMIUM, or run `make test`.");
   }

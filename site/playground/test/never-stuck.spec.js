@@ -49,6 +49,29 @@ async function mainThreadTasks(browser, page, work) {
     .map(({ dur, tdur = 0 }) => ({ wallMs: dur / 1000, cpuMs: tdur / 1000 }));
 }
 
+test("sorting, searching and copying a million rows leave the page free", async ({
+  playground,
+  page,
+  browser,
+}) => {
+  test.skip(process.env.EBB_TEST_FULL !== "1", "The table's other tests do this with fewer rows.");
+  test.slow();
+  const { results, cells } = playground;
+  await playground.run("UNWIND range(1, 1000000) AS i RETURN 'n' + (i * 7919 % 1000003) AS s, i");
+  const tasks = await mainThreadTasks(browser, page, async () => {
+    await results.getByRole("columnheader").first().click();
+    await expect(cells.first()).toHaveText("n1", { timeout: 120_000 });
+    await results.getByRole("searchbox").fill("n99999");
+    await expect(results).toContainText("11 matching rows");
+    await results.getByRole("grid").press("ControlOrMeta+a");
+    await playground.press("Copy");
+    await expect(results).toContainText("Copied 2,000,002 cells");
+  });
+  const longest = Math.max(...tasks.map(({ cpuMs }) => cpuMs));
+  console.log(`The longest of ${tasks.length} tasks took ${longest} ms of CPU.`);
+  expect(longest).toBeLessThan(250);
+});
+
 test("a million-row SET never blocks the main thread for 100 ms", async ({ playground, page, browser }) => {
   await playground.run("UNWIND range(1, 1000000) AS i CREATE (:V {k: i})");
   await playground.write("MATCH (n:V) SET n.k = n.k + 1");
