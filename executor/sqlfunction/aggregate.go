@@ -63,13 +63,14 @@ func sumOrAverage(gives sqltype.Kind, isMean bool) *function.Aggregate {
 			result = datum.Add(env.Mem, result, datum.Int(t.sum))
 		}
 		result = c.Apply(env, result)
-		if isMean {
-			result = datum.Divide(env.Mem, result, datum.Int(t.count))
+		switch {
+		case !isMean:
+			return result
+		case gives == interval:
+			return divideInterval(env, []datum.Value{result, datum.Int(t.count)})
+		default:
+			return datum.Divide(env.Mem, result, datum.Int(t.count))
 		}
-		if gives == interval {
-			result = datum.Duration(env.Mem, sqltype.Rounded(result.Duration()))
-		}
-		return result
 	}}
 }
 

@@ -11,7 +11,7 @@ import (
 
 func (t table) addArrays() {
 	t.add("array_length", integer, ofList(arrayLength), agtype, bigint)
-	t.add("string_to_array", textArray, stringToArray, text, text)
+	t.add("string_to_array", textArray, stringToArray, text, text).seeingNull()
 	// The binder gives these two the items of an array in one dimension.
 	t.add("cardinality", integer, ofList(cypher("size")), agtype)
 	t.add("array_to_string", text, ofList(func(env *function.Env, args []datum.Value) datum.Value {
@@ -40,10 +40,18 @@ func arrayLength(_ *function.Env, args []datum.Value) datum.Value {
 var split = cypher("split")
 
 func stringToArray(env *function.Env, args []datum.Value) datum.Value {
-	if args[0].Len() == 0 || args[1].Len() == 0 {
-		return datum.ListOf(env.Mem, args[:min(args[0].Len(), 1)])
+	switch {
+	case args[0].IsNull():
+		return datum.Null
+	case args[0].Len() == 0:
+		return datum.ListOf(env.Mem, nil)
+	case args[1].IsNull(): // into characters, as Cypher does for an empty separator
+		return split(env, []datum.Value{args[0], args[0].Substring(0, 0)})
+	case args[1].Len() == 0:
+		return datum.ListOf(env.Mem, args[:1])
+	default:
+		return split(env, args)
 	}
-	return split(env, args)
 }
 
 // Flatten lists the items of an array that may have several dimensions.
@@ -177,7 +185,7 @@ var Series = function.Procedure{
 		if len(args) > 2 {
 			step = args[2]
 		}
-		way := datum.Order(datum.Add(env.Mem, args[0], step), args[0])
+		way := sqltype.OrderByLength(step, datum.Subtract(env.Mem, step, step))
 		if way == 0 {
 			panic(invalidArgument("step size cannot equal zero"))
 		}

@@ -50,9 +50,9 @@ func (t table) addMoments() {
 	t.add("generate_series", numeric, nil, numeric, numeric, numeric).optional(1)
 	t.add("+", interval, binary(datum.Add), interval, interval)
 	t.add("-", interval, binary(datum.Subtract), interval, interval)
-	t.add("*", interval, scaling(datum.Multiply), interval, double)
-	t.add("*", interval, scaling(datum.Multiply), double, interval)
-	t.add("/", interval, scaling(datum.Divide), interval, double)
+	t.add("*", interval, multiplyInterval, interval, double)
+	t.add("*", interval, swapped(multiplyInterval), double, interval)
+	t.add("/", interval, divideInterval, interval, double)
 	t.add("extract", numeric, extract, text, interval)
 	t.add("date_part", double, castTo(double, extract), text, interval)
 	t.add("make_date", date, makeDate, bigint, bigint, bigint)
@@ -103,10 +103,16 @@ func moving(gives sqltype.Kind, move func(*ctx.Context, datum.Value, datum.Value
 	}
 }
 
-func scaling(scale func(*ctx.Context, datum.Value, datum.Value) datum.Value) body {
-	return func(env *function.Env, args []datum.Value) datum.Value {
-		return datum.Duration(env.Mem, sqltype.Rounded(scale(env.Mem, args[0], args[1]).Duration()))
+func multiplyInterval(env *function.Env, args []datum.Value) datum.Value {
+	return datum.Duration(env.Mem, sqltype.Scaled(args[0].Duration(), func(part float64) float64 { return part * args[1].Float() }))
+}
+
+func divideInterval(env *function.Env, args []datum.Value) datum.Value {
+	divisor := args[1].AsFloat()
+	if divisor == 0 {
+		panic(divisionByZero())
 	}
+	return datum.Duration(env.Mem, sqltype.Scaled(args[0].Duration(), func(part float64) float64 { return part / divisor }))
 }
 
 // difference returns the later of two moments less the earlier, with the sign of the first less the second.

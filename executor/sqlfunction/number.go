@@ -58,10 +58,14 @@ var FloatOperators = map[string]*function.Def{
 	"*": floatOperator("*", func(a, b float64) (float64, bool) { return a * b, a == 0 || b == 0 }),
 	"/": floatOperator("/", func(a, b float64) (float64, bool) {
 		if b == 0 && !math.IsNaN(a) {
-			panic(fault.New(fault.Arithmetic, "DivisionByZero", "division by zero"))
+			panic(divisionByZero())
 		}
 		return a / b, a == 0 || math.IsInf(b, 0)
 	}),
+}
+
+func divisionByZero() *fault.Error {
+	return fault.New(fault.Arithmetic, "DivisionByZero", "division by zero")
 }
 
 func floatOperator(name string, compute func(a, b float64) (result float64, mayBeZero bool)) *function.Def {
@@ -83,14 +87,18 @@ func checkedFloat(result, a, b float64) datum.Value {
 	return datum.Float(result)
 }
 
-// inRange is checkedFloat for a function of one or two numbers.
+// inRange refuses an overflow or an underflow of exp or power.
 func inRange(f body) body {
 	return func(env *function.Env, args []datum.Value) datum.Value {
 		v := f(env, args)
 		if v.Kind() != datum.KindFloat {
 			return v
 		}
-		return checkedFloat(v.Float(), args[0].Float(), args[len(args)-1].Float())
+		a, b := args[0].Float(), args[len(args)-1].Float()
+		if v.Float() == 0 && a != 0 && !math.IsInf(a, 0) && !math.IsInf(b, 0) {
+			panic(sqltype.OutOfRange("value out of range: underflow"))
+		}
+		return checkedFloat(v.Float(), a, b)
 	}
 }
 

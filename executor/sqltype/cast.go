@@ -141,6 +141,9 @@ func (c Conversion) number(env *function.Env, v datum.Value) datum.Value {
 		if math.IsInf(f, 0) && (v.Kind() == datum.KindNumeric && !strings.HasSuffix(v.Str(), "Infinity") || !math.IsInf(v.AsFloat(), 0)) {
 			panic(OutOfRange("value out of range: overflow"))
 		}
+		if f == 0 && v.AsFloat() != 0 {
+			panic(OutOfRange("value out of range: underflow"))
+		}
 		return datum.Float(f)
 	}
 	whole := v

@@ -57,7 +57,7 @@ func MapItems(env *function.Env, list datum.Value, f func(*function.Env, datum.V
 
 // inSeconds counts 30 days to a month and 24 hours to a day, as PostgreSQL does to compare intervals.
 func inSeconds(d temporal.Duration) temporal.Duration {
-	return temporal.Duration{Seconds: (d.Months*30+d.Days)*secondsPerDay + d.Seconds, Nanos: d.Nanos}
+	return temporal.Duration{Seconds: (d.Months*daysPerMonth+d.Days)*secondsPerDay + d.Seconds, Nanos: d.Nanos}
 }
 
 // intervalLength also serves for a list of values of several types.

@@ -8,6 +8,7 @@ SELECT ARRAY[ARRAY[1,2], ARRAY[3]]
 SELECT cardinality(ARRAY[[1,2],[3,4]]), array_length(ARRAY[[1,2,3]], 2), (ARRAY[[1,2],[3,4]])[2][1], (ARRAY[[1,2],[3,4]])[1], (ARRAY[1,2])[1][1], (ARRAY[1,2])[0], array_to_string(ARRAY[[1,2],[3,NULL]], '-'), 3 = ANY (ARRAY[[1,2],[3,4]]), 0 < ALL (ARRAY[[1],[2]])
 SELECT unnest(ARRAY[[1,2],[3,4]])
 SELECT (string_to_array('a,b', ','))[1], string_to_array('a,b', ',')::text, string_to_array('a,b', ',') = '{a,b}', 'b' = ANY (string_to_array('a,b', ','))
+SELECT string_to_array('aé', NULL)::text, string_to_array('', NULL)::text, string_to_array('ab', '')::text, string_to_array(NULL, ',') IS NULL
 SELECT array_agg(ARRAY[x, x])::text, (array_agg(ARRAY[x, -x]))[2][2], ARRAY(SELECT ARRAY[1])::text FROM generate_series(1, 2) x
 CREATE TABLE tagged (id int, tags int[] UNIQUE)
 INSERT INTO tagged VALUES (1, '{1,NULL}'), (2, '{1}'), (3, '{}'), (4, NULL), (5, '{NULL}'), (6, '{1,2}')
@@ -44,6 +45,9 @@ SELECT 1e308::float8 / 0.1
 SELECT 1e-300::float8 * 1e-300::float8
 SELECT exp(1000::float8)
 SELECT 10::float8 ^ 400
+SELECT 10::float8 ^ -400
+SELECT exp(-1000::float8)
+SELECT 1e-50::float8::real
 SELECT 3e38::real * 10::real
 SELECT sum(x) FROM (VALUES (1e308::float8), (1e308)) v(x)
 SELECT 'Infinity'::float8 * 2, 1 / 'Infinity'::float8, 'NaN'::float8 / 0, exp('Infinity'::float8), 0 * 1::float8, sign('NaN'::numeric), 'NaN'::float8::numeric
@@ -72,6 +76,12 @@ INSERT INTO term VALUES (3, '30 days')
 INSERT INTO term VALUES (4, '24 hours') ON CONFLICT (i) DO UPDATE SET id = excluded.id RETURNING i::text
 INSERT INTO term VALUES (5, '2 days'), (6, '48 hours') ON CONFLICT (i) DO UPDATE SET id = excluded.id
 SELECT i::text FROM term WHERE id = 1
+SELECT (interval '1 mon' / 2)::text, (0.5 * interval '1 mon')::text, (interval '1 mon' / 7)::text, (interval '1 year' * 0.3)::text, (interval '1 day -1 hour' / 2)::text, (interval '-1 mon 29 days 00:00:00.5' * 1.99)::text
+SELECT m, d, f, ((m * interval '1 mon' + d * interval '1 day 00:00:01.25') * f)::text, ((m * interval '1 mon' + d * interval '1 day') / f)::text FROM generate_series(-2, 13, 5) m, generate_series(-3, 40, 11) d, unnest(ARRAY[0.1, -0.7, 3, 9.99]::float8[]) f
+SELECT interval '1.5 months'::text, interval '-1.55 years'::text, interval '0.1 year'::text, interval '1.5 weeks'::text, interval 'P0.5M'::text, interval 'P1Y1.5M'::text, interval 'P1.5D'::text, interval '1 2:00'::text, interval '90'::text, interval '1.01 mon 0.5 day'::text
+SELECT avg(i)::text FROM span WHERE id IN (3, 10)
+SELECT interval '1 day' / 0
+SELECT * FROM generate_series(timestamp '2024-01-01', '2024-03-01', interval '1 mon -30 days')
 -- Time zones.
 SELECT timestamp '2024-10-27 02:30' AT TIME ZONE 'Europe/Paris', timestamp '2024-03-31 02:30' AT TIME ZONE 'Europe/Paris', timestamptz '2024-11-03 01:30 America/New_York', timestamptz '2024-03-10 02:30 America/New_York'
 SELECT t, t AT TIME ZONE z FROM generate_series(timestamp '2024-10-26 23:00', '2024-10-27 04:00', '30 minutes') t, unnest(ARRAY['Europe/Paris', 'Europe/Dublin', 'Atlantic/Azores']) z
