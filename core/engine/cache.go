@@ -99,8 +99,12 @@ func (s *statement) query(k *known) {
 func (s *statement) describe(k *known, bound *plan.Statement) {
 	s.requireParameters(bound)
 	s.columns, s.onlyReads = k.columns, !bound.Body.Writes()
-	if s.namingGraphs {
-		s.graphs = s.db.graphNames(append([]*store.Graph{s.Graph}, bound.Graphs...))
+	switch {
+	case !s.namingGraphs:
+	case k.parsed.(*ast.Query).SQL != nil:
+		s.graphs = s.db.graphNames(bound.Graphs)
+	default:
+		s.graphs = s.db.graphNames([]*store.Graph{s.Graph})
 	}
 }
 

@@ -37,6 +37,7 @@ func TestAQueryNamesTheGraphsThatItReads(t *testing.T) {
 	}
 	const fromOther = "SELECT * FROM cypher('other', $$ MATCH (n) RETURN n $$) AS (n agtype)"
 	s.must("CREATE GRAPH other")
+	require.Len(t, graphs(fromOther), 1, "before there is any table")
 	s.must("CREATE TABLE t (a int)")
 	require.Equal(t, "main", graphs("MATCH (n) RETURN n")[0].Name)
 	require.Empty(t, graphs("SELECT * FROM t"))

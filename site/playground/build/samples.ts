@@ -4,13 +4,13 @@ import { dirname, join } from "node:path";
 import { csvParse } from "d3-dsv";
 import type { Plugin } from "vite";
 
-/** Turns data from the vega-datasets package into scripts, each of which makes a graph and uses it. */
+/** Turns data from the vega-datasets package into scripts, each of which fills the graph in use. */
 export function samples(): Plugin {
   return {
     name: "ebb-samples",
     generateBundle() {
       for (const [name, statements] of Object.entries({ miserables: miserables(), airports: airports() })) {
-        const source = [`CREATE GRAPH ${name}`, `USE ${name}`, ...statements].join(";\n");
+        const source = statements.join(";\n");
         this.emitFile({ type: "asset", fileName: `samples/${name}.cypher`, source });
       }
     },

@@ -6,14 +6,15 @@ import { QueryPanel } from "./editor/query-panel";
 import { MemoryPanel } from "./memory/memory-panel";
 import { useModel } from "./model";
 import { ResultsPanel } from "./results/results-panel";
-import { Notices, TransactionStrip } from "./shell/banners";
+import { Notices } from "./shell/banners";
 import { Masthead } from "./shell/masthead";
 import { useIsInLab } from "./shell/route";
 import { type Section, Sidebar } from "./shell/sidebar";
 import { Splitter } from "./shell/splitter";
+import { StoppedStrip, TransactionStrip } from "./shell/strips";
 import { Welcome } from "./shell/welcome";
 import { lazy } from "./ui/lazy";
-import type { Workbench } from "./workbench";
+import { Workbench } from "./workbench";
 
 const Lab = lazy(() => import("./lab"));
 const Tour = lazy(() => import("./tour/tour"));
@@ -22,14 +23,19 @@ const Tour = lazy(() => import("./tour/tour"));
 const roomy = matchMedia("(min-width: 75rem)");
 const sideBySide = matchMedia("(min-width: 60rem)");
 
-export function App({ bench }: { bench: Workbench }) {
+/** `own` is the visitor's workbench. During the tour it waits, untouched, behind one of the tour's. */
+export function App({ own }: { own: Workbench }) {
+  const [tour, setTour] = useState<Workbench>();
+  const bench = tour ?? own;
   const { session } = bench;
   useModel(session);
-  const inLab = useIsInLab(bench.link);
-  const intake = useIntake(bench);
+  const inLab = useIsInLab(own.link);
+  const endTour = () => setTour(undefined);
+  useEffect(() => () => tour?.close(), [tour]);
+  // Files are the visitor's own, and would be lost with the tour's database.
+  const intake = useIntake(own, endTour);
   const [sidebarOpen, setSidebarOpen] = useState(roomy.matches);
   const [section, setSection] = useState<Section>("Data");
-  const [touring, setTouring] = useState(false);
   useEffect(() => roomy.addEventListener("change", () => setSidebarOpen(roomy.matches)), []);
 
   const open = (query: Query) => {
@@ -37,8 +43,8 @@ export function App({ bench }: { bench: Workbench }) {
     if (!sideBySide.matches) setSidebarOpen(false);
   };
   const startTour = () => {
-    if (inLab) location.assign(bench.link ?? "#");
-    setTouring(true);
+    if (inLab) location.assign(own.link ?? "#");
+    if (!tour) setTour(new Workbench("tour", own.library));
   };
   const showSamples = () => {
     setSection("Samples");
@@ -47,14 +53,14 @@ export function App({ bench }: { bench: Workbench }) {
 
   return (
     <>
-      <Masthead bench={bench} inLab={inLab} onTour={startTour} />
+      <Masthead bench={bench} home={own.link ?? "#"} inLab={inLab} onTour={startTour} />
       {inLab && (
         <main class="lab-view">
-          <Lab session={session} />
+          <Lab session={own.session} />
         </main>
       )}
-      <main class="playground" hidden={inLab}>
-        <Notices session={session} />
+      <main key={bench} class="playground" hidden={inLab}>
+        <Notices bench={bench} />
         <div class="workbench" data-sidebar={sidebarOpen}>
           {sidebarOpen && (
             <Sidebar
@@ -66,7 +72,7 @@ export function App({ bench }: { bench: Workbench }) {
           )}
           <div class="work">
             <div class="pane query-pane">
-              {touring && <Tour bench={bench} onEnd={() => setTouring(false)} />}
+              {tour && <Tour bench={tour} onEnd={endTour} />}
               <QueryPanel bench={bench}>
                 <button
                   type="button"
@@ -79,6 +85,7 @@ export function App({ bench }: { bench: Workbench }) {
                   <PanelLeft />
                 </button>
               </QueryPanel>
+              <StoppedStrip bench={bench} />
               <TransactionStrip session={session} />
               <Splitter
                 label="The editor’s height"
@@ -91,7 +98,7 @@ export function App({ bench }: { bench: Workbench }) {
               class="pane results-pane"
               data-rows={session.run?.outcomes.some(({ columns }) => columns.length > 0)}
             >
-              {session.run || touring ? (
+              {session.run || tour ? (
                 <ResultsPanel session={session} />
               ) : (
                 <Welcome

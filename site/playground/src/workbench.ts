@@ -1,35 +1,43 @@
-import type { Ebb, QueryOptions } from "ebbgraph";
-import { Draft, isQuery, type Query } from "./editor/draft";
-import { Library } from "./library/library";
-import { findSample, MISERABLES, type Sample } from "./samples/samples";
+import { DraftKeeper } from "./drafts/keeper";
+import { type DraftRecord, readDraft } from "./drafts/records";
+import { Draft, type Query } from "./editor/draft";
+import type { Library } from "./library/library";
+import { sampleInUse } from "./samples/loading";
+import { findSample, MISERABLES } from "./samples/samples";
+import { runWhole } from "./session/aside";
 import { Home } from "./session/home";
 import { assignment } from "./session/quote";
 import { describe } from "./session/script-run";
 import { Session } from "./session/session";
-import { isLink, readLink } from "./share/link";
+import { readLink } from "./share/link";
 import { readStored, writeStored } from "./stored";
 
-const REMEMBER_DELAY_MS = 300;
-/** A longer one would take the room of the saved queries. */
-const LONGEST_KEPT_DRAFT = 1_000_000;
+/** Whose work it is. All but the visitor's own is done in a scratch database. */
+export type Purpose = "own" | "tour" | { link: string };
 
 /** All that the page works on: the database, the editor's draft, and the visitor's queries. */
 export class Workbench {
   readonly session: Session;
   readonly draft = new Draft();
-  readonly library = new Library();
   /** The fragment of the shared link that the page was opened with, if any. */
   readonly link: string | undefined;
-  /** Absent on a first visit. */
-  readonly #lastGraph = readStored<string>("graph", (value) => typeof value === "string");
+  /** Absent in the tour. */
+  readonly keeper: DraftKeeper | undefined;
 
-  constructor(fragment: string) {
-    this.link = isLink(fragment) ? fragment : undefined;
-    this.session = new Session(new Home(!this.link), (!this.link && this.#lastGraph) || "main");
+  constructor(
+    readonly purpose: Purpose,
+    readonly library: Library,
+  ) {
+    this.link = typeof purpose === "object" ? purpose.link : undefined;
+    this.keeper = purpose === "tour" ? undefined : new DraftKeeper(this.draft, this.link);
+    this.session = new Session(new Home(purpose === "own"), (purpose === "own" && lastGraph()) || "main");
   }
 
   /** Opens the database, and fills it and the editor as this visit calls for. It never rejects. */
   begin(): Promise<void> {
+    addEventListener("beforeunload", (event) => {
+      if (!this.keeper?.flush() || this.session.hasUnkeptWork) event.preventDefault();
+    });
     return (this.link ? this.#openLink(this.link) : this.#resume()).catch(this.session.report);
   }
 
@@ -45,10 +53,44 @@ export class Workbench {
     void this.session.start(script, this.draft.params);
   }
 
-  /** Puts a query in the editor. What the visitor had typed there goes to the history, so that it is not lost. */
+  /** Runs the editor's script from where the last run stopped. */
+  goOn(): void {
+    const { session, draft } = this;
+    const resumption = session.run?.failure?.resumption;
+    if (session.running || !resumption || !draft.script.startsWith(resumption.before)) return;
+    this.#remember(draft.script);
+    void session.start(draft.script, draft.params, resumption);
+  }
+
+  /** Puts a query in the editor. What the visitor had typed there goes to the history, or else stays a draft. */
   open(query: Query): void {
-    if (this.draft.typedIn) this.#remember(this.draft.script);
+    this.#keepTyped();
     this.draft.open(query);
+  }
+
+  close(): void {
+    this.#keepTyped();
+    void this.session.close();
+  }
+
+  /** Moves another tab's draft to this one, or copies it if that tab is still open. */
+  async openDraft(record: DraftRecord): Promise<void> {
+    this.open(await readDraft(record));
+    this.draft.typedIn = true;
+    if (this.keeper?.flush()) await this.keeper.discard(record);
+  }
+
+  /** Puts a script of the visitor's in the editor. As with an import, a sample is not where it belongs. */
+  async openScript(name: string, script: string): Promise<void> {
+    const { session } = this;
+    this.open({ script });
+    const sample = await session.borrow(async () => sampleInUse(session));
+    if (!sample) return;
+    await session.useGraph("main");
+    session.tell({
+      text: `The script ${name} will run in your graph main, and not in the sample ${sample.title}. Data lets you choose another graph.`,
+      tone: "news",
+    });
   }
 
   /** Puts a file's database in place of the present one. */
@@ -58,23 +100,23 @@ export class Workbench {
     this.session.tell({ text: `Opened ${file.name}.`, tone: "news" });
   }
 
-  /** Puts a sample's graph in use, making it unless it is there. The generator always makes it anew. */
-  async openSample(sample: Sample, vertices?: number): Promise<void> {
+  /** Leaves the scratch database for the stored one, if that will now open. */
+  async retryStored(): Promise<void> {
     const { session } = this;
-    const isThere = session.catalog.graphs.some(({ name }) => name === sample.id);
-    if (isThere && !sample.sizes) return session.useGraph(sample.id);
-    await this.runQuietly(`Loading ${sample.title}`, sample.script(vertices));
+    if (await session.retryStored(lastGraph() ?? "main")) return;
+    session.tell({ text: "It still cannot be opened, so this tab is as it was.", tone: "trouble" });
   }
 
-  /** Runs a script of the page's own, all or nothing, without showing its results. */
-  runQuietly(label: string, script: string | Promise<string>): Promise<void> {
-    return this.session.perform(label, async (database, options) =>
-      runWhole(database, await script, options),
-    );
+  #keepTyped(): void {
+    const { query, typedIn } = this.draft;
+    const script = query.script.trim();
+    if (typedIn && script && !this.library.remember({ ...query, script })) this.keeper?.setAside();
   }
 
   #remember(script: string): void {
-    if (!this.link) this.library.remember({ ...this.draft.query, script: script.trim() });
+    const { purpose, draft } = this;
+    const isVisitors = purpose === "own" || (purpose === "tour" && draft.typedIn);
+    if (isVisitors) this.library.remember({ ...draft.query, script: script.trim() });
   }
 
   /** A database does not say which graph was in use, and an empty one would look as if the data were gone. */
@@ -83,35 +125,31 @@ export class Workbench {
     if (filled[0] && !filled.some(({ in_use }) => in_use)) await this.session.useGraph(filled[0].name);
   }
 
-  async #resume(): Promise<void> {
-    const { session, draft } = this;
-    const kept = readStored<Query>("draft", isQuery);
-    draft.open(kept ?? MISERABLES.examples[0]);
-    draft.typedIn = kept !== undefined;
-    this.#keepPlace();
-    await session.perform("Opening the database", async (database, options) => {
-      if (this.#lastGraph !== undefined && session.home.isStored) return;
-      const { rows } = await database.query("SHOW GRAPHS");
-      if (rows.length === 1) await runWhole(database, await MISERABLES.script(), options);
-    });
-    if (this.#lastGraph === undefined) await this.#leaveEmptyGraph();
+  /** Shows `query`, unless this tab has a draft. */
+  async #showDraftOr(query: Query): Promise<void> {
+    this.keeper?.show(query);
+    await this.keeper?.restore().catch(this.session.report);
   }
 
-  /** Remembers the draft and the graph in use, for the next visit. */
-  #keepPlace(): void {
-    const { session, draft } = this;
-    let timer: ReturnType<typeof setTimeout> | undefined;
-    const keepDraft = () => {
-      if (timer !== undefined && draft.script.length <= LONGEST_KEPT_DRAFT) writeStored("draft", draft.query);
-      timer = undefined;
-    };
-    draft.subscribe(() => {
-      timer ??= setTimeout(keepDraft, REMEMBER_DELAY_MS);
+  async #resume(): Promise<void> {
+    const { session } = this;
+    const isFirstVisit = lastGraph() === undefined;
+    void this.#showDraftOr(MISERABLES.examples[0]);
+    this.#keepGraph();
+    await session.setUp("Opening the database", async (database, options) => {
+      if (!isFirstVisit && session.home.isStored) return;
+      const { rows } = await database.query("SHOW GRAPHS");
+      if (rows.length === 1) await runWhole(database, await MISERABLES.script(MISERABLES.id), options);
     });
-    addEventListener("pagehide", keepDraft);
-    let kept = this.#lastGraph ?? "main";
+    if (isFirstVisit) await this.#leaveEmptyGraph();
+  }
+
+  /** Remembers the graph in use, for the next visit. */
+  #keepGraph(): void {
+    const { session } = this;
+    let kept = session.graph;
     session.subscribe(() => {
-      if (!session.home.isStored || session.graph === kept) return;
+      if (!session.home.isStored || session.transaction || session.task || session.graph === kept) return;
       kept = session.graph;
       writeStored("graph", kept);
     });
@@ -123,11 +161,11 @@ export class Workbench {
     const troubles: unknown[] = [];
     const reading = readLink(fragment);
     // The script need not wait for the engine. If the link is bad, the task below says so.
-    reading.then((shared) => this.draft.open(shared)).catch(() => {});
-    await session.perform("Opening the link", async (database, options) => {
+    reading.then((shared) => this.#showDraftOr(shared)).catch(() => {});
+    await session.setUp("Opening the link", async (database, options) => {
       const shared = await reading;
       const sample = findSample(shared.sample?.id);
-      if (sample) await runWhole(database, await sample.script(shared.sample?.vertices), options);
+      if (sample) await runWhole(database, await sample.script(sample.id, shared.sample?.vertices), options);
       else if (shared.sample) troubles.push(`there is no sample named “${shared.sample.id}”`);
       for (const [name, value] of Object.entries(shared.settings ?? {})) {
         await database.query(assignment(name, value)).catch((error) => troubles.push(error));
@@ -138,10 +176,7 @@ export class Workbench {
   }
 }
 
-async function runWhole(database: Ebb, script: string, options: QueryOptions): Promise<void> {
-  if (database.transactionState) throw new Error("a transaction is open; commit it or roll it back first");
-  const statements = await database.split(script);
-  await database.transaction(async (transaction) => {
-    for (const { text } of statements) await transaction.query(text, undefined, options);
-  });
+/** The graph that was last in use in the stored database. Absent on a first visit. */
+function lastGraph(): string | undefined {
+  return readStored<string>("graph", (value) => typeof value === "string");
 }

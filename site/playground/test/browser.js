@@ -27,15 +27,14 @@ export function launchOptions() {
 }
 
 /** Serves the built page on loopback, under a sub-path so that an absolute URL in it would fail. */
-export async function servePage() {
-  const root = fileURLToPath(new URL("..", import.meta.url));
+export async function servePage(root = fileURLToPath(new URL("..", import.meta.url)), port = 0) {
   if (!existsSync(join(root, "dist", "index.html"))) throw new Error("Run `npm run build` first.");
   const server = await preview({
     root,
     configFile: false,
     appType: "mpa",
     base: "/some/folder/",
-    preview: { host: "127.0.0.1", port: 0 },
+    preview: { host: "127.0.0.1", port, strictPort: true },
   });
   return { url: server.resolvedUrls.local[0], close: () => server.close() };
 }

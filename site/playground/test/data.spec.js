@@ -36,7 +36,8 @@ test("files are previewed and imported, and markup in them stays text", async ({
     "MATCH (a)-[r]->() RETURN a.zip = '007', a.height, a.floor = '3', a.born.month, r.since",
   );
   await expect(cells).toHaveText(["true", "1.7", "true", "2", "2020"]);
-  await playground.run(`CREATE (:Keyed {\`${MARKUP}\`: 1}); RETURN \`${MARKUP}\``);
+  await playground.run(`CREATE (:Keyed {\`${MARKUP}\`: 1})`);
+  await playground.run(`RETURN \`${MARKUP}\``);
   await expect(schema.getByRole("listitem").filter({ hasText: "Keyed" })).toContainText(MARKUP);
   await expect(playground.alert).toContainText(MARKUP);
   await expect(playground.query.getByRole("status")).toContainText(MARKUP);
@@ -80,7 +81,7 @@ test("files are previewed and imported, and markup in them stays text", async ({
     await playground.press("Export graph");
     const script = String(await playground.download("Export"));
     await playground.run("DROP TABLE price_list; DROP GRAPH main");
-    await expect(schema).toContainText("no labels yet");
+    await expect(schema).toContainText("This graph is empty");
     await playground.drop({ "graph.cypher": script });
     await expect(playground.editor).not.toHaveText("DROP TABLE price_list; DROP GRAPH main");
     await playground.run();
@@ -153,7 +154,7 @@ test("the database is kept, downloaded, reset and opened, and a transaction is p
     await expect(notices).toContainText("Your stored database could not be opened.");
     await playground.finished();
     await playground.press("Discard it");
-    await Promise.all([page.waitForEvent("load"), playground.press("Discard")]);
+    await playground.press("Discard");
     await expect(schema.getByRole("option")).toHaveText(["main"]);
     await expect(notices).toBeEmpty();
   });

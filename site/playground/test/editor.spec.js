@@ -80,7 +80,7 @@ test("the editor completes, underlines, takes parameters and remembers", async (
     await expect(playground.schema).not.toContainText("Kept");
     await playground.run();
     await expect(alert).toContainText("line 2, column 34");
-    await expect(playground.schema).toContainText("Kept");
+    await expect(playground.schema).not.toContainText("Kept");
     await expect(playground.schema).not.toContainText("Never");
 
     await playground.run("RETURN 1,\n  7 / 0");

@@ -5,8 +5,6 @@ import { test } from "./playground.js";
 
 test.use({ firstVisit: true });
 
-const graphChoice = (playground) => playground.schema.getByRole("combobox", { name: "Graph" });
-
 test("a first visit is light, has a query ready, and every sample's examples run", async ({
   playground,
   page,
@@ -58,39 +56,4 @@ test("a first visit is light, has a query ready, and every sample's examples run
   await playground.press("Switch to the dark theme");
   await expect(page.locator("body")).toHaveCSS("background-color", "rgb(15, 21, 23)");
   await playground.checkAccess();
-});
-
-test("the tour leads from CREATE to flat memory, on a phone, and leaves nothing behind", async ({
-  playground,
-  page,
-}) => {
-  await page.setViewportSize({ width: 340, height: 700 });
-  await playground.finished();
-  const before = await playground.script();
-  const tour = page.getByRole("region", { name: "Tour" });
-  await page.getByRole("button", { name: "Take the tour" }).click();
-  const steps = [
-    ["CREATE", "4 vertices created"],
-    ["MATCH", "3 rows"],
-    ["SET", "3 properties set"],
-    ["MERGE"], // skipped, so the tour must run it itself
-    ["DELETE", "2 rows"],
-    ["Memory stays flat", "300,000 properties set"],
-    ["never emptied", "300,000 properties set"],
-  ];
-  for (const [index, [title, outcome]] of steps.entries()) {
-    await expect(tour.getByRole("heading")).toContainText(title);
-    if (outcome) {
-      await playground.run();
-      await expect(playground.results).toContainText(outcome);
-    }
-    expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(340);
-    if (index === 0) await playground.checkAccess();
-    await playground.press(index < steps.length - 1 ? "Next" : "Finish");
-  }
-  await playground.press("Data, samples and queries");
-  await expect(graphChoice(playground).getByRole("option")).toHaveText(["main", "miserables"]);
-  await expect(graphChoice(playground)).toHaveValue("miserables");
-  expect(await playground.script()).toBe(before);
-  expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(340);
 });

@@ -134,9 +134,28 @@ test("a run can be cancelled, a mistake is named, and the visitor's data stays",
   await expect(lab.findings).toContainText("are the same");
   await lab.run({ runs: "1" });
   await expect(lab.view.getByRole("alert")).toContainText("runs must be a whole number from 2 to 100");
-  await expect(lab.findings, "the last results stay").toBeVisible();
+  await expect(lab.findings, "those of an earlier run do not stay").toHaveCount(0);
 
   await page.getByRole("banner").getByRole("link", { name: "Playground" }).click();
   await playground.run("MATCH (n:Item) RETURN n.name");
   await expect(playground.cells.last()).toContainText("mine");
+});
+
+test("a copy is measured in the graph in use, and the visitor's statement outlasts a reload", async ({
+  playground,
+  page,
+}) => {
+  await playground.finished();
+  const lab = await new Lab(playground).open("compare");
+  await lab.view.getByLabel("copy of my database").check();
+  await page.getByRole("banner").getByRole("link", { name: "Playground" }).click();
+  await playground.run("CREATE GRAPH `my own`; USE `my own`; UNWIND range(1, 7) AS i CREATE (:Mine)");
+  await lab.open("compare");
+  await expect(lab.view).toContainText("In the graph my own: 7 vertices");
+  await lab.run({ setup: "CREATE (:Mine)", statement: "MATCH (n:Mine) RETURN n", ...QUICKLY });
+  await expect(lab.findings).toContainText("Rows returned: A 8; B 8.");
+
+  await page.reload();
+  await expect(lab.view.getByLabel("Statement", { exact: true })).toHaveValue("MATCH (n:Mine) RETURN n");
+  await expect(lab.view.getByLabel("copy of my database")).toBeChecked();
 });

@@ -198,3 +198,49 @@ test("the tree and the map account for every byte, in the dark and on a phone", 
     expect(await root.evaluate(({ scrollWidth }) => scrollWidth)).toBeLessThanOrEqual(340);
   }
 });
+
+test("the figures agree with each other, and memory is seen to come back", async ({ playground }) => {
+  const pane = new MemoryPane(playground);
+  const { root, whole } = pane;
+  const fill = "UNWIND range(1, 100000) AS i CREATE ({k: i, s: toString(i * 7919)})";
+
+  await test.step("the chart ends after the commit or the rollback", async () => {
+    const refused = "SET memory_limit = '8MB'; UNWIND range(1, 10000000) AS i CREATE ({k: i})";
+    for (const script of [`${fill}; DROP GRAPH main`, `${fill}; MATCH (n) DELETE n`, refused]) {
+      await playground.run(script);
+      await expect(whole).toContainText("at the end");
+      const charted = await pane.figure("graph");
+      await expect.poll(() => pane.drawnHeight(whole, "graph", 0.97)).toBeLessThan(0.05);
+      await playground.run("SHOW GRAPHS");
+      expect(charted).toBe(await pane.figure("graph"));
+      expect(charted).toBeLessThan(2 ** 20);
+    }
+  });
+
+  await test.step("with memory_limit below the data, the settings and the data are still read", async () => {
+    await playground.run(`RESET ALL; CREATE GRAPH big; USE big; ${fill}; SET memory_limit = '1MB'`);
+    await expect(playground.graphChoice).toHaveValue("big");
+    await expect(playground.labels).toHaveText(["(no label) 100,000"]);
+    await pane.show("Settings");
+    await expect(root.getByRole("combobox", { name: "memory_limit" })).toHaveValue("1MB");
+    await pane.set("memory_limit", "1GB");
+    await playground.labels.click();
+    await playground.run();
+    await expect(playground.results).toContainText("100 rows");
+  });
+
+  await test.step("a plan's spill is the pane's, and a read has no undo", async () => {
+    await pane.set("work_mem", "1MB");
+    await playground.run("EXPLAIN ANALYZE MATCH (n) RETURN n.s, count(*) ORDER BY n.s");
+    const spills = playground.results.locator(".spilled");
+    await expect(spills).toHaveCount(2);
+    expect(sum(await sizesIn(spills))).toBe(await pane.figure("spilled"));
+    expect(await pane.figure("undo")).toBe(0);
+  });
+
+  await test.step("the parts of the peak add up to it", async () => {
+    await playground.run("RESET ALL; MATCH (n) SET n.k = 0; MATCH (n) WITH n ORDER BY n.s RETURN count(n.k)");
+    const parts = await Promise.all(["scratch", "statement", "undo"].map((name) => pane.figure(name)));
+    expect(sum(parts)).toBe(await pane.figure("working"));
+  });
+});

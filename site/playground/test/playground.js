@@ -15,6 +15,9 @@ export class Playground {
     this.schema = region("Schema");
     this.notices = region("Notices");
     this.transaction = region("Transaction");
+    this.stopped = region("Stopped script");
+    this.graphChoice = this.schema.getByRole("combobox", { name: "Graph" });
+    this.labels = this.schema.getByRole("region", { name: "Vertices" }).getByRole("button");
     this.dialog = page.getByRole("dialog");
     this.cells = this.results.getByRole("cell").or(this.results.getByRole("gridcell"));
     this.alert = this.results.getByRole("alert");
@@ -52,6 +55,26 @@ export class Playground {
 
   finished() {
     return expect(this.query).toHaveAttribute("data-busy", "false", { timeout: 60_000 });
+  }
+
+  /** Whether the page would have the browser ask before it is left. */
+  warnsOfLeaving() {
+    return this.page.evaluate(() => !dispatchEvent(new Event("beforeunload", { cancelable: true })));
+  }
+
+  async save(name, script) {
+    await this.write(script);
+    await this.press("Save");
+    await this.dialog.getByRole("textbox", { name: "Name" }).fill(name);
+    await this.page.keyboard.press("Enter");
+    await expect(this.dialog).toHaveCount(0);
+  }
+
+  /** Opens the page in a further tab. */
+  async openTab(url = this.page.url()) {
+    const tab = new Playground(await this.page.context().newPage());
+    await tab.page.goto(url);
+    return tab;
   }
 
   /** Presses a button that asks for files, and gives it these: `{ name: content }`. */

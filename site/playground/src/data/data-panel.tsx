@@ -21,7 +21,7 @@ export function DataPanel({ session, intake, onOpen }: Props) {
   const [asking, setAsking] = useState<"export" | "reset">();
   const close = () => setAsking(undefined);
   const save = async () => {
-    const bytes = await session.perform("Writing the file", (database) => database.save());
+    const bytes = await session.download();
     download("playground.ebb", new Blob([bytes]));
   };
   const reset = () => {
@@ -62,9 +62,7 @@ export function DataPanel({ session, intake, onOpen }: Props) {
         <button type="button" class="quiet" onClick={() => setAsking("reset")}>
           <RotateCcw /> Reset
         </button>
-        <p class="hint">
-          {session.home.isStored ? "Kept in this browser as you go." : "Not kept: download it to keep it."}
-        </p>
+        <p class="hint">{howKept(session)}</p>
       </section>
       {asking === "export" && <ExportDialog session={session} onClose={close} />}
       {asking === "reset" && (
@@ -78,4 +76,13 @@ export function DataPanel({ session, intake, onOpen }: Props) {
       )}
     </>
   );
+}
+
+function howKept({ home, transaction, persisted, version }: Session): string {
+  if (!home.isStored) return "Not kept: download it to keep it.";
+  if (version === 0) return "";
+  if (transaction) return "What the transaction has changed is not stored unless it commits.";
+  return persisted
+    ? "Kept in this browser as you go."
+    : "Stored as you go, but the browser may clear it to make room. Download it to be sure.";
 }

@@ -6,6 +6,8 @@ export function verticesQuery(label: string | null): string {
   return `MATCH (n${named(label)})\nRETURN n LIMIT 100`;
 }
 
+export const UNLABELLED_QUERY = "MATCH (n) WHERE labels(n) = []\nRETURN n LIMIT 100";
+
 export function edgesQuery(type: string | null): string {
   return `MATCH path = ()-[${named(type)}]->()\nRETURN path LIMIT 100`;
 }

@@ -1,7 +1,7 @@
 import type { ImportReport } from "ebbgraph";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { formatCount } from "../format";
-import { findSample } from "../samples/samples";
+import { sampleInUse } from "../samples/loading";
 import { describe } from "../session/script-run";
 import { Dialog } from "../ui/dialog";
 import type { Workbench } from "../workbench";
@@ -23,7 +23,7 @@ export default function ImportDialog({ bench, files, onClose }: Props) {
   const { session } = bench;
   const [plan, setPlan] = useState<ImportPlan>({
     files: files.map((file) => ({ file, as: "files", options: {} })),
-    graph: findSample(session.graph) ? "main" : session.graph,
+    graph: sampleInUse(session) ? "main" : session.graph,
     skipBadRows: false,
   });
   const [report, setReport] = useState<ImportReport>();

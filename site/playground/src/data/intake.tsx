@@ -20,12 +20,14 @@ export interface Intake {
   finish(): void;
 }
 
-export function useIntake(bench: Workbench): Intake {
+/** `onFiles` is called as soon as there are any. */
+export function useIntake(bench: Workbench, onFiles: () => void): Intake {
   const [pending, setPending] = useState<Intake["pending"]>();
-  const take = (files: File[]) => {
+  const take = (files: File[], isDatabase = false) => {
     const [first] = files;
     if (!first) return;
-    if (/\.ebb$/i.test(first.name)) setPending({ database: first });
+    onFiles();
+    if (isDatabase || /\.ebb$/i.test(first.name)) setPending({ database: first });
     else if (SCRIPT.test(first.name)) openScript(bench, first).catch(bench.session.report);
     else setPending({ data: files });
   };
@@ -34,7 +36,7 @@ export function useIntake(bench: Workbench): Intake {
     pending,
     take,
     choose: () => pick({ accept: DATA, multiple: true }, take),
-    chooseDatabase: () => pick({}, ([database]) => database && setPending({ database })),
+    chooseDatabase: () => pick({}, (files) => take(files, true)),
     finish: () => setPending(undefined),
   };
 }
@@ -85,8 +87,9 @@ export function FileDrop({ intake: { bench, pending, take, finish } }: { intake:
           onClose={finish}
         >
           <p>
-            <strong>{pending.database.name}</strong> takes the place of every graph and table that is here
-            now. Download those first if you want to keep them.
+            <strong>{pending.database.name}</strong> takes the place of every graph and table that is here now
+            {bench.session.home.trouble?.damaged && ", and of the stored database that would not open"}.
+            Download those first if you want to keep them.
           </p>
         </Dialog>
       )}
@@ -102,10 +105,13 @@ function pick(options: { accept?: string; multiple?: boolean }, take: (files: Fi
 
 async function openScript(bench: Workbench, file: File): Promise<void> {
   if (file.size > MOST_SCRIPT_BYTES) throw new Error("a script of over 16 MB is too long for the editor");
-  const bytes = await file.arrayBuffer();
+  await bench.openScript(file.name, decode(file.name, await file.arrayBuffer()));
+}
+
+function decode(name: string, bytes: ArrayBuffer): string {
   try {
-    bench.open({ script: new TextDecoder("utf-8", { fatal: true }).decode(bytes) });
+    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
   } catch {
-    throw new Error(`the script ${file.name} is not UTF-8 text; save it as UTF-8`);
+    throw new Error(`the script ${name} is not UTF-8 text; save it as UTF-8`);
   }
 }

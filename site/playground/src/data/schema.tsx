@@ -6,7 +6,7 @@ import { formatBytes, formatNumber } from "../format";
 import type { Catalog } from "../session/catalog";
 import type { Session } from "../session/session";
 import { labelColour } from "../ui/label-colour";
-import { edgesQuery, fileQuery, tableQuery, verticesQuery } from "./glances";
+import { edgesQuery, fileQuery, tableQuery, UNLABELLED_QUERY, verticesQuery } from "./glances";
 
 /** A graph may have thousands of labels, and a label thousands of keys. */
 const MOST = { entries: 100, keys: 24 };
@@ -53,10 +53,9 @@ export function Schema({ session, onOpen }: { session: Session; onOpen(query: Qu
           ))}
         </select>
       </label>
-      {catalog.graphs.length > 0 && catalog.labels.length === 0 && (
-        <p class="hint group">
-          This graph has no labels yet. CREATE some vertices, import a file, or open a sample.
-        </p>
+      {session.unreadable && <p class="hint group">{session.unreadable}</p>}
+      {catalog.graphs.length > 0 && catalog.labels.length === 0 && !catalog.unlabelled && (
+        <p class="hint group">This graph is empty. CREATE some vertices, import a file, or open a sample.</p>
       )}
       {groups}
       <Group title="Files for LOAD CSV" entries={files} onOpen={onOpen} />
@@ -64,7 +63,7 @@ export function Schema({ session, onOpen }: { session: Session; onOpen(query: Qu
   );
 }
 
-function entriesOf({ labels, tables, rules }: Catalog): Record<string, Entry[]> {
+function entriesOf({ labels, unlabelled, tables, rules }: Catalog): Record<string, Entry[]> {
   const labelsOf = (wanted: string, rest: (name: string) => Pick<Entry, "icon" | "script">) =>
     labels
       .filter(({ kind }) => kind === wanted)
@@ -74,11 +73,21 @@ function entriesOf({ labels, tables, rules }: Catalog): Record<string, Entry[]> 
         details: properties,
         ...rest(label),
       }));
+  const dot = (label?: string) => <span class="dot" style={{ background: `var(--${labelColour(label)})` }} />;
+  const vertices = labelsOf("vertex", (label) => ({ icon: dot(label), script: verticesQuery(label) }));
+  if (unlabelled) {
+    const { count, properties: details } = unlabelled;
+    const entry = {
+      name: "(no label)",
+      icon: dot(),
+      count: formatNumber(count),
+      details,
+      script: UNLABELLED_QUERY,
+    };
+    vertices.splice(MOST.entries - 1, 0, entry);
+  }
   return {
-    Vertices: labelsOf("vertex", (label) => ({
-      icon: <span class="dot" style={{ background: `var(--${labelColour(label)})` }} />,
-      script: verticesQuery(label),
-    })),
+    Vertices: vertices,
     Edges: labelsOf("edge", (type) => ({ icon: <MoveRight />, script: edgesQuery(type) })),
     Tables: tables.map(({ name, rows, columns }) => ({
       name,

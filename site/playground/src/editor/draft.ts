@@ -21,7 +21,7 @@ export function isTextRecord(value: unknown): value is Record<string, string> {
 /** What the editor holds. */
 export class Draft extends Model {
   script = "";
-  /** Whether the visitor has changed the script since it was opened. */
+  /** Whether the visitor has changed the script or a field since it was opened. */
   typedIn = false;
   /** The parameters that the script names. */
   names: string[] = [];
@@ -64,6 +64,7 @@ export class Draft extends Model {
 
   fill(name: string, field: string): void {
     this.fields.set(name, field);
+    this.typedIn = true;
     this.changed();
   }
 

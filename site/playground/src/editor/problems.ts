@@ -3,12 +3,8 @@ import type { Text } from "@codemirror/state";
 import type { Ebb } from "ebbgraph";
 import { describe, type Place, placeInScript } from "../session/script-run";
 
-/** Checking takes a turn of the database for each statement, so a very long script is checked only so far. */
-const MOST_STATEMENTS = 200;
+/** The script is checked at every pause in typing, so a very long one waits until it is run. */
 const MOST_CHARACTERS = 500_000;
-
-/** A statement after which others may name what does not exist yet. */
-const DEFINES = /^(USE|(CREATE|DROP|ALTER)\s+(TABLE|PROPERTY|GRAPH))\b|\bcreate_graph\s*\(/i;
 
 export interface Problem {
   message: string;
@@ -19,20 +15,13 @@ export interface Problem {
   fix?: string;
 }
 
-/** The errors that the engine finds in a script without running it. */
+/** The errors that the engine finds in a script without running it. They are the ones for which Run refuses it. */
 export async function findProblems(database: Ebb, script: string): Promise<Problem[]> {
   if (script.length > MOST_CHARACTERS) return [];
-  const problems: Problem[] = [];
-  let schemaChanges = false;
-  for (const statement of (await database.split(script)).slice(0, MOST_STATEMENTS)) {
-    const error = await database.check(statement.text);
+  return (await database.checkScript(script)).flatMap(({ error, ...statement }) => {
     const place = placeInScript(statement, error);
-    if (error && place && (!schemaChanges || error.class === "SyntaxError")) {
-      problems.push({ message: describe(error), place });
-    }
-    schemaChanges ||= DEFINES.test(statement.text);
-  }
-  return problems;
+    return place ? { message: describe(error), place } : [];
+  });
 }
 
 /** Underlines the token at a problem's place, which counts code points where the editor counts units. */

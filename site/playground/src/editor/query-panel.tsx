@@ -5,6 +5,7 @@ import { SaveDialog } from "../library/save-dialog";
 import { useModel } from "../model";
 import { describe } from "../session/script-run";
 import { isEnter } from "../ui/keys";
+import { once } from "../ui/once";
 import type { Workbench } from "../workbench";
 import { Editor } from "./editor";
 import { ParameterFields } from "./parameter-fields";
@@ -51,8 +52,17 @@ export function QueryPanel({ bench, children }: { bench: Workbench; children: Co
       event.preventDefault();
       bench.run();
     };
-    addEventListener("keydown", onKeyDown);
-    return () => removeEventListener("keydown", onKeyDown);
+    // A key that is held down runs the script once.
+    const stopRepeats = (event: KeyboardEvent) => {
+      const runs = event.ctrlKey || event.metaKey || event.target !== element.current;
+      if (event.key !== "Enter" || !event.repeat || !runs || !element.current?.offsetParent) return;
+      event.preventDefault();
+      event.stopPropagation();
+    };
+    const listening = new AbortController();
+    addEventListener("keydown", stopRepeats, { capture: true, signal: listening.signal });
+    addEventListener("keydown", onKeyDown, { signal: listening.signal });
+    return () => listening.abort();
   }, [bench]);
 
   const progress = progressOf(session);
@@ -66,7 +76,7 @@ export function QueryPanel({ bench, children }: { bench: Workbench; children: Co
           class="primary"
           title={RUN_KEYS}
           aria-disabled={session.running}
-          onClick={() => bench.run()}
+          onClick={once(() => bench.run())}
         >
           <Play /> Run
         </button>

@@ -57,7 +57,12 @@ export const theme = [
       font: "var(--text) / 1.5 var(--sans)",
     },
     ".cm-diagnosticAction": { background: "var(--accent)", color: "var(--on-accent)" },
-    ".cm-diagnostic": { maxWidth: "min(32rem, 85vw)", margin: "0", padding: "0.375rem 0.625rem", border: "none" },
+    ".cm-diagnostic": {
+      maxWidth: "min(32rem, 85vw)",
+      margin: "0",
+      padding: "0.375rem 0.625rem",
+      border: "none",
+    },
     ".cm-tooltip.cm-completionInfo": { width: "max-content", padding: "0.375rem 0.625rem" },
     ".cm-tooltip.cm-tooltip-autocomplete > ul": {
       maxHeight: "14.5rem",

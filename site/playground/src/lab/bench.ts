@@ -1,8 +1,11 @@
 import { EbbError } from "ebbgraph";
-import { type Experiment, listExperiments, type Report, runExperiment } from "ebbgraph/lab";
+import { type Experiment, listExperiments, type Report, type RunOptions, runExperiment } from "ebbgraph/lab";
+import { isTextRecord } from "../editor/draft";
 import { Model } from "../model";
+import type { Graph } from "../session/catalog";
 import { quoteName } from "../session/quote";
 import type { Session } from "../session/session";
+import { readStored, type Scope, writeStored } from "../stored";
 
 const FOR_ANY_GRAPH = "MATCH (a)-->(b)\nRETURN id(a), id(b) ORDER BY id(b)";
 
@@ -38,13 +41,22 @@ class Bench extends Model {
   failure: Failure | undefined;
 
   #session: Session | undefined;
+  #unkept = false;
+
+  constructor() {
+    super();
+    addEventListener("beforeunload", (event) => this.#unkept && event.preventDefault());
+  }
 
   async load(session: Session): Promise<void> {
     this.#session = session;
     if (this.stations.length > 0) return;
     try {
       const experiments = await listExperiments();
-      this.stations = experiments.map((experiment) => ({ experiment, values: defaults(experiment) }));
+      this.stations = experiments.map((experiment) => {
+        const { values, onCopy } = recall(experiment);
+        return { experiment, values: { ...defaults(experiment), ...values }, onCopy };
+      });
       this.failure = undefined;
     } catch (error) {
       this.failure = toFailure(error);
@@ -52,8 +64,14 @@ class Bench extends Model {
     this.changed();
   }
 
+  /** The graph in which a copy would be measured. */
+  get graph(): Graph | undefined {
+    return this.#session?.catalog.graphs.find(({ in_use }) => in_use);
+  }
+
   enter(station: Station, values: Record<string, string>): void {
     station.values = { ...station.values, ...values };
+    this.#unkept = !keep(station);
     this.changed();
   }
 
@@ -64,34 +82,29 @@ class Bench extends Model {
 
   /** The example's set-up and statement make no sense on the visitor's own data, so others stand in for them. */
   startFromCopy(station: Station, onCopy: boolean): void {
-    const graph = this.#session?.graph ?? "main";
-    const forCopy = { setup: graph === "main" ? "" : `USE ${quoteName(graph)}`, statement: FOR_ANY_GRAPH };
+    const forCopy = { setup: "", statement: FOR_ANY_GRAPH };
     const original = defaults(station.experiment);
     const [from, to] = onCopy ? [original, forCopy] : [forCopy, original];
     for (const name of ["setup", "statement"] as const) {
       if (station.values[name] === from[name]) station.values[name] = to[name] ?? "";
     }
     station.onCopy = onCopy;
-    this.changed();
+    this.enter(station, {});
   }
 
   async run(station: Station): Promise<void> {
     if (this.running) return;
     const running = { station, abort: new AbortController(), fraction: 0, doing: "Starting" };
     this.running = running;
-    Object.assign(station, { failure: undefined, cancelled: false });
+    Object.assign(station, { report: undefined, failure: undefined, cancelled: false });
     this.changed();
-    let accepted = false;
     try {
-      await runExperiment(station.experiment.name, station.values, {
-        from: station.onCopy
-          ? await this.#session?.perform("Copying", (database) => database.save())
-          : undefined,
+      const { from, values } = await this.#startOf(station);
+      await runExperiment(station.experiment.name, values, {
+        from,
         signal: running.abort.signal,
         onProgress: ({ fraction, doing, report }) => {
-          // The last results stay until the parameters have been accepted.
-          if (report || !accepted) station.report = report;
-          accepted = true;
+          if (report) station.report = report;
           Object.assign(running, { fraction, doing });
           this.progressed();
         },
@@ -102,6 +115,16 @@ class Bench extends Model {
     }
     this.running = undefined;
     this.changed();
+  }
+
+  /** A copy opens in the graph main, so the set-up first goes to the graph that is in use now. */
+  async #startOf({ onCopy, values }: Station): Promise<Pick<Station, "values"> & Pick<RunOptions, "from">> {
+    const session = this.#session;
+    if (!onCopy || !session) return { values };
+    return session.perform("Copying", async (database) => ({
+      from: await database.save(),
+      values: { ...values, setup: `USE ${quoteName(session.graph)}; ${values.setup}` },
+    }));
   }
 }
 
@@ -114,6 +137,24 @@ export function defaults({ parameters }: Experiment): Record<string, string> {
     kind === "integer" ? Number(value).toLocaleString("en") : value,
   ]);
   return Object.fromEntries(shown);
+}
+
+/** What the visitor has changed of an experiment. */
+type Entries = Pick<Station, "values" | "onCopy">;
+
+/** A reloaded tab has its own entries, and a new tab the latest. */
+function recall({ name }: Experiment): Entries {
+  const isValid = (value: unknown) => isTextRecord(Object(value).values);
+  const read = (scope: Scope) => readStored<Entries>(`lab.${name}`, isValid, scope);
+  return read("tab") ?? read("browser") ?? { values: {} };
+}
+
+function keep({ experiment, values, onCopy }: Station): boolean {
+  const original = defaults(experiment);
+  const changed = Object.entries(values).filter(([name, value]) => value !== original[name]);
+  const write = (scope: Scope) =>
+    writeStored(`lab.${experiment.name}`, { values: Object.fromEntries(changed), onCopy }, scope);
+  return [write("tab"), write("browser")].includes(true);
 }
 
 function toFailure(error: unknown): Failure {

@@ -1,8 +1,10 @@
 import type { Parameter } from "ebbgraph/lab";
+import { formatCount } from "../format";
 import { bench, defaults, type Running, type Station } from "./bench";
 
 export function Controls({ station, running }: { station: Station; running: Running | undefined }) {
   const { experiment, values } = station;
+  const { graph } = bench;
   const busy = running?.station === station;
   const original = defaults(experiment);
   const changed = Object.keys(original).some((name) => values[name] !== original[name]);
@@ -29,6 +31,12 @@ export function Controls({ station, running }: { station: Station; running: Runn
             onChange={(event) => bench.startFromCopy(station, event.currentTarget.checked)}
           />
           Start each run from a copy of my database
+          {station.onCopy && graph && (
+            <span class="hint">
+              In the graph {graph.name}: {formatCount(graph.vertices, "vertex", "vertices")} and{" "}
+              {formatCount(graph.edges, "edge")}
+            </span>
+          )}
         </label>
       )}
       <div class="lab-fields">{experiment.parameters.filter(({ common }) => !common).map(field)}</div>

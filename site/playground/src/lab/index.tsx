@@ -11,6 +11,7 @@ const PREFIX = "#lab/";
 
 export default function Lab({ session }: { session: Session }) {
   useModel(bench);
+  useModel(session);
   useEffect(() => void bench.load(session), [session]);
   const chosen = useChosenName();
   const { stations, running, failure } = bench;

@@ -1,26 +1,23 @@
-import { Trash2 } from "lucide-preact";
-import { useState } from "preact/hooks";
+import { Trash2, Undo2 } from "lucide-preact";
+import { DraftList } from "../drafts/draft-list";
 import type { Query } from "../editor/draft";
 import { useModel } from "../model";
-import type { Library, Saved } from "./library";
+import { once } from "../ui/once";
+import type { Workbench } from "../workbench";
+import { keyOf } from "./library";
+import { PastQuery } from "./past-query";
 
-const time = new Intl.DateTimeFormat(undefined, { timeStyle: "short" });
-const day = new Intl.DateTimeFormat(undefined, { month: "short", day: "numeric" });
-
-export function LibraryPanel({ library, onOpen }: { library: Library; onOpen(query: Query): void }) {
+export function LibraryPanel({ bench, onOpen }: { bench: Workbench; onOpen(query: Query): void }) {
+  const { library, keeper } = bench;
   useModel(library);
-  const [removed, setRemoved] = useState<Saved>();
-  const { saved, history } = library;
-  const remove = (entry: Saved) => {
-    library.remove(entry);
-    setRemoved(entry);
-  };
-  const restore = (entry: Saved) => library.save(entry) && setRemoved(undefined);
+  const { saved, removed, history, cleared } = library;
   return (
     <>
       <section class="group" aria-label="Saved">
         <h2>Saved</h2>
-        {saved.length === 0 && !removed && <p class="hint">Save, above the editor, keeps a query here.</p>}
+        {saved.length + removed.length === 0 && (
+          <p class="hint">Save, above the editor, keeps a query here.</p>
+        )}
         <ul>
           {saved.map((entry) => (
             <li key={entry.name} class="with-action">
@@ -31,19 +28,18 @@ export function LibraryPanel({ library, onOpen }: { library: Library; onOpen(que
                 type="button"
                 class="quiet"
                 aria-label={`Delete ${entry.name}`}
-                onClick={() => remove(entry)}
+                onClick={once(() => library.remove(entry))}
               >
                 <Trash2 />
               </button>
             </li>
           ))}
         </ul>
-        {removed && (
-          <button type="button" class="row hint" onClick={() => restore(removed)}>
-            <span class="name">Bring back “{removed.name}”</span>
-          </button>
-        )}
+        {removed.map((entry) => (
+          <BringBack key={entry} what={`“${entry.name}”`} act={() => library.bringBack(entry)} />
+        ))}
       </section>
+      {keeper && <DraftList bench={bench} keeper={keeper} />}
       <section class="group" aria-label="History">
         <header>
           <h2>History</h2>
@@ -53,14 +49,14 @@ export function LibraryPanel({ library, onOpen }: { library: Library; onOpen(que
             </button>
           )}
         </header>
-        {history.length === 0 && <p class="hint">The scripts that you run are listed here.</p>}
+        {cleared.length > 0 && <BringBack what="the history" act={() => library.bringBackHistory()} />}
+        {history.length + cleared.length === 0 && (
+          <p class="hint">The scripts that you run are listed here.</p>
+        )}
         <ul>
           {history.map((entry) => (
-            <li key={entry.script}>
-              <button type="button" class="row past" onClick={() => onOpen(entry)}>
-                <code>{gist(entry.script)}</code>
-                <span class="hint">{when(entry.at)}</span>
-              </button>
+            <li key={keyOf(entry)}>
+              <PastQuery entry={entry} onOpen={() => onOpen(entry)} />
             </li>
           ))}
         </ul>
@@ -69,11 +65,11 @@ export function LibraryPanel({ library, onOpen }: { library: Library; onOpen(que
   );
 }
 
-/** The start of a script, past its opening comments. */
-function gist(script: string): string {
-  return (script.replace(/^(\s*(\/\/|--).*\n)+/, "").trim() || script).slice(0, 120);
-}
-
-function when(at: number): string {
-  return (new Date(at).toDateString() === new Date().toDateString() ? time : day).format(at);
+function BringBack({ what, act }: { what: string; act(): void }) {
+  return (
+    <button type="button" class="row hint" onClick={once(act)}>
+      <Undo2 />
+      <span class="name">Bring back {what}</span>
+    </button>
+  );
 }

@@ -16,6 +16,11 @@ export interface Remembered extends Query {
 
 /** The visitor's saved queries, and the scripts that they have run, latest first. */
 export class Library extends Model {
+  /** The saved queries that were deleted or replaced during this visit, latest first. */
+  removed: Saved[] = [];
+  /** What Clear has taken out of the history during this visit. */
+  cleared: Remembered[] = [];
+
   constructor() {
     super();
     addEventListener("storage", () => this.changed());
@@ -32,32 +37,57 @@ export class Library extends Model {
 
   /** Replaces any query of that name, and tells whether the browser had room. */
   save(entry: Saved): boolean {
-    return this.#write("saved", [entry, ...this.saved.filter(({ name }) => name !== entry.name)]);
+    return this.#replace(entry.name, [entry]);
   }
 
-  remove(entry: Saved): void {
-    this.#write(
-      "saved",
-      this.saved.filter(({ name }) => name !== entry.name),
-    );
+  remove({ name }: Saved): void {
+    this.#replace(name, []);
   }
 
-  remember(query: Query): void {
-    if (!query.script || query.script.length > HISTORY.characters) return;
-    const entries = [
-      { ...query, at: Date.now() },
-      ...this.history.filter(({ script }) => script !== query.script),
-    ];
+  /** Saves a removed query again, under a new name if another has taken its own. */
+  bringBack(entry: Saved): void {
+    const taken = new Set(this.saved.map(({ name }) => name));
+    let { name } = entry;
+    for (let number = 2; taken.has(name); number++) name = `${entry.name} (${number})`;
+    if (this.save({ ...entry, name })) this.removed = this.removed.filter((other) => other !== entry);
+    this.changed();
+  }
+
+  /** Tells whether it is in the history, which has no room for a very long script. */
+  remember(query: Query): boolean {
+    if (!query.script || query.script.length > HISTORY.characters) return false;
+    return this.#writeHistory([{ ...query, at: Date.now() }, ...this.history]);
+  }
+
+  clearHistory(): void {
+    this.cleared = [...this.history, ...this.cleared];
+    this.#writeHistory([]);
+  }
+
+  bringBackHistory(): void {
+    if (this.#writeHistory([...this.history, ...this.cleared])) this.cleared = [];
+    this.changed();
+  }
+
+  #replace(name: string, entries: Saved[]): boolean {
+    const { saved } = this;
+    const old = saved.find((entry) => entry.name === name);
+    const written = this.#write("saved", [...entries, ...saved.filter((entry) => entry !== old)]);
+    if (written && old && !entries.some((entry) => keyOf(entry) === keyOf(old))) this.removed.unshift(old);
+    this.changed();
+    return written;
+  }
+
+  /** Keeps the first of each query, as far as there is room. */
+  #writeHistory(all: Remembered[]): boolean {
+    const seen = new Set<string>();
+    const entries = all.filter((entry) => !seen.has(keyOf(entry)) && seen.add(keyOf(entry)));
     let characters = 0;
     const kept = entries.slice(0, HISTORY.entries).filter(({ script }) => {
       characters += script.length;
       return characters <= HISTORY.characters;
     });
-    this.#write("history", kept);
-  }
-
-  clearHistory(): void {
-    this.#write("history", []);
+    return this.#write("history", kept);
   }
 
   #write(name: string, list: Query[]): boolean {
@@ -65,6 +95,11 @@ export class Library extends Model {
     this.changed();
     return written;
   }
+}
+
+/** The same script with other values for its parameters is another query. */
+export function keyOf({ script, parameters = {} }: Query): string {
+  return JSON.stringify([script, Object.entries(parameters).sort()]);
 }
 
 function readList<Entry extends Query>(name: string, isValid: (entry: Entry) => boolean): Entry[] {

@@ -1,5 +1,5 @@
 import "./memory.css";
-import { EbbError, type Inspection } from "ebbgraph";
+import { EbbError } from "ebbgraph";
 import { Pin, X } from "lucide-preact";
 import { useRef, useState } from "preact/hooks";
 import { Bytes, formatNumber } from "../format";
@@ -10,7 +10,7 @@ import { Tabs } from "../ui/tabs";
 import { AXES, type AxisName } from "./axes";
 import { useLiveInspection } from "./live-inspection";
 import { Timeline } from "./timeline";
-import { type Sizes, Trace } from "./trace";
+import { sizesOf, Trace } from "./trace";
 
 const BlockMap = lazy(() => import("./block-map"));
 const ContextTree = lazy(() => import("./context-tree"));
@@ -28,7 +28,7 @@ export function MemoryPanel({ session }: { session: Session }) {
   const run = shownRun.current;
   const [trace, running] = [run?.trace ?? NO_RUN, run?.running ?? false];
   const [axisName, setAxisName] = useState<AxisName>("Time");
-  const [pinned, setPinned] = useState<Trace>();
+  const { pinned } = session;
   const [detail, setDetail] = useState<(typeof DETAILS)[number]>("Map");
   const [moment, setMoment] = useState<(typeof MOMENTS)[number]>("Peak");
   const live = useLiveInspection(session);
@@ -58,14 +58,18 @@ export function MemoryPanel({ session }: { session: Session }) {
           title="Keep this run in the charts, to compare the next with it"
           aria-pressed={pinned === trace}
           aria-disabled={!canPin}
-          onClick={() => canPin && setPinned(pinned === trace ? undefined : trace)}
+          onClick={() => canPin && session.pin(pinned === trace ? undefined : trace)}
         >
           <Pin />
           Pin
         </button>
       </header>
       {pinned && (
-        <Comparison pinned={pinned} trace={canPin ? trace : undefined} onUnpin={() => setPinned(undefined)} />
+        <Comparison
+          pinned={pinned}
+          trace={canPin ? trace : undefined}
+          onUnpin={() => session.pin(undefined)}
+        />
       )}
       <Timeline
         {...{ trace, running, axis }}
@@ -111,7 +115,7 @@ function Comparison({
     <div class="comparison">
       <span class="swatch" data-colour="pinned" />
       <p role="status">
-        Pinned peak <Bytes value={pinned.peaks.working} />.{" "}
+        Pinned peak <Bytes value={pinned.peak?.working} />.{" "}
         {trace === pinned ? "Run another to compare." : trace && compare(trace, pinned)}
       </p>
       <button type="button" class="quiet" aria-label="Unpin" onClick={onUnpin}>
@@ -122,17 +126,9 @@ function Comparison({
 }
 
 function compare(latest: Trace, pinned: Trace): string {
-  const ratio = latest.peaks.working / pinned.peaks.working;
+  const ratio = (latest.peak?.working ?? 0) / (pinned.peak?.working ?? 0);
   if (!Number.isFinite(ratio) || ratio === 0) return "";
   if (Math.abs(ratio - 1) < 0.05) return "This run’s is about the same.";
   const times = formatNumber(Number(Math.max(ratio, 1 / ratio).toPrecision(2)));
   return `This run’s is ${times}× ${ratio > 1 ? "higher" : "lower"}.`;
-}
-
-function sizesOf({ contexts, go_heap_bytes, linear_bytes }: Inspection): Partial<Sizes> {
-  const graph = contexts.reduce(
-    (sum, { family, total_bytes }) => sum + (family === "graph" ? total_bytes : 0),
-    0,
-  );
-  return { graph, heap: go_heap_bytes, linear: linear_bytes };
 }

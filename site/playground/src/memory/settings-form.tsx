@@ -68,6 +68,7 @@ export default function SettingsForm({ session }: { session: Session }) {
       latest && latest !== value ? { ...others, [name]: latest } : others,
     );
   };
+  if (session.unreadable) return <p class="hint">{session.unreadable}</p>;
   return (
     <div class="settings">
       {SETTINGS.map(({ name, choices, about }) => {

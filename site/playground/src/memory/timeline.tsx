@@ -32,7 +32,7 @@ interface Props {
 export function Timeline({ trace, running, refused, pinned, axis, idle }: Props) {
   const [picked, setPicked] = useState<{ trace: Trace; point: Point | undefined }>();
   const point = picked?.trace === trace ? picked.point : undefined;
-  const { points, latest, peaks, limits, spilled } = trace;
+  const { points, latest, peak, end, limits, spilled } = trace;
   const { x, working, whole } = useMemo(
     () => seriesOf(trace, pinned, axis),
     [trace, trace.sampleCount, pinned, axis],
@@ -40,10 +40,12 @@ export function Timeline({ trace, running, refused, pinned, axis, idle }: Props)
   const extent = Math.max(x.at(-1) ?? 0, pinned?.points.at(-1)?.[axis.key] ?? 0);
   const share = (moment: Moment) => Math.min(1, moment[axis.key] / extent);
 
+  const placeOf = (point: Point) => (point === end ? "the end" : axis.place(point[axis.key]));
+
   const plot = { x, extent, stepped: true, formatX: axis.tick };
   const overlay = (label: string, keys: SeriesKey[], promise: string) => {
     if (!latest) return <p class="plot-note">{promise}</p>;
-    const shown = point ?? latest;
+    const shown = point ?? end ?? latest;
     const sizes = keys.map((key) => `${SERIES[key].name} ${formatBytes(shown[key])}`).join(", ");
     return (
       <>
@@ -53,14 +55,14 @@ export function Timeline({ trace, running, refused, pinned, axis, idle }: Props)
             .map((start) => <span class="statement-start" style={{ "--at": share(start) }} />)}
         <Scrubber
           {...{ label, points, axis, extent, point }}
-          reading={`At ${axis.place(shown[axis.key])}: ${sizes}`}
+          reading={`At ${placeOf(shown)}: ${sizes}`}
           onPoint={(point) => setPicked({ trace, point })}
         />
       </>
     );
   };
-  const workingSizes = point ?? (running || !latest ? latest : peaks);
-  const when = point ? `at ${axis.place(point[axis.key])}` : running ? "now" : undefined;
+  const workingSizes = point ?? (running ? latest : peak);
+  const when = point ? `at ${placeOf(point)}` : running ? "now" : undefined;
 
   return (
     <>
@@ -86,7 +88,7 @@ export function Timeline({ trace, running, refused, pinned, axis, idle }: Props)
           ))}
           {overlay("Moment of working memory", WORKING, "Run a script to watch what it needs, row by row")}
         </Plot>
-        <Figures keys={WORKING} sizes={workingSizes} pinned={pinned?.peaks} />
+        <Figures keys={WORKING} sizes={workingSizes} pinned={pinned?.peak} />
         {spilled && (
           <p class="hint key" data-figure="spilled">
             <span class="swatch" data-colour="spill" />
@@ -100,7 +102,7 @@ export function Timeline({ trace, running, refused, pinned, axis, idle }: Props)
       <section class="tier whole" aria-labelledby="whole-title">
         <header>
           <h3 id="whole-title">The whole module</h3>
-          <p class="hint">{point ? <code>{point.text}</code> : (when ?? (latest && "at the end"))}</p>
+          <p class="hint">{point?.text ? <code>{point.text}</code> : (when ?? (latest && "at the end"))}</p>
         </header>
         <Plot
           {...plot}
@@ -123,7 +125,7 @@ export function Timeline({ trace, running, refused, pinned, axis, idle }: Props)
           )}
           {overlay("Moment of the whole module", LASTING, "The same, on top of your data and all else")}
         </Plot>
-        <Figures keys={LASTING} sizes={point ?? latest ?? idle} pinned={pinned?.latest} />
+        <Figures keys={LASTING} sizes={point ?? end ?? latest ?? idle} pinned={pinned?.end} />
       </section>
     </>
   );

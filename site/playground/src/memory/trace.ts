@@ -6,6 +6,9 @@ const MOST_SPANS = 100;
 /** Gives some width to a statement that was too quick for the browser's clock. */
 const LEAST_MS = 0.01;
 
+/** The end takes no time, so it is drawn this share of the run wide. */
+const END_SHARE = 0.04;
+
 /** A place in a run, on either axis of the chart. */
 export interface Moment {
   /** Time in the engine since the script began. */
@@ -45,8 +48,10 @@ export class Trace {
   /** How many samples it has been given. */
   sampleCount = 0;
   latest: Point | undefined;
-  /** The highest that each series has been. */
-  readonly peaks: Sizes = { scratch: 0, statement: 0, undo: 0, working: 0, graph: 0, heap: 0, linear: 0 };
+  /** The sample with the most working memory. Its parts add up, as their separate peaks would not. */
+  peak: Point | undefined;
+  /** What was left once the script had ended, and its last statement had committed or rolled back. */
+  end: Point | undefined;
   /** The tree and the blocks when working memory was within an eighth of its peak. */
   nearPeak: { at: Point; inspection: Inspection } | undefined;
   /** Where each of the first statements began. */
@@ -74,14 +79,25 @@ export class Trace {
         const point = toPoint(sample, began, text);
         if (sample.spilled_bytes > spilledBytes) this.#noteSpill(point, sample, spilledBytes);
         spilledBytes = sample.spilled_bytes;
-        const workMem =
-          this.limits && point.working < this.peaks.working ? this.limits.workMem : sample.work_mem;
+        const isPeak = point.working >= (this.peak?.working ?? 0);
+        if (isPeak) this.peak = point;
+        const workMem = this.limits && !isPeak ? this.limits.workMem : sample.work_mem;
         this.limits = { workMem, memoryLimit: sample.memory_limit };
         if (sample.inspection) this.nearPeak = { at: point, inspection: sample.inspection };
         this.#add(point);
         onSample(sample);
       },
     };
+  }
+
+  /** Ends the trace with a look at the idle database. */
+  finish(inspection: Inspection): void {
+    if (!this.latest) return;
+    const { ms, rows } = this.latest;
+    const place = { ms: ms * (1 + END_SHARE), rows: Math.ceil(rows * (1 + END_SHARE)) };
+    this.end = { ...place, ...sizesOf(inspection), text: "" };
+    this.points.push(this.end);
+    this.sampleCount++;
   }
 
   #noteSpill(to: Moment, sample: Sample, earlierBytes: number): void {
@@ -95,9 +111,6 @@ export class Trace {
   #add(point: Point): void {
     this.sampleCount++;
     this.latest = point;
-    for (const name of Object.keys(this.peaks) as (keyof Sizes)[]) {
-      this.peaks[name] = Math.max(this.peaks[name], point[name]);
-    }
     // A sample is drawn across the step that it ended, so the first reaches back to the start.
     if (this.points.length === 0) this.points.push({ ...point, ...ORIGIN });
     this.#keep(point);
@@ -112,6 +125,14 @@ export class Trace {
     if (stretch(last) !== stretch(point)) this.points.push(point);
     else if (point.working >= last.working) this.points[this.points.length - 1] = point;
   }
+}
+
+export function sizesOf({ contexts, go_heap_bytes, linear_bytes }: Inspection): Sizes {
+  const sums = { graph: 0, undo: 0, statement: 0, scratch: 0, other: 0 };
+  for (const { family, total_bytes } of contexts) sums[family] += total_bytes;
+  const { graph, undo, statement, scratch } = sums;
+  const working = scratch + statement + undo;
+  return { graph, undo, statement, scratch, working, heap: go_heap_bytes, linear: linear_bytes };
 }
 
 function toPoint(sample: Sample, began: Moment, text: string): Point {

@@ -5,12 +5,15 @@ import { Excerpt } from "../ui/excerpt";
 
 /** `remaining` counts the statements after the one that failed. */
 export function FailureView({ failure, remaining }: { failure: Failure; remaining: number }) {
-  const { error, cancelled, place } = failure;
-  const skipped = remaining > 0 && `${formatCount(remaining, "later statement")} did not run.`;
+  const { error, cancelled, place, outcome } = failure;
+  const rolledBack = outcome?.ending === "rollback";
+  const later = remaining > 0 && `${formatCount(remaining, "later statement")} did not run.`;
+  const skipped = outcome ? later : "Nothing was run.";
   if (cancelled) {
     return (
       <p class="notice" role="alert">
-        Cancelled. This statement changed nothing. {skipped}
+        Cancelled. {rolledBack ? "The transaction was rolled back." : "This statement changed nothing."}{" "}
+        {skipped}
       </p>
     );
   }
@@ -24,6 +27,7 @@ export function FailureView({ failure, remaining }: { failure: Failure; remainin
       {error instanceof EbbError && error.excerpt && (
         <Excerpt excerpt={error.excerpt} column={error.column} />
       )}
+      {rolledBack && <p>Rolled back: nothing that the transaction changed is kept.</p>}
       {skipped && <p class="hint">{skipped}</p>}
     </div>
   );

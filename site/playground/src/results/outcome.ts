@@ -1,4 +1,4 @@
-import type { Batch, Memory, Plan, ScriptStatement, Stats, Value } from "ebbgraph";
+import type { Batch, GraphName, Memory, Plan, ScriptStatement, Stats, Value } from "ebbgraph";
 import { entitiesIn, isScalar, typeOf } from "../values/types";
 import { RowStore } from "./row-store";
 
@@ -21,6 +21,12 @@ export class Outcome {
   memory: Memory | undefined;
   /** Present once an EXPLAIN has succeeded. */
   plan: Plan | undefined;
+  /** Those that it read, and so where its vertices and edges are from. */
+  graphs: GraphName[] = [];
+  /** What became of the transaction, if the statement was to end one. */
+  ending: "commit" | "rollback" | "none" | undefined;
+  /** Whether the script went on to roll back its transaction. */
+  undone = false;
   /** The bytes of the rows that the script has kept, up to and with this statement. */
   #keptBytes: number;
 

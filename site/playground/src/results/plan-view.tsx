@@ -83,7 +83,7 @@ export default function PlanView({ plan }: { plan: Plan }) {
           `The first ${MOST_STEPS} operators are drawn, and Text has them all. `}
         Rows flow from the top down. Planned in {formatTime(plan.planning_ms)}
         {analysed
-          ? `, and ran in ${formatTime(plan.execution_ms)}.`
+          ? `, and ran in ${formatTime(plan.execution_ms)}. Memory is each operator’s own peak; they need not come at once.`
           : ". EXPLAIN ANALYZE also runs it, and adds rows, time and memory."}
       </p>
     </>
@@ -137,11 +137,11 @@ function Measure(props: {
   );
 }
 
-function Spill({ storage, max_storage_bytes }: Actual) {
-  if (storage !== "Disk") return null;
+function Spill({ spilled_bytes }: Actual) {
+  if (!spilled_bytes) return null;
   return (
     <span class="spilled">
-      spilled <Bytes value={max_storage_bytes} />
+      spilled <Bytes value={spilled_bytes} />
     </span>
   );
 }

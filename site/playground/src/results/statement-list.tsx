@@ -4,7 +4,7 @@ import { formatCount, formatNumber } from "../format";
 import type { ScriptRun } from "../session/script-run";
 import { useSize } from "../ui/size";
 import type { Outcome } from "./outcome";
-import { summarise } from "./summary";
+import { summarise, summariseFailure } from "./summary";
 import { patternOf } from "./table/search";
 
 const ROW_HEIGHT = 28;
@@ -88,9 +88,7 @@ export function StatementList({ run, shown, fills, onChoose }: Props) {
                 {failure ? <X class="failed" /> : outcome.memory ? <Check /> : <Ellipsis />}
                 <span class="ordinal">{outcome.number}</span>
                 <code>{outcome.statement.text.slice(0, 200)}</code>
-                <span class="summary">
-                  {failure ? (failure.cancelled ? "Cancelled" : "Failed") : summarise(outcome)}
-                </span>
+                <span class="summary">{failure ? summariseFailure(failure) : summarise(outcome)}</span>
               </button>
             );
           })}

@@ -1,5 +1,7 @@
 import type { Stats } from "ebbgraph";
 import { formatBytes, formatCount, formatTime } from "../format";
+import { hasChanges } from "../session/changes";
+import type { Failure } from "../session/script-run";
 import type { Outcome } from "./outcome";
 
 const CHANGES: [count: keyof Stats, one: string, many: string, verb: string][] = [
@@ -15,15 +17,23 @@ const CHANGES: [count: keyof Stats, one: string, many: string, verb: string][] =
   ["rows_deleted", "row", "rows", "deleted"],
 ];
 
+const ENDINGS = { commit: "Committed", rollback: "Rolled back", none: "No transaction was open" };
+
 /** One line on what a statement has done, or is doing. */
-export function summarise({ columns, rowCount, stats, memory, plan }: Outcome): string {
+export function summarise({ columns, rowCount, stats, memory, plan, ending, undone }: Outcome): string {
   const parts = columns.length > 0 ? [plan ? "Plan" : formatCount(rowCount, "row")] : [];
   for (const [count, one, many, verb] of CHANGES) {
     if (stats?.[count]) parts.push(`${formatCount(stats[count], one, many)} ${verb}`);
   }
+  if (undone && stats && hasChanges(stats)) parts.push("rolled back");
   if (!memory) parts.unshift("Running");
-  else if (parts.length === 0) parts.push("Done");
+  else if (parts.length === 0) parts.push(ending ? ENDINGS[ending] : "Done");
   if (memory?.spilled_bytes) parts.push(`${formatBytes(memory.spilled_bytes)} spilled`);
   if (stats) parts.push(formatTime(stats.elapsed_ms));
   return parts.join(" · ");
+}
+
+export function summariseFailure({ cancelled, outcome }: Failure): string {
+  if (outcome?.ending === "rollback") return ENDINGS.rollback;
+  return cancelled ? "Cancelled" : "Failed";
 }

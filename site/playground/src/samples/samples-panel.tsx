@@ -2,7 +2,10 @@ import { useState } from "preact/hooks";
 import type { Query } from "../editor/draft";
 import { formatNumber } from "../format";
 import { useModel } from "../model";
+import { Dialog } from "../ui/dialog";
+import { once } from "../ui/once";
 import type { Workbench } from "../workbench";
+import { findLoaded, makeSample, openSample, sampleInUse } from "./loading";
 import { SAMPLES, type Sample } from "./samples";
 
 interface Props {
@@ -25,19 +28,32 @@ export function SamplesPanel(props: Props) {
 function SampleCard({ sample, bench, onOpen }: Props & { sample: Sample }) {
   const { session } = bench;
   const [vertices, setVertices] = useState(sample.sizes?.[1]);
-  const inUse = session.graph === sample.id;
+  /** The graph that was generated before, while the visitor is asked about it. */
+  const [earlier, setEarlier] = useState<string>();
+  const inUse = sampleInUse(session) === sample;
   const busy = session.running || session.task !== undefined;
   const open = () => {
     if (busy) return;
-    bench.openSample(sample, vertices).catch(session.report);
+    openSample(session, sample).catch(session.report);
     onOpen(sample.examples[0]);
+  };
+  const load = (replaced?: string) => {
+    setEarlier(undefined);
+    makeSample(session, { sample, vertices, replaced }).catch(session.report);
+    onOpen(sample.examples[0]);
+  };
+  const generate = () => {
+    if (busy) return;
+    session
+      .borrow((database) => findLoaded(session, database, sample))
+      .then((name) => (name ? setEarlier(name) : load()), session.report);
   };
   return (
     <section class="sample" aria-label={sample.title} data-in-use={inUse}>
       <header>
         <h2>{sample.title}</h2>
         {!sample.sizes && (
-          <button type="button" aria-disabled={busy} onClick={open}>
+          <button type="button" aria-disabled={busy} onClick={once(open)}>
             Open<span class="unseen"> {sample.title}</span>
           </button>
         )}
@@ -56,12 +72,7 @@ function SampleCard({ sample, bench, onOpen }: Props & { sample: Sample }) {
               </option>
             ))}
           </select>
-          <button
-            type="button"
-            title={`Replaces the graph named ${sample.id}`}
-            aria-disabled={busy}
-            onClick={open}
-          >
+          <button type="button" aria-disabled={busy} onClick={once(generate)}>
             Generate
           </button>
         </div>
@@ -78,6 +89,20 @@ function SampleCard({ sample, bench, onOpen }: Props & { sample: Sample }) {
         </ul>
       )}
       {sample.credit && <p class="credit">{sample.credit}</p>}
+      {earlier && (
+        <Dialog
+          title={`Replace the graph ${earlier}?`}
+          action={{ label: "Replace", destroys: true, run: () => load(earlier) }}
+          onClose={() => setEarlier(undefined)}
+        >
+          <p>It is deleted for good, with any changes that you have made to it.</p>
+          <p>
+            <button type="button" onClick={() => load()}>
+              Keep it, and make another
+            </button>
+          </p>
+        </Dialog>
+      )}
     </section>
   );
 }

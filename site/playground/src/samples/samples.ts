@@ -5,15 +5,17 @@ export interface Example extends Query {
 }
 
 export interface Sample {
-  /** Also the name of its graph. Links hold it, so it never changes. */
+  /** Also the name of its graph, unless that is taken. Links hold it, so it never changes. */
   id: string;
   title: string;
   about: string;
   credit?: string;
   /** The counts of vertices to choose from, if it is generated. */
   sizes?: number[];
-  /** The script that makes its graph, and leaves that in use. */
-  script(vertices?: number): Promise<string>;
+  /** Some labels with their keys, by which its graph is known. */
+  shape: Record<string, string[]>;
+  /** The script that makes its graph under a name, and leaves that in use. */
+  script(graph: string, vertices?: number): Promise<string>;
   examples: [Example, ...Example[]];
 }
 
@@ -22,7 +24,8 @@ export const MISERABLES: Sample = {
   title: "Les Misérables",
   about: "The novel’s 77 characters, joined where they share a chapter.",
   credit: "D. E. Knuth, The Stanford GraphBase, through vega-datasets.",
-  script: () => fetchScript("miserables.cypher"),
+  shape: { Character: ["name", "group"], APPEARS_WITH: ["chapters"] },
+  script: async (graph) => inNewGraph(graph, await fetchScript("miserables.cypher")),
   examples: [
     {
       title: "Valjean’s circle",
@@ -57,7 +60,8 @@ const AIRPORTS: Sample = {
   about: "305 airports, and the flights on the 5,366 routes between them in 2008.",
   credit:
     "US Federal Aviation Administration and Bureau of Transportation Statistics, through vega-datasets.",
-  script: () => fetchScript("airports.cypher"),
+  shape: { Airport: ["code", "airport", "state"], ROUTE: ["flights"] },
+  script: async (graph) => inNewGraph(graph, await fetchScript("airports.cypher")),
   examples: [
     {
       title: "Routes within Alaska",
@@ -97,7 +101,11 @@ const SHOP: Sample = {
   id: "shop",
   title: "A shop, in SQL",
   about: "Ten tables, and a property graph over them for SQL/PGQ and Cypher alike.",
-  script: () => fetchScript("shop.sql"),
+  shape: { trust: ["name"], wishlist: ["name"], paid_with: [], looks_after: [] },
+  script: async (graph) => {
+    if (graph === "shop") return fetchScript("shop.sql");
+    throw new Error("this sample’s queries name the graph shop, and you have one of your own by that name");
+  },
   examples: [
     {
       title: "GRAPH_TABLE",
@@ -144,7 +152,9 @@ const GENERATED: Sample = {
   title: "Generated accounts",
   about: "Up to a million accounts, in rings of four payments: enough to watch memory at work.",
   sizes: SIZES,
-  script: async (vertices = 100_000) => generator(Math.min(Math.max(vertices, 4), Math.max(...SIZES))),
+  shape: { Account: ["id", "region", "balance"], PAID: ["amount"] },
+  script: async (graph, vertices = 100_000) =>
+    inNewGraph(graph, generator(Math.min(Math.max(vertices, 4), Math.max(...SIZES)))),
   examples: [
     {
       title: "Update every account",
@@ -182,12 +192,15 @@ async function fetchScript(name: string): Promise<string> {
   return response.text();
 }
 
+function inNewGraph(graph: string, script: string): string {
+  return `CREATE GRAPH ${graph}; USE ${graph};\n${script}`;
+}
+
 function generator(vertices: number): string {
   const account = (name: string, i: number) =>
     `(${name}:Account {id: i + ${i}, region: regions[(i / 4 * ${i + 1} + ${i}) % 5], balance: (i + ${i}) * 7919 % 100003})`;
   const paid = (i: number) => `-[:PAID {amount: (i + ${i}) * 31 % 997}]->`;
-  return `DROP GRAPH IF EXISTS generated; CREATE GRAPH generated; USE generated;
-    WITH ['north', 'east', 'south', 'west', 'centre'] AS regions
+  return `WITH ['north', 'east', 'south', 'west', 'centre'] AS regions
     UNWIND range(1, ${vertices - 3}, 4) AS i
     CREATE ${["a", "b", "c", "d"].map((name, i) => account(name, i) + paid(i)).join("")}(a)`;
 }

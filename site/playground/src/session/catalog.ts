@@ -45,7 +45,7 @@ export const EMPTY_CATALOG: Catalog = { graphs: [], labels: [], tables: [], rule
 export async function readCatalog(database: Ebb): Promise<Catalog> {
   const rules = [];
   for (const kind of RULE_KINDS) rules.push(...(await records<Rule>(database, `SHOW ${kind}`)));
-  const schema = await records<Label>(database, "CALL ebb.schema()");
+  const schema = await readLabels(database);
   return {
     graphs: await records(database, "SHOW GRAPHS"),
     labels: schema.filter(({ label }) => label !== null),
@@ -54,6 +54,11 @@ export async function readCatalog(database: Ebb): Promise<Catalog> {
     rules,
     names: await database.names(),
   };
+}
+
+/** That of the vertices with no label is null. */
+export function readLabels(database: Ebb): Promise<Label[]> {
+  return records(database, "CALL ebb.schema()");
 }
 
 /** Each setting's value, as SHOW gives it. */

@@ -26,21 +26,30 @@ export class Home {
   }
 
   async open(): Promise<Ebb> {
-    if (!this.isStored) return this.#open({});
+    return (this.isStored && (await this.openStored())) || this.#open({});
+  }
+
+  /** Gives nothing if the storage refuses, and `trouble` then says why. */
+  async openStored(): Promise<Ebb | undefined> {
     try {
-      return await this.#open({ name: STORED_NAME });
+      const database = await this.#open({ name: STORED_NAME });
+      this.trouble = undefined;
+      return database;
     } catch (error) {
       if (!(error instanceof EbbError) || error.class !== "FileError") throw error;
       const known = STORAGE_TROUBLES[error.code];
       const text = known ?? `Your stored database could not be opened. ${describe(error)}.`;
       this.trouble = { text, damaged: UNREADABLE.includes(error.code) };
-      return this.#open({});
+      return undefined;
     }
   }
 
-  /** Puts a file's database in place of the closed one. A bad file leaves what is stored as it was. */
-  openFrom(from: Blob): Promise<Ebb> {
-    return this.#open(this.isStored ? { name: STORED_NAME, from } : { from });
+  /** Puts a file's database in place of the closed or damaged one. A bad file leaves what is stored as it was. */
+  async openFrom(from: Blob): Promise<Ebb> {
+    if (!this.isStored && !this.trouble?.damaged) return this.#open({ from });
+    const database = await this.#open({ name: STORED_NAME, from });
+    this.trouble = undefined;
+    return database;
   }
 
   /** Forgets the closed database. */

@@ -1,6 +1,7 @@
-import { type Ebb, EbbError, type Params } from "ebbgraph";
+import { type Ebb, EbbError, type Params, type ScriptStatement, type TransactionState } from "ebbgraph";
 import { Trace } from "../memory/trace";
 import { Outcome } from "../results/outcome";
+import { hasChanges } from "./changes";
 
 export interface Failure {
   error: unknown;
@@ -8,7 +9,19 @@ export interface Failure {
   /** Absent if no statement had begun. */
   outcome?: Outcome;
   /** Where the error is in the script, from one and in code points. */
-  place?: Place;
+  place?: Place | undefined;
+  /** Present if some of the script has had its effect, and the rest can be run without it. */
+  resumption?: Resumption | undefined;
+}
+
+/** Where a script that stopped can go on. */
+export interface Resumption {
+  /** How many statements are not to run again. */
+  from: number;
+  /** Their text. Once that has been edited, it is another script. */
+  before: string;
+  /** A failed one is rolled back first, and runs again from its BEGIN. */
+  transaction: TransactionState | undefined;
 }
 
 export interface Place {
@@ -23,11 +36,19 @@ export class ScriptRun {
   readonly outcomes: Outcome[] = [];
   readonly trace = new Trace();
   failure: Failure | undefined;
+  /** As they were when it began. */
+  settings: Record<string, string> = {};
+  /** Whether a statement has changed data, for good or not. */
+  hasWritten = false;
   readonly #abort = new AbortController();
+  #statements: ScriptStatement[] = [];
+  /** How many statements had run when there was last no transaction. Absent within one from an earlier run. */
+  #settled: number | undefined;
 
   constructor(
     readonly script: string,
     readonly params?: Params,
+    readonly resumed?: Resumption,
   ) {}
 
   cancel(): void {
@@ -36,35 +57,101 @@ export class ScriptRun {
 
   /** Never rejects: what goes wrong is in `failure`. */
   async execute(opening: Promise<Ebb>, onProgress: () => void): Promise<void> {
+    let database: Ebb | undefined;
     try {
-      const database = await opening;
-      const statements = await database.split(this.script);
-      this.statementCount = statements.length;
-      for (const [index, statement] of statements.entries()) {
-        const outcome = new Outcome(index + 1, statement, this.outcomes);
-        this.outcomes.push(outcome);
-        await this.#runStatement(database, outcome, onProgress);
-      }
+      database = await opening;
+      if (await this.#check(database)) await this.#runStatements(database, onProgress);
     } catch (error) {
       const outcome = this.outcomes.at(-1);
       const cancelled = error instanceof EbbError && error.class === "Cancelled";
-      this.failure = { error, cancelled, outcome, place: outcome && placeInScript(outcome.statement, error) };
+      const place = outcome && placeInScript(outcome.statement, error);
+      this.failure = { error, cancelled, outcome, place, resumption: database && this.#resumption(database) };
     }
+    await database?.inspect().then(
+      (inspection) => this.trace.finish(inspection),
+      () => {}, // the engine has stopped, which the session reports
+    );
     this.running = false;
+  }
+
+  /** Nothing runs if a statement is sure to fail, or mending it would mean running the others twice. */
+  async #check(database: Ebb): Promise<boolean> {
+    const statements = await database.checkScript(this.script);
+    const wrong = statements.slice(this.resumed?.from).find(({ error }) => error);
+    if (wrong) {
+      const { error } = wrong;
+      this.failure = {
+        error,
+        cancelled: false,
+        place: placeInScript(wrong, error),
+        resumption: this.resumed,
+      };
+      return false;
+    }
+    this.#statements = statements;
+    this.statementCount = statements.length;
+    return true;
+  }
+
+  async #runStatements(database: Ebb, onProgress: () => void): Promise<void> {
+    if (this.resumed && database.transactionState === "failed") await database.query("ROLLBACK");
+    const from = this.resumed?.from ?? 0;
+    if (!database.transactionState) this.#settled = from;
+    for (let index = from; index < this.#statements.length; index++) {
+      const outcome = new Outcome(index + 1, this.#statements[index] as ScriptStatement, this.outcomes);
+      this.outcomes.push(outcome);
+      const before = database.transactionState;
+      try {
+        await this.#runStatement(database, outcome, onProgress);
+      } finally {
+        this.#noteEnding(outcome, before, database.transactionState);
+      }
+      if (!database.transactionState) this.#settled = index + 1;
+    }
+  }
+
+  #noteEnding(outcome: Outcome, before?: TransactionState, after?: TransactionState): void {
+    const { statement, memory: succeeded } = outcome;
+    const rollsBack = /^(ROLLBACK|ABORT)\b/i.test(statement.text);
+    if (!before) {
+      if (succeeded && (rollsBack || /^(COMMIT|END)\b/i.test(statement.text))) outcome.ending = "none";
+    } else if (!after) {
+      outcome.ending = succeeded && !rollsBack ? "commit" : "rollback";
+      if (outcome.ending === "commit") return;
+      const isOutside = ({ number }: Outcome) => number <= (this.#settled ?? 0);
+      for (const inside of this.outcomes.slice(this.outcomes.findLastIndex(isOutside) + 1))
+        inside.undone = true;
+    }
+  }
+
+  #resumption({ transactionState: transaction }: Ebb): Resumption | undefined {
+    const failed = this.outcomes.at(-1);
+    // A cancelled read leaves its transaction open. Any other failure takes the whole transaction with it.
+    const from = transaction === "open" && failed ? failed.number - 1 : this.#settled;
+    const next = from ? this.#statements[from] : undefined;
+    return from && next ? { from, before: textBefore(this.script, next).trimEnd(), transaction } : undefined;
   }
 
   async #runStatement(database: Ebb, outcome: Outcome, onProgress: () => void): Promise<void> {
     const { text } = outcome.statement;
     const watching = this.trace.watch(text, ({ stats }) => {
       outcome.stats = stats;
+      this.hasWritten ||= hasChanges(stats);
       onProgress();
     });
-    const options = { cells: "exact", signal: this.#abort.signal, ...watching } as const;
+    const options = { cells: "exact", nameGraphs: true, signal: this.#abort.signal, ...watching } as const;
     for await (const batch of database.stream(text, this.params, options)) {
       outcome.add(batch);
+      outcome.graphs = batch.graphs ?? [];
       onProgress();
     }
   }
+}
+
+function textBefore(script: string, { line, column }: Place): string {
+  const lines = script.split("\n", line);
+  const start = Array.from(lines.pop() ?? "").slice(0, column - 1);
+  return [...lines, start.join("")].join("\n");
 }
 
 export function placeInScript(start: Place, error: unknown): Place | undefined {

@@ -1,23 +1,25 @@
 import {
   type Ebb,
   EbbError,
+  type GraphName,
   type Params,
   type QueryOptions,
   type Result,
   type TransactionState,
 } from "ebbgraph";
+import type { Trace } from "../memory/trace";
 import { Model } from "../model";
-import { queryAside } from "./aside";
+import { inGraph, queryAside, refuseInTransaction } from "./aside";
 import { EMPTY_CATALOG, readCatalog, readSettings } from "./catalog";
 import type { Home } from "./home";
 import { assignment, quoteName } from "./quote";
-import { describe, ScriptRun } from "./script-run";
+import { describe, type Resumption, ScriptRun } from "./script-run";
 import { Task } from "./task";
 
 /** Something that the visitor should know about the database itself. */
 export interface Notice {
   text: string;
-  tone: "news" | "trouble";
+  tone: "news" | "caution" | "trouble";
   /** It stays until it is dismissed, and not only until the next run. */
   lasting?: boolean;
 }
@@ -26,10 +28,18 @@ export interface Notice {
 export class Session extends Model {
   /** The script that was run last. */
   run: ScriptRun | undefined;
+  /** The run that the memory pane keeps, to compare others with. */
+  pinned: Trace | undefined;
   task: Task | undefined;
   loading = false;
   notice: Notice | undefined;
+  /** What opening the database found, until the visitor dismisses it. */
+  warning: string | undefined;
+  /** Whether the browser has promised not to evict the stored database. */
+  persisted = false;
   transaction: TransactionState | undefined;
+  /** Why the catalog and the settings are empty, if the engine will not give them. */
+  unreadable: string | undefined;
   catalog = EMPTY_CATALOG;
   /** Each setting's value as SHOW gives it, such as "4MB". Empty until the database is open. */
   settings: Record<string, string> = {};
@@ -38,6 +48,11 @@ export class Session extends Model {
   /** Those that statements can read. */
   readonly files = new Map<string, File>();
   #defaults: Record<string, string> = {};
+  /** Those that are not at their defaults, as they were last read. */
+  changedSettings: Record<string, string> = {};
+  /** Whether the visitor has changed data since the database was opened or downloaded. */
+  #written = false;
+  #closed = false;
   #database: Promise<Ebb> | undefined;
   #turns: Promise<unknown> = Promise.resolve();
 
@@ -54,24 +69,28 @@ export class Session extends Model {
     return this.run?.running ?? false;
   }
 
-  get changedSettings(): Record<string, string> {
-    const changed = Object.entries(this.settings).filter(([name, value]) => value !== this.#defaults[name]);
-    return Object.fromEntries(changed);
+  /** Whether leaving the page now would lose something that the visitor did to the database. */
+  get hasUnkeptWork(): boolean {
+    const isWriting = (this.running && this.run?.hasWritten) || this.task?.hasWritten;
+    return Boolean(this.transaction || isWriting || (this.#written && !this.home.isStored));
   }
 
   /** For calls that need not wait their turn. Do not keep it: a reset or a crash replaces it. */
   database(): Promise<Ebb> {
+    if (this.#closed) return Promise.reject(new Error("the database has been closed"));
     this.#database ??= this.#open(this.home.open());
     return this.#database;
   }
 
-  async start(script: string, params?: Params): Promise<void> {
+  async start(script: string, params?: Params, resumed?: Resumption): Promise<void> {
     if (this.running) return;
-    const run = new ScriptRun(script, params);
+    const run = new ScriptRun(script, params, resumed);
     this.run = run;
     this.#moveOn();
     await this.#inTurn(async () => {
+      run.settings = this.settings;
       await run.execute(this.database(), () => this.progressed());
+      this.#written ||= run.hasWritten;
       await this.#refresh();
     });
   }
@@ -79,6 +98,19 @@ export class Session extends Model {
   cancel(): void {
     this.task?.cancel();
     this.run?.cancel();
+  }
+
+  pin(trace: Trace | undefined): void {
+    this.pinned = trace;
+    this.changed();
+  }
+
+  /** Ends all work, and gives the engine's memory back. */
+  async close(): Promise<void> {
+    const opening = this.#database;
+    this.#closed = true;
+    this.#database = undefined;
+    await opening?.then((database) => database.close()).catch(() => {});
   }
 
   /** For when the data that its results tell of has gone. */
@@ -92,22 +124,46 @@ export class Session extends Model {
     return this.#inTurn(async () => work(await this.database()));
   }
 
-  /** Runs a statement of the page's own, which shows in neither the results nor the history. */
-  ask(text: string, params?: Params, options?: QueryOptions): Promise<Result> {
-    return this.borrow((database) => queryAside(database, text, params, options));
+  /** Runs a query of the page's own in a graph that an earlier query read, whichever is in use now. */
+  askOf({ name, serial }: GraphName, text: string, params?: Params, options?: QueryOptions): Promise<Result> {
+    return this.borrow(async (database) => {
+      const gone = new Error(`the graph ${name}, which this result is from, has been dropped.`);
+      if (!this.unreadable && !this.catalog.graphs.some((graph) => graph.name === name)) throw gone;
+      const result = await inGraph(database, name, this.graph, () =>
+        queryAside(database, text, params, { ...options, nameGraphs: true }),
+      );
+      if (result.graphs?.[0]?.serial !== serial) throw gone;
+      return result;
+    });
   }
 
   /** As `borrow`, for work that may change the database. The page shows its label, progress and Cancel. */
   perform<T>(label: string, work: (database: Ebb, options: QueryOptions) => Promise<T>): Promise<T> {
+    return this.#asTask(label, async (task) => {
+      const result = await work(await this.database(), task.options);
+      this.#written ||= task.hasWritten;
+      return result;
+    });
+  }
+
+  /** As `perform`, for changes that the page could make again, and that are thus no work of the visitor's. */
+  setUp<T>(label: string, work: (database: Ebb, options: QueryOptions) => Promise<T>): Promise<T> {
     return this.#asTask(label, async ({ options }) => work(await this.database(), options));
+  }
+
+  /** The database as one file, for the visitor to keep. */
+  download(): Promise<Uint8Array<ArrayBuffer>> {
+    return this.perform("Writing the file", async (database) => {
+      const bytes = await database.save();
+      this.#written = false;
+      return bytes;
+    });
   }
 
   /** Rejects with the engine's error if it refuses the value. */
   setSetting(name: string, value: string): Promise<void> {
     return this.borrow(async (database) => {
       await queryAside(database, assignment(name, value));
-      // Under a low enough memory_limit, the engine cannot even say what the settings are.
-      this.settings = { ...this.settings, [name]: value };
       await this.#refresh();
     });
   }
@@ -123,6 +179,7 @@ export class Session extends Model {
   replace(file?: Blob): Promise<void> {
     return this.#asTask(file ? "Opening the file" : "Resetting", async () => {
       const earlier = await this.database();
+      if (file) refuseInTransaction(earlier);
       // A stored database must be closed to be replaced, and can be opened again if that fails.
       if (this.home.isStored) await earlier.close();
       try {
@@ -136,6 +193,26 @@ export class Session extends Model {
       this.forgetRun();
       await earlier.close();
     });
+  }
+
+  /** Tells whether the stored database has opened. If not, the scratch one is as it was. */
+  retryStored(graph: string): Promise<boolean> {
+    return this.#asTask("Opening your database", async () => {
+      const scratch = await this.database();
+      const stored = this.home.isStored ? scratch : await this.home.openStored();
+      if (stored && stored !== scratch) {
+        this.graph = graph;
+        this.#database = this.#open(Promise.resolve(stored));
+        this.forgetRun();
+        await scratch.close();
+      }
+      return stored !== undefined;
+    });
+  }
+
+  dismissWarning(): void {
+    this.warning = undefined;
+    this.changed();
   }
 
   setFile(name: string, file: File | null): void {
@@ -189,17 +266,29 @@ export class Session extends Model {
       this.transaction = database?.transactionState;
       if (database) await this.#read(database);
     } catch (error) {
-      // Otherwise a failed transaction or a tight limit refused, and what was read before stands.
       if (isStopped(error)) await this.#recover(database as Ebb);
+      else this.#forgetReadings(error);
     }
     this.version++;
     this.changed();
   }
 
   async #read(database: Ebb): Promise<void> {
-    this.settings = await readSettings(database);
+    const settings = await readSettings(database);
+    const changed = Object.entries(settings).filter(([name, value]) => value !== this.#defaults[name]);
     this.catalog = await readCatalog(database);
+    Object.assign(this, { settings, changedSettings: Object.fromEntries(changed), unreadable: undefined });
     this.graph = this.catalog.graphs.find(({ in_use }) => in_use)?.name ?? this.graph;
+  }
+
+  /** What was read before may no longer be so. The editor keeps its words. */
+  #forgetReadings(error: unknown): void {
+    this.catalog = { ...EMPTY_CATALOG, names: this.catalog.names };
+    this.settings = {};
+    this.unreadable =
+      this.transaction === "failed"
+        ? "This cannot be read until the failed transaction is rolled back."
+        : `This cannot be read. ${describe(error)}.`;
   }
 
   async #recover(dead: Ebb): Promise<void> {
@@ -226,6 +315,12 @@ export class Session extends Model {
     this.changed();
     try {
       const database = await opening;
+      this.#written = false;
+      if (database.warning) this.warning = `${describe(database.warning)}.`;
+      void database.persisted().then((persisted) => {
+        this.persisted = persisted;
+        this.changed();
+      });
       for (const [name, file] of this.files) await database.addFile(name, file);
       const assignments = Object.entries(this.changedSettings).map(([name, value]) =>
         assignment(name, value),

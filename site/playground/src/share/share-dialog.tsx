@@ -1,6 +1,7 @@
 import { useEffect, useMemo, useState } from "preact/hooks";
 import { formatCount } from "../format";
 import { useModel } from "../model";
+import { sampleInUse } from "../samples/loading";
 import { findSample } from "../samples/samples";
 import { describe } from "../session/script-run";
 import { Dialog } from "../ui/dialog";
@@ -83,7 +84,7 @@ export default function ShareDialog({ bench, onClose }: { bench: Workbench; onCl
 }
 
 function gather({ session, draft }: Workbench): Shared {
-  const sample = findSample(session.graph);
+  const sample = sampleInUse(session);
   const vertices = session.catalog.graphs.find(({ in_use }) => in_use)?.vertices;
   return {
     ...draft.query,

@@ -7,7 +7,15 @@ import type { Workbench } from "../workbench";
 
 const ShareDialog = lazy(() => import("../share/share-dialog"));
 
-export function Masthead({ bench, inLab, onTour }: { bench: Workbench; inLab: boolean; onTour(): void }) {
+interface Props {
+  bench: Workbench;
+  /** The playground's address. */
+  home: string;
+  inLab: boolean;
+  onTour(): void;
+}
+
+export function Masthead({ bench, home, inLab, onTour }: Props) {
   useModel(theme);
   const [sharing, setSharing] = useState(false);
   const isDark = theme.scheme === "dark";
@@ -17,7 +25,7 @@ export function Masthead({ bench, inLab, onTour }: { bench: Workbench; inLab: bo
       <img src="./icon.svg" alt="" width={24} height={24} />
       <h1>Ebb</h1>
       <nav aria-label="Views">
-        <a href={bench.link ?? "#"} aria-current={inLab ? undefined : "page"}>
+        <a href={home} aria-current={inLab ? undefined : "page"}>
           Playground
         </a>
         <a href="#lab" aria-current={inLab ? "page" : undefined}>

@@ -34,7 +34,7 @@ export function Sidebar({ bench, intake, section, onSelect, onOpen, onClose }: P
       <div key={section} class="sidebar-body" role="tabpanel" aria-label={section}>
         {section === "Data" && <DataPanel session={bench.session} intake={intake} onOpen={onOpen} />}
         {section === "Samples" && <SamplesPanel bench={bench} onOpen={onOpen} />}
-        {section === "Queries" && <LibraryPanel library={bench.library} onOpen={onOpen} />}
+        {section === "Queries" && <LibraryPanel bench={bench} onOpen={onOpen} />}
       </div>
     </div>
   );

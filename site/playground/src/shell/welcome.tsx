@@ -1,6 +1,6 @@
 import { Compass, FileUp, Shapes } from "lucide-preact";
 import { formatCount } from "../format";
-import { findSample } from "../samples/samples";
+import { sampleInUse } from "../samples/loading";
 import type { Session } from "../session/session";
 import "./welcome.css";
 
@@ -45,10 +45,10 @@ export function Welcome({ session, onTour, onSamples, onImport }: Props) {
   );
 }
 
-function situation({ catalog }: Session): string {
-  const graph = catalog.graphs.find(({ in_use }) => in_use);
+function situation(session: Session): string {
+  const graph = session.catalog.graphs.find(({ in_use }) => in_use);
   const invitation = "Press Run to see what the script returns, and where its memory goes.";
   if (!graph?.vertices) return invitation;
   const size = `${formatCount(graph.vertices, "vertex", "vertices")} and ${formatCount(graph.edges, "edge")}`;
-  return `${findSample(graph.name)?.title ?? `The graph ${graph.name}`} is open, with ${size}. ${invitation}`;
+  return `${sampleInUse(session)?.title ?? `The graph ${graph.name}`} is open, with ${size}. ${invitation}`;
 }

@@ -1,17 +1,37 @@
-/** The tour has a graph of its own, and drops it at the end. */
-export const GRAPH = "ebb_tour";
+import type { Stats } from "ebbgraph";
+import { formatBytes, formatCount } from "../format";
+import type { Sizes } from "../memory/trace";
+
+/** What came of a step's own script, run to its end. */
+export interface Seen {
+  /** Those of the statement that changed something, if one did. */
+  stats: Stats;
+  /** How many rows its last statement returned. */
+  rows: number;
+  /** Working memory at its peak, as the memory pane shows it. */
+  peak: Sizes;
+  /** The same for the run of `compared`. */
+  other: Sizes | undefined;
+  /** The value of scratch_lifetime that the run began with. */
+  lifetime: string | undefined;
+}
 
 export interface Step {
   title: string;
   text: string;
   script: string;
-  /** Runs unseen when the step is first reached. */
+  /** Makes all that the script needs, in an empty graph. Without one, the earlier steps' scripts do. */
   setup?: string;
-  /** What to notice, once the script has run. */
-  moral: string;
+  /** Is run and pinned after the set-up, for the script to be compared with. */
+  compared?: string;
+  /** What to notice in a run. */
+  moral(seen: Seen): string;
 }
 
+const ITEMS = "UNWIND range(1, 300000) AS i CREATE (:Item {stock: i})";
 const UPDATE = "MATCH (n:Item)\nSET n.stock = n.stock + 1";
+
+const NO_MATCH = "Nothing matched in the graph as it is now. Each step starts afresh when you come to it.";
 
 export const STEPS: Step[] = [
   {
@@ -22,7 +42,8 @@ export const STEPS: Step[] = [
   -[:ROAD {km: 250}]->(:City {name: 'Turin'})
   -[:ROAD {km: 140}]->(:City {name: 'Milan'})
 RETURN trip`,
-    moral: "Four vertices and three edges. Click one to see its properties.",
+    moral: ({ stats }) =>
+      `It made ${formatCount(stats.vertices_created, "vertex", "vertices")} and ${formatCount(stats.edges_created, "edge")}. Click one to see its properties.`,
   },
   {
     title: "MATCH finds a pattern",
@@ -31,7 +52,10 @@ RETURN trip`,
 RETURN city.name AS city,
        reduce(km = 0, road IN roads | km + road.km) AS km
 ORDER BY km`,
-    moral: "One row for each way to match. Try starting from another city.",
+    moral: ({ rows }) =>
+      rows > 0
+        ? `${formatCount(rows, "row")}, one for each way to match. Try starting from another city.`
+        : NO_MATCH,
   },
   {
     title: "SET changes what was found",
@@ -39,7 +63,10 @@ ORDER BY km`,
     script: `MATCH (from)-[road:ROAD]->(to)
 SET road.hours = round(road.km / 90.0, 1)
 RETURN from.name AS from, to.name AS to, road.hours AS hours`,
-    moral: "Each road gained a property, and the schema under Data shows it.",
+    moral: ({ rows }) =>
+      rows > 0
+        ? `It set hours on ${formatCount(rows, "road")}, and the schema under Data shows the key.`
+        : NO_MATCH,
   },
   {
     title: "MERGE finds, or else creates",
@@ -49,7 +76,12 @@ MERGE (genoa:City {name: 'Genoa'})
 MERGE (milan)-[road:ROAD]->(genoa)
   ON CREATE SET road.km = 145
 RETURN milan, road, genoa`,
-    moral: "The first run makes Genoa and its road. Any later one finds them, and changes nothing.",
+    moral: ({ stats, rows }) => {
+      if (rows === 0) return NO_MATCH;
+      return stats.edges_created > 0
+        ? "There was no road to Genoa, so this run made it. Now run it again."
+        : "This run found Genoa and its road, and changed nothing.";
+    },
   },
   {
     title: "DELETE removes",
@@ -59,21 +91,33 @@ DETACH DELETE city;
 
 MATCH path = ()-[:ROAD]->()
 RETURN path`,
-    moral: "Turin is gone, and so are its two roads.",
+    moral: ({ stats }) =>
+      stats.vertices_deleted > 0
+        ? `Turin is gone, and ${formatCount(stats.edges_deleted, "road")} with it.`
+        : "There was no Turin, so this run deleted nothing.",
   },
   {
     title: "Memory stays flat",
-    text: "The graph now has 300,000 more vertices. Update them all, and watch the memory chart.",
-    setup: "UNWIND range(1, 300000) AS i CREATE (:Item {stock: i})",
+    text: "The graph now has 300,000 vertices. Update them all, and watch the memory chart.",
+    setup: ITEMS,
     script: UPDATE,
-    moral:
-      "Undo grew, since it must remember each change. Scratch did not: it is emptied after every batch of rows.",
+    moral: ({ stats, peak, lifetime }) => {
+      if (stats.properties_set === 0) return NO_MATCH;
+      const undo = `At the peak, undo held ${formatBytes(peak.undo)}, since it must remember each change.`;
+      return lifetime === "row"
+        ? `${undo} Scratch held ${formatBytes(peak.scratch)}: it is emptied after every batch of rows.`
+        : `${undo} Scratch held ${formatBytes(peak.scratch)}, because scratch_lifetime is set to statement.`;
+    },
   },
   {
     title: "What if it were never emptied?",
-    text: "Pin the last run in the memory pane. Then run the same update, keeping every row’s temporaries to the end.",
+    text: "That update is pinned in the memory pane. Run it again, keeping every row’s temporaries to the end.",
+    setup: ITEMS,
+    compared: UPDATE,
     script: `SET scratch_lifetime = statement;\n${UPDATE};\nRESET scratch_lifetime`,
-    moral:
-      "Scratch now climbs with the rows. That one decision is the difference, and the Lab has more like it.",
+    moral: ({ stats, peak, other }) => {
+      if (stats.properties_set === 0 || !other) return NO_MATCH;
+      return `Scratch reached ${formatBytes(peak.scratch)}, against ${formatBytes(other.scratch)} when it is emptied after each batch. The Lab has more decisions like this one.`;
+    },
   },
 ];

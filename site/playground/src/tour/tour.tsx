@@ -1,69 +1,37 @@
 import { X } from "lucide-preact";
 import { useEffect, useRef, useState } from "preact/hooks";
+import { type Sizes, Trace } from "../memory/trace";
 import { useModel } from "../model";
-import { assignment, quoteName } from "../session/quote";
+import { runWhole } from "../session/aside";
+import { hasChanges } from "../session/changes";
+import type { ScriptRun } from "../session/script-run";
+import type { Session } from "../session/session";
 import type { Workbench } from "../workbench";
-import { GRAPH, STEPS, type Step } from "./steps";
+import { type Seen, STEPS, type Step } from "./steps";
 import "./tour.css";
 
+/** Takes back whatever the visitor has set or made since the last step. */
+const FRESH_START = ["ROLLBACK", "RESET ROLE", "RESET ALL", "DROP GRAPH main", "USE main"];
+
+/** `bench` is the tour's own, with a scratch database. */
 export default function Tour({ bench, onEnd }: { bench: Workbench; onEnd(): void }) {
-  const { session, draft } = bench;
+  const { session } = bench;
   useModel(session);
   const [index, setIndex] = useState(0);
-  /** What to go back to, and the steps that have been set up and run. */
-  const memory = useRef({
-    query: draft.query,
-    graph: session.graph,
-    lifetime: session.settings.scratch_lifetime ?? "row",
-    setUp: new Set(),
-    ran: new Set(),
-  }).current;
-  const runBefore = useRef(session.run);
+  const [compared, setCompared] = useState<Sizes>();
   const heading = useRef<HTMLHeadingElement>(null);
   const step = STEPS[index] as Step;
-  const { run } = session;
-  if (run !== runBefore.current && run && !run.running && !run.failure) memory.ran.add(step);
-  const hasRun = memory.ran.has(step);
 
-  const enter = async (next: number) => {
-    const entered = STEPS[next] as Step;
-    // Later steps build on this one, whether or not the visitor ran it.
-    const skipped = next > index && !hasRun ? step.script : "";
-    const setup = memory.setUp.has(entered) ? "" : (entered.setup ?? "");
-    const entry = memory.setUp.size === 0 ? `DROP GRAPH IF EXISTS ${GRAPH}; CREATE GRAPH ${GRAPH}` : "";
-    if (skipped) memory.ran.add(step);
-    memory.setUp.add(entered);
-    runBefore.current = session.run;
-    setIndex(next);
-    bench.open(entered);
-    heading.current?.focus();
-    // The visitor may have wandered to a graph of their own meanwhile.
-    await bench.runQuietly("Preparing the tour", [entry, `USE ${GRAPH}`, skipped, setup].join(";"));
-  };
-  useEffect(() => {
-    // Without its own graph, the tour would write to the visitor's.
-    enter(0).catch((error) => {
-      session.report(error);
-      bench.open(memory.query);
-      onEnd();
-    });
-  }, []);
-
-  const go = (next: number) => void enter(next).catch(session.report);
-  const end = async () => {
+  const go = (next: number) => {
     session.cancel();
-    bench.open(memory.query);
-    onEnd();
-    const isBack = session.catalog.graphs.some(({ name }) => name === memory.graph && name !== GRAPH);
-    const script = [
-      `DROP GRAPH IF EXISTS ${GRAPH}`,
-      assignment("scratch_lifetime", memory.lifetime),
-      isBack ? `USE ${quoteName(memory.graph)}` : "",
-    ];
-    await bench.runQuietly("Tidying up", script.join(";"));
-    session.forgetRun();
+    setIndex(next);
+    bench.open(STEPS[next] as Step);
+    heading.current?.focus();
+    prepare(session, next).then(setCompared, session.report);
   };
-  const finish = () => void end().catch(session.report);
+  useEffect(() => go(0), []);
+
+  const seen = session.run?.script === step.script ? seenIn(session.run, compared) : undefined;
   const isLast = index === STEPS.length - 1;
 
   return (
@@ -75,7 +43,8 @@ export default function Tour({ bench, onEnd }: { bench: Workbench; onEnd(): void
           </span>{" "}
           {step.title}
         </h2>
-        <p>{hasRun ? step.moral : `${step.text}${index === 0 ? " Press Run." : ""}`}</p>
+        <p>{seen ? step.moral(seen) : `${step.text}${index === 0 ? " Press Run." : ""}`}</p>
+        <p class="hint">The tour has a scratch database, and leaves yours alone.</p>
       </div>
       <div class="tour-actions">
         <button
@@ -86,17 +55,39 @@ export default function Tour({ bench, onEnd }: { bench: Workbench; onEnd(): void
         >
           Back
         </button>
-        <button
-          type="button"
-          aria-disabled={session.running}
-          onClick={() => session.running || (isLast ? finish() : go(index + 1))}
-        >
+        <button type="button" onClick={() => (isLast ? onEnd() : go(index + 1))}>
           {isLast ? "Finish" : "Next"}
         </button>
-        <button type="button" class="quiet" aria-label="End the tour" onClick={finish}>
+        <button type="button" class="quiet" aria-label="End the tour" onClick={onEnd}>
           <X />
         </button>
       </div>
     </section>
   );
+}
+
+/** Sets up a step from nothing. Gives the peak of the run that it is compared with, if it has one. */
+function prepare(session: Session, index: number): Promise<Sizes | undefined> {
+  const { setup, compared } = STEPS[index] as Step;
+  const earlier = STEPS.slice(0, index).map(({ script }) => script);
+  return session.setUp("Preparing the tour", async (database, options) => {
+    session.forgetRun();
+    session.pin(undefined);
+    for (const text of FRESH_START) await database.query(text);
+    await runWhole(database, setup ?? earlier.join(";"), options);
+    if (!compared) return undefined;
+    const trace = new Trace();
+    await database.query(compared, undefined, { ...options, ...trace.watch(compared, () => {}) });
+    trace.finish(await database.inspect());
+    session.pin(trace);
+    return trace.peak;
+  });
+}
+
+function seenIn(run: ScriptRun, other: Sizes | undefined): Seen | undefined {
+  const { running, failure, outcomes, trace, settings } = run;
+  const last = outcomes.at(-1);
+  const stats = outcomes.find(({ stats }) => stats && hasChanges(stats))?.stats ?? last?.stats;
+  if (running || failure || !last || !stats || !trace.peak) return undefined;
+  return { stats, rows: last.rowCount, peak: trace.peak, other, lifetime: settings.scratch_lifetime };
 }

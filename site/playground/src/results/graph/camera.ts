@@ -1,5 +1,5 @@
 import type { Size } from "../../ui/size";
-import type { Dot, Place } from "./scene";
+import type { Dot, Place } from "./items";
 
 /** `x` and `y` are the place in the scene that is at the middle of the frame. */
 export interface Camera extends Place {

@@ -1,7 +1,7 @@
 import { Edge } from "ebbgraph";
 import type { Size } from "../../ui/size";
 import { type Entity, isScalar } from "../../values/types";
-import type { Dot, Item, Place } from "./scene";
+import type { Dot, Item, Place } from "./items";
 import type { Curve, Disc } from "./shapes";
 
 export const FONT_SIZE = { vertex: 11.5, edge: 9.5 };

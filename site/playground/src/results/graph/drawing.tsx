@@ -2,7 +2,8 @@ import { labelColour } from "../../ui/label-colour";
 import { theme } from "../../ui/theme";
 import { labelsOf } from "../../values/types";
 import { captionOf, FONT_SIZE, placeCaptions } from "./captions";
-import { type Dot, type Item, isLink, type Scene } from "./scene";
+import { type Dot, type Item, isLink } from "./items";
+import type { Scene } from "./scene";
 import { type Curve, EDGE_REACH, shapesOf } from "./shapes";
 
 const FADED = 0.25;
@@ -10,7 +11,7 @@ const FADED = 0.25;
 /** The token of a vertex's colour. */
 function colourOf({ entity }: Dot): string {
   const label = entity && labelsOf(entity)[0];
-  return label === undefined ? "heap" : labelColour(label);
+  return labelColour(label);
 }
 
 export function elementId(item: Item): string {

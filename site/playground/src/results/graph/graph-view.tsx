@@ -14,8 +14,9 @@ import { type Camera, fitting, onScreen, zoomed } from "./camera";
 import { captionOf } from "./captions";
 import { type ImageFormat, imageOf } from "./image";
 import { ItemDetails } from "./item-details";
+import { type Dot, type Item, isLink } from "./items";
 import { Legend } from "./legend";
-import { CAP, type Dot, type Item, isLink, Scene } from "./scene";
+import { CAP, Scene } from "./scene";
 import { Stage, ZOOM_STEP } from "./stage";
 
 /** The inspector's width with its margins, in pixels. */

@@ -3,8 +3,8 @@ import { formatCount } from "../../format";
 import { labelsOf } from "../../values/types";
 import { Fields } from "../inspector";
 import { captionOf } from "./captions";
+import { type Dot, type Item, isLink } from "./items";
 import { Chip } from "./legend";
-import { type Dot, type Item, isLink } from "./scene";
 
 interface Props {
   item: Item;

@@ -8,7 +8,7 @@ import {
   type SimulationNodeDatum,
 } from "d3-force";
 import { pacer } from "../pacer";
-import type { Dot, Link, Place } from "./scene";
+import type { Dot, Link, Place } from "./items";
 
 const TICKS = 240;
 const EDGE_LENGTH = 90;

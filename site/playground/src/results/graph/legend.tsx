@@ -2,7 +2,8 @@ import { MoveRight } from "lucide-preact";
 import { formatNumber } from "../../format";
 import { labelColour } from "../../ui/label-colour";
 import { labelsOf } from "../../values/types";
-import type { Item, Scene } from "./scene";
+import type { Item } from "./items";
+import type { Scene } from "./scene";
 
 const MOST_OF_A_KIND = 5;
 

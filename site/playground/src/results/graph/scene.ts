@@ -1,10 +1,11 @@
-import { type Params, type Value, Vertex } from "ebbgraph";
+import { type GraphName, type Params, type Value, Vertex } from "ebbgraph";
 import { Model } from "../../model";
 import { describe } from "../../session/script-run";
 import type { Session } from "../../session/session";
 import { type Entity, entitiesIn } from "../../values/types";
 import type { Outcome } from "../outcome";
 import { pacer } from "../pacer";
+import type { Dot, Link, Place } from "./items";
 import { layOut } from "./layout";
 
 /** What is drawn of a result. Expanding may bring in as much again. */
@@ -18,33 +19,6 @@ const NEIGHBOURS = `MATCH (n) WHERE id(n) = $id
   RETURN n, m, r LIMIT ${EDGES_PER_EXPANSION + 1}`;
 const EDGES_BETWEEN = `UNWIND $ids AS id MATCH (n)-[r]->(m) WHERE id(n) = id AND id(m) IN $ids
   RETURN r LIMIT ${2 * CAP.edges + 1}`;
-
-export interface Place {
-  x: number;
-  y: number;
-}
-
-/** A vertex in the drawing. */
-export interface Dot extends Place {
-  id: string;
-  /** Absent for the end of an edge that the result gave without it. */
-  entity: Entity | undefined;
-  links: Link[];
-}
-
-/** An edge in the drawing. */
-export interface Link {
-  id: string;
-  entity: Entity;
-  source: Dot;
-  target: Dot;
-}
-
-export type Item = Dot | Link;
-
-export function isLink(item: Item): item is Link {
-  return "source" in item;
-}
 
 /** The vertices and edges of a result, where they are drawn, and what the visitor has added to them. */
 export class Scene extends Model {
@@ -61,12 +35,14 @@ export class Scene extends Model {
   readonly #dots = new Map<string, Dot>();
   readonly #links = new Map<string, Link>();
   readonly #session: Session;
+  readonly #graphs: GraphName[];
   readonly #upright: boolean;
 
   /** An upright scene is laid out for a frame that is taller than it is wide. */
   constructor(session: Session, outcome: Outcome, upright: boolean) {
     super();
     this.#session = session;
+    this.#graphs = outcome.graphs;
     this.#upright = upright;
     void this.#grow(async () => {
       this.capped = !(await this.#take(outcome.rows, 1)) || outcome.rowCount > outcome.rows.length;
@@ -108,7 +84,10 @@ export class Scene extends Model {
   }
 
   async #ask(text: string, params: Params): Promise<Value[][]> {
-    return (await this.#session.ask(text, params, { cells: "exact" })).rows;
+    const [graph, another] = this.#graphs;
+    if (!graph || another)
+      throw new Error("this result is not from one graph, so there is none to read more of.");
+    return (await this.#session.askOf(graph, text, params, { cells: "exact" })).rows;
   }
 
   /** Runs `add`, which gives the news, and finds a place for each new vertex. The others stay where they are. */

@@ -1,6 +1,7 @@
 // Places spread as the zoom grows, while dots and text stay about the same size: zooming in makes room.
+
+import type { Dot, Link, Place } from "./items";
 import { pairKey } from "./layout";
-import type { Dot, Link, Place } from "./scene";
 
 /** How near to an edge a click must be, in pixels. */
 export const EDGE_REACH = 5;

@@ -4,7 +4,8 @@ import type { Size } from "../../ui/size";
 import { theme } from "../../ui/theme";
 import { type Camera, showing, zoomed } from "./camera";
 import { Drawing, elementId } from "./drawing";
-import { type Dot, type Item, isLink, type Place, type Scene } from "./scene";
+import { type Dot, type Item, isLink, type Place } from "./items";
+import type { Scene } from "./scene";
 import { curveAt, shapesOf } from "./shapes";
 
 export const ZOOM_STEP = 1.4;

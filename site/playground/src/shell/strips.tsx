@@ -1,0 +1,60 @@
+// What stands under the editor while the visitor has something to finish.
+import { useModel } from "../model";
+import type { Resumption } from "../session/script-run";
+import type { Session } from "../session/session";
+import { once } from "../ui/once";
+import type { Workbench } from "../workbench";
+
+export function TransactionStrip({ session }: { session: Session }) {
+  const { transaction, running } = session;
+  if (!transaction) return null;
+  const isOpen = transaction === "open";
+  return (
+    <section class="banner strip" data-tone={isOpen ? "caution" : "trouble"} aria-label="Transaction">
+      <p role="status">
+        <strong>{isOpen ? "A transaction is open." : "The transaction has failed."}</strong>{" "}
+        {isOpen
+          ? "Nothing is kept until it commits."
+          : "Nothing runs until it is rolled back, or back to a savepoint."}
+      </p>
+      {isOpen && (
+        <button type="button" aria-disabled={running} onClick={once(() => void session.start("COMMIT"))}>
+          Commit
+        </button>
+      )}
+      <button type="button" aria-disabled={running} onClick={once(() => void session.start("ROLLBACK"))}>
+        Roll back
+      </button>
+    </section>
+  );
+}
+
+/** Says what a script that stopped has left behind, and offers to run the rest. */
+export function StoppedStrip({ bench }: { bench: Workbench }) {
+  const { session, draft } = bench;
+  useModel(draft);
+  const resumption = session.run?.failure?.resumption;
+  if (!resumption) return null;
+  const canGoOn = draft.script.startsWith(resumption.before);
+  return (
+    <section class="banner strip" data-tone="caution" aria-label="Stopped script">
+      <p role="status">
+        <strong>{whatWasKept(resumption)}</strong>{" "}
+        {canGoOn && `Run would do ${resumption.from === 1 ? "it" : "them"} again.`}
+      </p>
+      {canGoOn && (
+        <button type="button" onClick={once(() => bench.goOn())}>
+          {resumption.transaction === "failed" ? "Roll back, and go on" : "Go on"} from statement{" "}
+          {resumption.from + 1}
+        </button>
+      )}
+    </section>
+  );
+}
+
+function whatWasKept({ from, transaction }: Resumption): string {
+  const [subject, they] = from === 1 ? ["Statement 1", "it"] : [`Statements 1 to ${from}`, "they"];
+  return transaction === "open"
+    ? `${subject} ran, and the transaction is still open.`
+    : `${subject} ran, and what ${they} committed is kept.`;
+}
