@@ -70,7 +70,7 @@ test("files are previewed and imported, and markup in them stays text", async ({
     const name = `it's "100%" #1 é ${MARKUP}.csv`;
     await playground.addFile(name, "n\n1\n2");
     await playground.run();
-    await expect(cells).toHaveText(['{"n": "1"}', '{"n": "2"}']);
+    await expect(cells).toHaveText(['{n: "1"}', '{n: "2"}']);
     await expect(page.locator("img[src=x], b")).toHaveCount(0);
     await playground.press(`Remove ${name}`);
     await playground.run();
