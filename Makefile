@@ -86,7 +86,8 @@ test-spilling:
 
 test-race:
 	@if [ "$$(go env CGO_ENABLED)" = 1 ] && command -v "$$(go env CC)" >/dev/null; then \
-		set -x; go test -trimpath -vet=off -race ./core ./core/client ./core/sqldriver $(if $(EBB_TEST_FULL),./host/... ./tests/outside); \
+		set -ex; go test -trimpath -vet=off -race ./core ./core/client ./core/sqldriver $(if $(EBB_TEST_FULL),./host/... ./tests/outside); \
+		EBB_TEST_ENGINE=native go test -trimpath -vet=off -race -timeout=1h ./tests/connections; \
 	else \
 		echo "The race detector needs cgo and a C compiler, so it does not run here."; \
 	fi

@@ -28,10 +28,9 @@ type Options struct {
 	Role string
 }
 
-// DB is a database. It is safe for concurrent use: it runs one statement
-// at a time, and the others wait for their turn.
-//
-// Its field Warning is empty, or says what opening found that the user should know.
+// DB is a connection to a database, with a role, settings, a graph in use, a transaction and
+// prepared statements of its own. It is safe for concurrent use. Statements that only read
+// run together, and one that writes waits until it has the database to itself.
 type DB client.Conn
 
 // Open loads the database at Options.Path, or makes an empty one. Close it to give its
@@ -41,22 +40,40 @@ func Open(options Options) (*DB, error) {
 	return (*DB)(conn), publicError(err)
 }
 
+// ConnectOptions says what a connection starts with. The zero value is ready to use.
+type ConnectOptions struct {
+	// Role is one that the connection cannot leave. If it is empty, the connection has the
+	// role that db was opened with, or else is the owner's.
+	Role string
+	// Graph is the one in use, or empty for main.
+	Graph string
+	// Settings has values as SET takes them, such as "work_mem": "16MB". RESET goes back to these.
+	Settings map[string]string
+}
+
+// Connect makes another connection to the same database. It starts from the options, and
+// not from what has been set on db.
+func (db *DB) Connect(ctx context.Context, options ConnectOptions) (*DB, error) {
+	conn, err := db.conn().Connect(ctx, client.ConnectOptions(options))
+	return (*DB)(conn), publicError(err)
+}
+
 // Query runs one statement and returns its whole result. A statement that fails,
 // or whose context ends first, is rolled back and gives an [*Error].
 func (db *DB) Query(ctx context.Context, text string, params map[string]any, options ...QueryOption) (*Result, error) {
 	return gather(db.Stream(ctx, text, params, options...))
 }
 
-// Stream starts one statement, which then runs as its rows are read. Other
-// statements wait until the rows are all read or closed, or ctx ends; so do not
-// start one from the loop that reads them.
+// Stream starts one statement, which then runs as its rows are read. Writers wait
+// until the rows are all read or closed, or ctx ends. So the loop that reads them may
+// run other reads, but no write.
 func (db *DB) Stream(ctx context.Context, text string, params map[string]any, options ...QueryOption) (*Rows, error) {
 	return stream(ctx, db.conn(), client.Statement{Text: text, Params: params}, options)
 }
 
-// Close frees the database, and rolls back what has not been committed.
-// Statements that are running or waiting, and all
-// later ones, fail with [ErrClosed].
+// Close rolls back what the connection has not committed. Its statements that are running
+// or waiting, and all later ones, fail with [ErrClosed]. Closing the DB that Open gave
+// does that for every connection, and frees the database.
 func (db *DB) Close() error { return publicError(db.conn().Close()) }
 
 func (db *DB) conn() *client.Conn { return (*client.Conn)(db) }

@@ -23,6 +23,10 @@ func (db *DB) Prepare(ctx context.Context, text string) (*Stmt, error) {
 	return &Stmt{prepared: prepared, runner: db.conn()}, nil
 }
 
+// Stmt gives a statement that a transaction of db's has prepared, as one that runs outside
+// it. Closing either closes both.
+func (db *DB) Stmt(s *Stmt) *Stmt { return &Stmt{prepared: s.prepared, runner: db.conn()} }
+
 // Columns names the result's columns.
 func (s *Stmt) Columns() []string { return slices.Clone(s.prepared.Columns) }
 

@@ -21,7 +21,7 @@ const (
 	TransactionFailed TransactionState = wire.TransactionFailed
 )
 
-// TransactionState is the state in which the last statement to end left the database.
+// TransactionState is the state in which the last statement to end left the connection.
 func (db *DB) TransactionState() TransactionState {
 	return TransactionState(db.conn().TransactionState())
 }
@@ -33,7 +33,13 @@ func (db *DB) TransactionState() TransactionState {
 // error, which Transaction returns as it is; if work panics, or leaves rows open; if
 // a statement failed and no ROLLBACK TO made up for it; or if ctx ends.
 func (db *DB) Transaction(ctx context.Context, work func(tx *Tx) error) error {
-	return publicError(db.conn().Transaction(ctx, func(tx *client.Tx) error { return work((*Tx)(tx)) }))
+	return publicError(db.conn().Transaction(ctx, false, func(tx *client.Tx) error { return work((*Tx)(tx)) }))
+}
+
+// ReadTransaction is [DB.Transaction] with BEGIN READ ONLY. Its statements all see the same
+// data, and other connections may read meanwhile.
+func (db *DB) ReadTransaction(ctx context.Context, work func(tx *Tx) error) error {
+	return publicError(db.conn().Transaction(ctx, true, func(tx *client.Tx) error { return work((*Tx)(tx)) }))
 }
 
 // Tx runs statements in a transaction, until the function that was given it returns.

@@ -45,7 +45,7 @@ func Open(ctx context.Context, options Options) (*core.DB, error) {
 	if err != nil {
 		return nil, err
 	}
-	conn, err := client.Open(compiled.Start, client.Options{Path: options.Path, Files: options.Files, MemoryCeiling: options.MemoryCeiling, Role: options.Role})
+	conn, err := client.OpenContext(ctx, compiled.Start, client.Options{Path: options.Path, Files: options.Files, MemoryCeiling: options.MemoryCeiling, Role: options.Role})
 	if failure, ok := errors.AsType[*client.Error](err); ok {
 		err = &core.Error{Class: failure.Detail.Class, Code: failure.Detail.Code, Message: failure.Detail.Message}
 	}

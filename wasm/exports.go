@@ -11,12 +11,13 @@ import (
 
 	"github.com/ebbgraph/ebb/core/engine"
 	"github.com/ebbgraph/ebb/core/lab"
+	"github.com/ebbgraph/ebb/executor/hostio"
 )
 
 const maxRequestBytes = 256 << 20
 
 var (
-	instance = engine.New(engine.Host{Files: hostFiles{}, Temp: hostFiles{}, Storage: hostFiles{}, Lab: new(lab.Lab).Answer})
+	instance = engine.New(hostio.Host{Files: hostFiles{}, Temp: hostFiles{}, Storage: hostFiles{}}, new(lab.Lab).Answer)
 
 	// Most requests fit in standing. A larger one gets a buffer for its one call.
 	standing [64 << 10]byte

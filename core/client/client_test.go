@@ -46,7 +46,7 @@ func (s *scripted) Close() error {
 func (s *scripted) start(hostio.Host) (Transport, error) { return s, nil }
 
 func open(t *testing.T, answers ...any) (*Conn, *scripted) {
-	transport := &scripted{answers: append([]any{wire.Reply{}}, answers...)}
+	transport := &scripted{answers: append([]any{wire.Reply{Done: true}}, answers...)}
 	conn, err := Open(transport.start, Options{})
 	require.NoError(t, err)
 	return conn, transport
@@ -55,7 +55,7 @@ func open(t *testing.T, answers ...any) (*Conn, *scripted) {
 func TestLostInstanceIsNeverCalledAgain(t *testing.T) {
 	for name, answer := range map[string]any{"trap": errors.New("unreachable"), "garbage": []byte{0xc1}} {
 		t.Run(name, func(t *testing.T) {
-			conn, transport := open(t, wire.Reply{}, answer)
+			conn, transport := open(t, wire.Reply{Started: true}, answer)
 			cursor, err := conn.Start(t.Context(), Statement{})
 			require.NoError(t, err)
 			assert.False(t, cursor.Next())
@@ -81,7 +81,7 @@ func TestRequestTooLargeLosesNothing(t *testing.T) {
 
 func TestMalformedRowCancelsItsStatement(t *testing.T) {
 	for _, rows := range [][]byte{nil, {0x92, 1, 2}, {0x91, 0xa5, 'x'}} {
-		conn, transport := open(t, wire.Reply{Columns: []string{"a"}, Rows: rows, RowCount: 1}, wire.Reply{})
+		conn, transport := open(t, wire.Reply{Started: true, Columns: []string{"a"}, Rows: rows, RowCount: 1}, wire.Reply{Error: &wire.Error{Class: "Cancelled"}})
 		cursor, err := conn.Start(t.Context(), Statement{})
 		require.NoError(t, err)
 		assert.False(t, cursor.Next())

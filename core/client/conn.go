@@ -6,8 +6,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
-	"sync"
 
 	"github.com/ebbgraph/ebb/core/folder"
 	"github.com/ebbgraph/ebb/core/tempfile"
@@ -37,47 +35,70 @@ type Options struct {
 	Salvage       bool           // as in wire.Request
 }
 
-// keptRequestBytes is the largest request buffer that outlives its call.
-const keptRequestBytes = 64 << 10
+// ConnectOptions says what another connection starts with.
+type ConnectOptions struct {
+	Role     string // one that it cannot leave
+	Graph    string
+	Settings map[string]string
+}
 
-// Conn is an open database. It runs one statement at a time, and other goroutines queue.
+// Conn is a connection to a database. It is safe for concurrent use.
 type Conn struct {
 	// Warning is what opening had to say about the database's file, if anything.
 	Warning string
 
-	queue *queue
+	*instance
+	number int64
+	onWait func()
 
-	mu        sync.Mutex // held for each call, so that Close comes between two steps
-	transport Transport
-	request   []byte
-	running   *Cursor
-	unwanted  []int64 // handles to deallocate once nothing is running
-	tx        *Tx     // the one that has the turn and still admits statements
-	state     string  // as in wire.Reply.Transaction
-	failure   string  // what failed the transaction
-	unusable  error   // ErrClosed, or why the instance was lost
+	state   string // as in wire.Reply.Transaction
+	failure string // what failed the transaction
+	closed  bool
 }
 
-// Open starts an instance and opens its database.
+// Open starts an instance, opens its database, and returns the first connection.
 func Open(start Starter, options Options) (*Conn, error) {
+	return OpenContext(context.Background(), start, options)
+}
+
+// OpenContext is Open that stops, and changes nothing, if ctx ends first.
+func OpenContext(ctx context.Context, start Starter, options Options) (*Conn, error) {
 	files, err := folder.Offer(options.Files)
 	if err != nil {
 		return nil, err
 	}
 	if options.Path != "" {
-		return openFile(start, options)
+		return openFile(ctx, start, options)
 	}
 	transport, err := start(hostio.Host{Files: files, Temp: cmp.Or[hostio.Temp](options.Temp, tempfile.System{}), Storage: options.Storage})
 	if err != nil {
 		return nil, err
 	}
-	c := &Conn{queue: newQueue(), transport: transport}
-	var reply wire.Reply
-	if err := c.exchange(&wire.Request{Op: wire.OpOpen, MemoryCeiling: options.MemoryCeiling, Role: options.Role, Salvage: options.Salvage}, &reply); err != nil {
+	c := &Conn{instance: &instance{transport: transport, tasks: map[int64]*task{}}}
+	reply, err := (&task{conn: c, ctx: ctx}).complete(&wire.Request{Op: wire.OpOpen, MemoryCeiling: options.MemoryCeiling, Role: options.Role, Salvage: options.Salvage})
+	if err != nil {
 		return nil, errors.Join(err, transport.Close())
 	}
 	c.Warning = reply.Warning
 	return c, nil
+}
+
+// Connect makes another connection to the same database.
+func (c *Conn) Connect(ctx context.Context, options ConnectOptions) (*Conn, error) {
+	reply, err := c.ask(ctx, &wire.Request{Op: wire.OpConnect, Role: options.Role, Graph: options.Graph, Settings: options.Settings})
+	if err != nil {
+		return nil, err
+	}
+	return &Conn{instance: c.instance, number: reply.Connection}, nil
+}
+
+// OnWait has f called whenever a statement must wait for another. Call it before any statement.
+func (c *Conn) OnWait(f func()) { c.onWait = f }
+
+// Reset makes the connection as it was when it connected. Nothing may be under way on it.
+func (c *Conn) Reset(ctx context.Context) error {
+	_, err := c.ask(ctx, &wire.Request{Op: wire.OpReset})
+	return err
 }
 
 // Names lists what an editor can complete.
@@ -86,68 +107,52 @@ func (c *Conn) Names(ctx context.Context) ([]wire.Name, error) {
 	return reply.Names, err
 }
 
-// Close rolls back the running statement, fails those that queue, and frees the
-// instance. Closing again does nothing.
+// Close rolls back what the connection has under way, and fails its statements that wait. For
+// the first connection it does that for all, and frees the instance. Closing again does nothing.
 func (c *Conn) Close() error {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if errors.Is(c.unusable, ErrClosed) {
+	if c.closed || errors.Is(c.unusable, ErrClosed) {
 		return nil
 	}
-	if c.running != nil {
-		c.running.cancelLocked(ErrClosed)
+	c.closed = true
+	for _, t := range c.tasks {
+		if t.conn == c || c.number == 0 {
+			t.cancelAtOnce(ErrClosed)
+		}
 	}
 	var err error
+	if c.number != 0 {
+		// It fails only if the database is lost, which the other connections report.
+		_ = c.exchange(&wire.Request{Op: wire.OpDisconnect, Connection: c.number}, new(wire.Reply))
+		return nil
+	}
 	if c.unusable == nil {
 		err = c.exchange(&wire.Request{Op: wire.OpClose}, new(wire.Reply))
 	}
 	c.unusable = ErrClosed
-	c.queue.close(ErrClosed)
-	if c.tx != nil {
-		c.tx.stopLocked(ErrClosed)
-	}
 	return errors.Join(err, c.transport.Close())
 }
 
-// ask waits for its turn, and makes a request that one reply answers.
-func (c *Conn) ask(ctx context.Context, request *wire.Request) (reply wire.Reply, err error) {
-	if err := c.queue.enter(ctx); err != nil {
-		return reply, err
+// refusal says why the connection takes no more requests, if it does not. The caller holds mu.
+func (c *Conn) refusal() error {
+	if c.closed {
+		return ErrClosed
 	}
-	defer c.queue.leave()
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	err = c.exchange(request, &reply)
-	return reply, err
+	return c.unusable
 }
 
-// exchange makes one call, and reuses the room in reply.Rows. The caller holds mu.
-func (c *Conn) exchange(request *wire.Request, reply *wire.Reply) error {
-	*reply = wire.Reply{Rows: reply.Rows[:0]}
-	if c.unusable != nil {
-		return c.unusable
+// ask makes a request that never waits, and that one reply answers.
+func (c *Conn) ask(ctx context.Context, request *wire.Request) (reply wire.Reply, err error) {
+	if ctx.Err() != nil {
+		return reply, cancelled(ctx)
 	}
-	message, err := request.MarshalMsg(c.request[:0])
-	if err != nil {
-		return fmt.Errorf("cannot encode the request: %w", err)
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if err := c.refusal(); err != nil {
+		return reply, err
 	}
-	if cap(message) <= keptRequestBytes {
-		c.request = message
-	}
-	answer, err := c.transport.Call(message)
-	if errors.Is(err, ErrTooLarge) {
-		return tooLarge(len(message))
-	}
-	if err == nil {
-		_, err = reply.UnmarshalMsg(answer)
-	}
-	if err != nil {
-		c.unusable = lost(err)
-		return c.unusable
-	}
-	c.noteState(request.Op, reply)
-	if reply.Error != nil {
-		return &Error{Detail: *reply.Error}
-	}
-	return nil
+	request.Connection = c.number
+	err = c.exchange(request, &reply)
+	return reply, err
 }

@@ -31,9 +31,7 @@ var errAbandoned = errors.New("the result was closed")
 // Cursor steps a statement as its rows are read, so a slow reader holds the engine
 // back. It is for one goroutine.
 type Cursor struct {
-	conn      *Conn
-	queue     *queue // whose turn it has
-	ctx       context.Context
+	task
 	statement Statement
 
 	columns []string
@@ -43,19 +41,15 @@ type Cursor struct {
 	row     []byte // the current row's cells
 	texts   [][]byte
 	err     error
-
-	// These two are guarded by conn.mu.
-	stopped      error // why the statement was cancelled
-	stopWatching func() bool
 }
 
-// Start waits for its turn, and takes the statement's first step. The turn is given
-// up when the statement ends, the cursor is closed, or ctx is done.
+// Start waits for its turn, and steps the statement until its columns are known. The turn is
+// given up when the statement ends, the cursor is closed, or ctx is done.
 func (c *Conn) Start(ctx context.Context, statement Statement) (*Cursor, error) {
-	return c.start(ctx, c.queue, statement)
+	return c.start(ctx, nil, statement)
 }
 
-func (c *Conn) start(ctx context.Context, q *queue, statement Statement) (*Cursor, error) {
+func (c *Conn) start(ctx context.Context, tx *Tx, statement Statement) (*Cursor, error) {
 	request := wire.Request{Op: wire.OpStart, Text: statement.Text, Cells: statement.Cells, RefuseBlock: statement.RefuseBlock}
 	if statement.Prepared != nil {
 		request.Handle = statement.Prepared.handle
@@ -66,33 +60,16 @@ func (c *Conn) start(ctx context.Context, q *queue, statement Statement) (*Curso
 			return nil, Refuse(fault.Argument, "InvalidParameter", fmt.Errorf("cannot pass the parameters: %w", err))
 		}
 	}
-	if err := q.enter(ctx); err != nil {
-		return nil, err
+	cursor := &Cursor{task: task{conn: c, tx: tx, ctx: ctx, prepared: statement.Prepared}, statement: statement}
+	cursor.step(&request)
+	for cursor.err == nil && !cursor.reply.Started && !cursor.reply.Done {
+		cursor.step(&wire.Request{Op: wire.OpStep})
 	}
-	cursor := &Cursor{conn: c, queue: q, ctx: ctx, statement: statement}
-	if err := c.admit(cursor); err != nil {
-		q.leave()
-		return nil, err
-	}
-	if cursor.step(&request); cursor.err != nil {
+	if cursor.err != nil {
 		return nil, cursor.err
 	}
 	cursor.columns = cursor.reply.Columns
 	return cursor, nil
-}
-
-// admit makes cursor the running one, unless something that it needs was closed while it waited.
-func (c *Conn) admit(cursor *Cursor) error {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	err := cursor.queue.refusal
-	if prepared := cursor.statement.Prepared; err == nil && prepared != nil {
-		err = prepared.checkLocked(c)
-	}
-	if err == nil {
-		c.running = cursor
-	}
-	return err
 }
 
 // Columns names the result's columns.
@@ -148,9 +125,14 @@ func (r *Cursor) TransactionState() string {
 // Plan is nil unless the statement is an EXPLAIN that has succeeded.
 func (r *Cursor) Plan() *wire.Plan { return r.reply.Plan }
 
-// Close rolls the statement back unless it has ended.
+// Close rolls the statement back unless it has committed.
 func (r *Cursor) Close() {
-	r.cancel(errAbandoned)
+	r.conn.mu.Lock()
+	defer r.conn.mu.Unlock()
+	r.cancelLocked(errAbandoned)
+	if r.finished != nil {
+		r.reply = *r.finished
+	}
 	if r.err == nil {
 		r.err = errAbandoned
 	}
@@ -158,7 +140,7 @@ func (r *Cursor) Close() {
 
 func (r *Cursor) step(request *wire.Request) {
 	request.Budget, request.Sample = r.statement.Budget, r.statement.Sample
-	if r.err = r.advance(request); r.err != nil {
+	if r.err = r.advance(request, &r.reply); r.err != nil {
 		r.reply.Done = false
 		return
 	}
@@ -166,53 +148,4 @@ func (r *Cursor) step(request *wire.Request) {
 	if r.statement.OnStep != nil {
 		r.statement.OnStep(&r.reply)
 	}
-}
-
-func (r *Cursor) advance(request *wire.Request) error {
-	c := r.conn
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if r.ctx.Err() != nil {
-		r.cancelLocked(cancelled(r.ctx))
-	}
-	if r.stopped != nil {
-		return r.stopped
-	}
-	err := c.exchange(request, &r.reply)
-	switch {
-	case err != nil || r.reply.Done:
-		r.endLocked()
-	case r.stopWatching == nil:
-		// A reader that never comes back must not keep the others waiting.
-		r.stopWatching = context.AfterFunc(r.ctx, func() { r.cancel(cancelled(r.ctx)) })
-	}
-	return err
-}
-
-func (r *Cursor) cancel(why error) {
-	r.conn.mu.Lock()
-	defer r.conn.mu.Unlock()
-	r.cancelLocked(why)
-}
-
-func (r *Cursor) cancelLocked(why error) {
-	if r.conn.running != r {
-		return
-	}
-	r.stopped = why
-	// The engine's own word for the cancellation adds nothing, but a trap or a failed rollback must show.
-	err := r.conn.exchange(&wire.Request{Op: wire.OpCancel}, new(wire.Reply))
-	if err != nil && Describe(err).Class != string(fault.Cancelled) {
-		r.stopped = err
-	}
-	r.endLocked()
-}
-
-func (r *Cursor) endLocked() {
-	if r.stopWatching != nil {
-		r.stopWatching()
-	}
-	r.conn.running = nil
-	r.conn.deallocateLocked()
-	r.queue.leave()
 }

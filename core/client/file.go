@@ -12,7 +12,7 @@ import (
 
 // openFile is Open for a database that is kept at a path. The engine closes the file
 // when the database is closed, and the transport does if the engine is lost.
-func openFile(start Starter, options Options) (*Conn, error) {
+func openFile(ctx context.Context, start Starter, options Options) (*Conn, error) {
 	path := options.Path
 	file, err := diskfile.Open(path)
 	if err != nil {
@@ -23,7 +23,7 @@ func openFile(start Starter, options Options) (*Conn, error) {
 		return nil, Refuse(fault.File, code, fmt.Errorf("cannot open %s: %w", path, err))
 	}
 	options.Path, options.Storage = "", file
-	conn, err := Open(start, options)
+	conn, err := OpenContext(ctx, start, options)
 	if err == nil {
 		return conn, nil
 	}
@@ -37,6 +37,6 @@ func openFile(start Starter, options Options) (*Conn, error) {
 
 // Save has the engine write a copy of the database to the file that Options.Storage has for that.
 func (c *Conn) Save(ctx context.Context) error {
-	_, err := c.ask(ctx, &wire.Request{Op: wire.OpSave})
+	_, err := (&task{conn: c, ctx: ctx}).complete(&wire.Request{Op: wire.OpSave})
 	return err
 }

@@ -10,7 +10,7 @@ import (
 
 var (
 	errStatementClosed  = Refuse(fault.Protocol, "StatementClosed", errors.New("the prepared statement is closed"))
-	errForeignStatement = Refuse(fault.Argument, "InvalidArgumentValue", errors.New("the statement was prepared on another database"))
+	errForeignStatement = Refuse(fault.Argument, "InvalidArgumentValue", errors.New("the statement was prepared on another connection"))
 )
 
 // Prepared is a statement that the engine has checked and keeps.
@@ -24,26 +24,17 @@ type Prepared struct {
 
 // Prepare waits for its turn, and checks a statement without running it.
 func (c *Conn) Prepare(ctx context.Context, text string) (*Prepared, error) {
-	return c.prepare(ctx, c.queue, text)
+	return c.prepare(ctx, nil, text)
 }
 
 // Prepare is as [Conn.Prepare], within the transaction. The statement outlives it.
 func (tx *Tx) Prepare(ctx context.Context, text string) (*Prepared, error) {
-	return tx.conn.prepare(ctx, tx.queue, text)
+	return tx.conn.prepare(ctx, tx, text)
 }
 
-func (c *Conn) prepare(ctx context.Context, q *queue, text string) (*Prepared, error) {
-	if err := q.enter(ctx); err != nil {
-		return nil, err
-	}
-	defer q.leave()
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if q.refusal != nil {
-		return nil, q.refusal
-	}
-	var reply wire.Reply
-	if err := c.exchange(&wire.Request{Op: wire.OpPrepare, Text: text}, &reply); err != nil {
+func (c *Conn) prepare(ctx context.Context, tx *Tx, text string) (*Prepared, error) {
+	reply, err := (&task{conn: c, tx: tx, ctx: ctx}).complete(&wire.Request{Op: wire.OpPrepare, Text: text})
+	if err != nil {
 		return nil, err
 	}
 	return &Prepared{Columns: reply.Columns, Parameters: reply.Parameters, conn: c, handle: reply.Handle}, nil
@@ -55,17 +46,15 @@ func (p *Prepared) Close() {
 	c := p.conn
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if p.closed {
-		return
+	if !p.closed && !c.closed {
+		// It fails only if the instance is gone, which the next statement reports.
+		_ = c.exchange(&wire.Request{Op: wire.OpDeallocate, Connection: c.number, Handle: p.handle}, new(wire.Reply))
 	}
 	p.closed = true
-	c.unwanted = append(c.unwanted, p.handle)
-	if c.running == nil {
-		c.deallocateLocked()
-	}
 }
 
-func (p *Prepared) checkLocked(c *Conn) error {
+// refusal says why p cannot run on a connection, if it cannot. The caller holds mu.
+func (p *Prepared) refusal(c *Conn) error {
 	switch {
 	case p.conn != c:
 		return errForeignStatement
@@ -73,12 +62,4 @@ func (p *Prepared) checkLocked(c *Conn) error {
 		return errStatementClosed
 	}
 	return nil
-}
-
-func (c *Conn) deallocateLocked() {
-	for _, handle := range c.unwanted {
-		// It fails only if the instance is gone, which the next statement reports.
-		_ = c.exchange(&wire.Request{Op: wire.OpDeallocate, Handle: handle}, new(wire.Reply))
-	}
-	c.unwanted = nil
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"sync"
 
 	"github.com/ebbgraph/ebb/agtype/fault"
 	"github.com/ebbgraph/ebb/core/wire"
@@ -21,12 +22,19 @@ var (
 		errors.New("the transaction was rolled back, because its function returned while a statement was running"))
 )
 
-// Tx holds the database's turn, while all other callers wait. Its own statements queue behind each other.
+// Tx is a transaction that no other caller of its connection can join. They wait until it ends.
 type Tx struct {
-	conn         *Conn
-	queue        *queue
+	conn *Conn
+	// number is the engine's name for it.
+	number       int64
 	stopWatching func() bool
-	begun        bool // by Begin; guarded by conn.mu
+	// rollBack does so once, whether for the end of its context or for Release.
+	rollBack func() error
+
+	// These are guarded by conn.mu.
+	isOpen bool
+	// refusal is why it admits no more statements.
+	refusal error
 }
 
 // TransactionState is wire.TransactionOpen, wire.TransactionFailed or empty, as the
@@ -34,42 +42,38 @@ type Tx struct {
 func (c *Conn) TransactionState() string {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.unusable != nil {
+	if c.refusal() != nil {
 		return ""
 	}
 	return c.state
 }
 
-// Hold waits for the turn, and keeps it until Release. It opens no transaction, but
-// nobody else can join one that its statements open. The end of ctx cancels them.
-func (c *Conn) Hold(ctx context.Context) (*Tx, error) {
-	if err := c.queue.enter(ctx); err != nil {
+// Begin waits for its turn and opens a transaction, which is rolled back as soon as ctx ends. Release must follow.
+func (c *Conn) Begin(ctx context.Context, readOnly bool) (*Tx, error) {
+	c.mu.Lock()
+	tx := &Tx{conn: c, number: c.nextNumber()}
+	c.mu.Unlock()
+	text := "BEGIN"
+	if readOnly {
+		text = "BEGIN READ ONLY"
+	}
+	if err := tx.control(ctx, text); err != nil {
+		if Describe(err).Code == "TransactionOpen" {
+			return nil, errAlreadyOpen
+		}
 		return nil, err
 	}
-	if c.TransactionState() != "" {
-		c.queue.leave()
-		return nil, errAlreadyOpen
-	}
-	tx := &Tx{conn: c, queue: newQueue()}
-	c.mu.Lock()
-	c.tx = tx
-	c.mu.Unlock()
-	tx.stopWatching = context.AfterFunc(ctx, func() { tx.stop(cancelled(ctx)) })
-	return tx, nil
-}
-
-// Begin is Hold with a transaction open.
-func (c *Conn) Begin(ctx context.Context) (*Tx, error) {
-	tx, err := c.Hold(ctx)
-	if err != nil {
-		return nil, err
-	}
-	c.mu.Lock()
-	tx.begun = true
-	c.mu.Unlock()
-	if err := c.control(ctx, "BEGIN"); err != nil {
-		return nil, cmp.Or(tx.Release(), err)
-	}
+	tx.rollBack = sync.OnceValue(func() error {
+		why := errEnded
+		if ctx.Err() != nil {
+			why = cancelled(ctx)
+		}
+		if !tx.stop(why) {
+			return nil
+		}
+		return tx.control(context.Background(), "ROLLBACK")
+	})
+	tx.stopWatching = context.AfterFunc(ctx, func() { _ = tx.rollBack() }) // Release reports it
 	return tx, nil
 }
 
@@ -78,24 +82,22 @@ func (tx *Tx) Commit(ctx context.Context) error {
 	if err := tx.finish(); err != nil {
 		return err
 	}
-	return tx.conn.control(ctx, "COMMIT")
+	if !tx.stopWatching() {
+		return cancelled(ctx)
+	}
+	return tx.control(ctx, "COMMIT")
 }
 
-// Release rolls back what has not been committed, and gives up the turn. Call it once.
-// An error means that the data is lost, which matters more than why it was rolled back.
+// Release rolls back what has not been committed. An error means that the data is
+// lost, which matters more than why it was rolled back.
 func (tx *Tx) Release() error {
-	c := tx.conn
-	defer c.queue.leave()
 	tx.stopWatching()
-	if tx.stop(errEnded); c.TransactionState() == "" {
-		return nil
-	}
-	return c.control(context.Background(), "ROLLBACK")
+	return tx.rollBack()
 }
 
 // Transaction runs work between Begin and Release, and commits if it returns nil.
-func (c *Conn) Transaction(ctx context.Context, work func(*Tx) error) (err error) {
-	tx, err := c.Begin(ctx)
+func (c *Conn) Transaction(ctx context.Context, readOnly bool, work func(*Tx) error) (err error) {
+	tx, err := c.Begin(ctx, readOnly)
 	if err != nil {
 		return err
 	}
@@ -108,21 +110,20 @@ func (c *Conn) Transaction(ctx context.Context, work func(*Tx) error) (err error
 
 // Start is as [Conn.Start], within the transaction.
 func (tx *Tx) Start(ctx context.Context, statement Statement) (*Cursor, error) {
-	return tx.conn.start(ctx, tx.queue, statement)
+	return tx.conn.start(ctx, tx, statement)
 }
 
 // finish admits no more statements, and says why the transaction must not commit.
-func (tx *Tx) finish() error {
+func (tx *Tx) finish() (err error) {
 	c := tx.conn
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	defer tx.stopLocked(errEnded)
+	err = cmp.Or(c.refusal(), tx.refusal)
+	tx.refusal = cmp.Or(tx.refusal, errEnded)
 	switch {
-	case c.unusable != nil:
-		return c.unusable
-	case tx.queue.refusal != nil:
-		return tx.queue.refusal
-	case c.running != nil:
+	case err != nil:
+		return err
+	case tx.anyTask() != nil:
 		return errUnfinished
 	case c.state == wire.TransactionFailed:
 		return Refuse(fault.Protocol, "TransactionFailed",
@@ -131,49 +132,48 @@ func (tx *Tx) finish() error {
 	return nil
 }
 
-func (tx *Tx) stop(why error) {
-	tx.conn.mu.Lock()
-	defer tx.conn.mu.Unlock()
-	tx.stopLocked(why)
-}
-
-func (tx *Tx) stopLocked(why error) {
+// stop cancels its statements and admits no more. It reports whether it is still open.
+func (tx *Tx) stop(why error) (isOpen bool) {
 	c := tx.conn
-	if c.tx != tx {
-		return
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	tx.refusal = cmp.Or(tx.refusal, why)
+	for t := tx.anyTask(); t != nil; t = tx.anyTask() {
+		t.cancelLocked(why)
 	}
-	c.tx = nil
-	tx.queue.close(why)
-	if c.running != nil && c.running.queue == tx.queue {
-		c.running.cancelLocked(why)
-	}
+	return tx.isOpen && c.refusal() == nil
 }
 
-// control runs a statement for the holder of the turn.
-func (c *Conn) control(ctx context.Context, text string) error {
-	cursor, err := c.start(ctx, newQueue(), Statement{Text: text})
-	if err != nil {
-		return err
+// anyTask returns one of its statements that is under way, or nil. The caller holds mu.
+func (tx *Tx) anyTask() *task {
+	for _, t := range tx.conn.tasks {
+		if t.tx == tx {
+			return t
+		}
 	}
-	for cursor.Next() {
-	}
-	return cursor.Err()
+	return nil
 }
 
-// noteState follows the transaction. A reply that is silent about it means that
-// there is none only if it ends a statement.
-func (c *Conn) noteState(op wire.Op, reply *wire.Reply) {
-	failed := reply.Error != nil && reply.Error.Class != string(fault.Protocol)
-	steps := op == wire.OpStart || op == wire.OpStep
-	ended := steps && (reply.Done || failed) || op == wire.OpCancel && failed
-	if !ended && reply.Transaction == "" {
-		return
+// control runs BEGIN, COMMIT or ROLLBACK, which no refusal stops.
+func (tx *Tx) control(ctx context.Context, text string) error {
+	_, err := (&task{conn: tx.conn, tx: tx, ctx: ctx, controls: true}).complete(&wire.Request{Op: wire.OpStart, Text: text})
+	return err
+}
+
+// noteState follows the end of a task. The caller holds mu.
+func (c *Conn) noteState(t *task, last *wire.Reply) {
+	if !last.Done && (last.Error == nil || last.Error.Class == string(fault.Protocol)) {
+		return // the request never became a statement
 	}
-	if reply.Error != nil && c.state != wire.TransactionFailed {
-		c.failure = reply.Error.Message
+	if last.Error != nil && c.state != wire.TransactionFailed {
+		c.failure = last.Error.Message
 	}
-	if c.tx != nil && c.tx.begun && c.state != "" && reply.Transaction == "" {
-		c.tx.queue.close(errEndedByHand) // later statements would each commit at once
+	c.state = last.Transaction
+	switch tx := t.tx; {
+	case tx == nil:
+	case c.state == "":
+		tx.isOpen, tx.refusal = false, cmp.Or(tx.refusal, errEndedByHand)
+	case t.controls && last.Done:
+		tx.isOpen = true
 	}
-	c.state = reply.Transaction
 }

@@ -1,36 +1,31 @@
-// Package engine is the engine's front door: it answers the messages of package
-// wire. The module's exports and the native client are both thin shells over it.
+// Package engine is the engine's front door: it decodes a message of package wire, finds
+// its connection, and encodes the reply. The module's exports and the native client are
+// both thin shells over it.
 package engine
 
 import (
-	"github.com/ebbgraph/ebb/agtype/fault"
+	"github.com/ebbgraph/ebb/core/internal/connection"
+	"github.com/ebbgraph/ebb/core/internal/database"
 	"github.com/ebbgraph/ebb/core/wire"
 	"github.com/ebbgraph/ebb/executor/hostio"
 	"github.com/ebbgraph/ebb/lexer"
 )
 
-// Host is what the engine may use of its surroundings.
-type Host struct {
-	// Files is nil if statements may read none.
-	Files hostio.Files
-	// Temp is nil if nothing can spill, and then memory_limit alone bounds a statement.
-	Temp hostio.Temp
-	// Storage is nil if the database is in memory alone.
-	Storage hostio.Storage
-	// Lab answers the lab's operations, if they are offered.
-	Lab func(Host, wire.Request, *wire.Reply)
-}
+// Lab answers the lab's operations.
+type Lab func(hostio.Host, wire.Request, *wire.Reply)
 
 // Engine holds at most one database. It is not for concurrent use.
 type Engine struct {
-	host  Host
-	db    *database
-	reply wire.Reply
-	out   []byte
+	host    hostio.Host
+	lab     Lab
+	db      *connection.Manager
+	request wire.Request
+	reply   wire.Reply
+	out     []byte
 }
 
-// New makes an engine with no database open.
-func New(host Host) *Engine { return &Engine{host: host} }
+// New makes an engine with no database open. With a nil lab, it offers none.
+func New(host hostio.Host, lab Lab) *Engine { return &Engine{host: host, lab: lab} }
 
 // keptReplyBytes is the largest reply whose buffer is kept for the next.
 const keptReplyBytes = 1 << 20
@@ -39,79 +34,95 @@ const keptReplyBytes = 1 << 20
 // call. It never panics, and keeps nothing of the request.
 func (e *Engine) Handle(request []byte) []byte {
 	e.reply = wire.Reply{}
-	if failure := capture(func() { e.dispatch(request) }); failure != nil {
-		e.reply = wire.Reply{Error: describe(failure, "")}
+	if failure := database.Capture(func() { e.dispatch(request) }); failure != nil {
+		e.reply = wire.Reply{Error: database.Describe(failure, "")}
+	}
+	if e.db != nil {
+		e.reply.Ready = e.db.Ready()
 	}
 	if cap(e.out) > keptReplyBytes {
 		e.out = nil
 	}
 	e.out, _ = e.reply.MarshalMsg(e.out[:0]) // a Reply has no field that can fail
 	if e.db != nil {
-		e.db.afterReply()
+		e.db.AfterReply()
+		if e.db.IsAbandoned() {
+			e.close()
+		}
 	}
 	return e.out
 }
 
 func (e *Engine) dispatch(message []byte) {
-	var request wire.Request
+	request, reply := &e.request, &e.reply
+	defer func() { *request = wire.Request{} }()
 	if err := request.Decode(message); err != nil {
-		panic(protocolError("MalformedMessage", "the request is not a valid message: %v", err))
+		panic(database.ProtocolError("MalformedMessage", "the request is not a valid message: %v", err))
 	}
 	switch request.Op {
 	case wire.OpOpen:
 		if e.db != nil {
-			panic(protocolError("AlreadyOpen", "a database is already open"))
+			panic(database.ProtocolError("AlreadyOpen", "a database is already open"))
 		}
-		db := openDatabase(e.host, &request)
-		db.attach(request.Salvage, &e.reply)
-		e.db = db
-	case wire.OpSave:
-		e.database().save()
+		e.db = connection.NewManager(e.host, request.MemoryCeiling, request.Role)
+		e.db.Open(request, reply)
+	case wire.OpClose:
+		e.close()
+	case wire.OpConnect:
+		reply.Connection = e.connection().Connect(request)
+	case wire.OpReset:
+		e.connection().Reset()
+	case wire.OpDisconnect:
+		e.connection().Disconnect()
 	case wire.OpStart:
-		e.database().start(&request, &e.reply)
-	case wire.OpPrepare:
-		e.database().prepareHandle(request.Text, &e.reply)
-	case wire.OpDeallocate:
-		e.database().deallocateHandle(request.Handle)
+		e.connection().Start(request, reply)
 	case wire.OpStep:
-		e.database().step(&request, &e.reply)
+		e.database().Step(request, reply)
 	case wire.OpCancel:
-		e.database().cancel(&e.reply)
+		e.database().Cancel(request, reply)
+	case wire.OpSave:
+		e.connection().Save(request, reply)
+	case wire.OpPrepare:
+		e.connection().Prepare(request, reply)
+	case wire.OpDeallocate:
+		e.connection().Deallocate(request.Handle)
 	case wire.OpSplit:
 		for _, s := range lexer.Split(request.Text) {
-			e.reply.Statements = append(e.reply.Statements, wire.Statement{Text: s.Text, Line: s.Line, Column: s.Column})
+			reply.Statements = append(reply.Statements, wire.Statement{Text: s.Text, Line: s.Line, Column: s.Column})
 		}
 		if request.Check {
-			e.database().checkScript(e.reply.Statements)
+			e.connection().CheckScript(reply.Statements, request.Transaction)
 		}
 	case wire.OpNames:
-		e.reply.Names = e.database().names()
+		reply.Names = e.connection().Names(request.Transaction)
 	case wire.OpInspect:
-		e.reply.Inspection = e.database().inspect()
+		reply.Inspection = e.database().Inspect()
 	case wire.OpDefine:
-		e.database().define(request.Procedure)
-	case wire.OpClose:
-		if db := e.db; db != nil {
-			e.db = nil
-			db.close()
-		}
+		e.database().Define(request.Procedure)
 	case wire.OpLabList, wire.OpLabStart, wire.OpLabStep, wire.OpLabCancel:
-		e.askLab(&request)
+		if e.lab == nil {
+			panic(database.ProtocolError("UnknownOperation", "this engine was built without the lab"))
+		}
+		e.lab(e.host, *request, reply)
 	default:
-		panic(protocolError("UnknownOperation", "there is no operation %.40q", request.Op))
+		panic(database.ProtocolError("UnknownOperation", "there is no operation %.40q", request.Op))
 	}
 }
 
-func (e *Engine) database() *database {
-	switch {
-	case e.db == nil:
-		panic(protocolError("NotOpen", "no database is open"))
-	case e.db.lost != nil:
-		panic(e.db.lost)
+func (e *Engine) database() *connection.Manager {
+	if e.db == nil {
+		panic(database.ProtocolError("NotOpen", "no database is open"))
 	}
 	return e.db
 }
 
-func protocolError(code, format string, args ...any) *fault.Error {
-	return fault.New(fault.Protocol, code, format, args...)
+func (e *Engine) connection() *connection.Connection {
+	return e.database().Connection(e.request.Connection)
+}
+
+func (e *Engine) close() {
+	if db := e.db; db != nil {
+		e.db = nil
+		db.Close()
+	}
 }

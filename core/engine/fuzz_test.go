@@ -1,6 +1,8 @@
 package engine_test
 
 import (
+	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -10,6 +12,7 @@ import (
 	"github.com/ebbgraph/ebb/agtype/govalue"
 	"github.com/ebbgraph/ebb/core/engine"
 	"github.com/ebbgraph/ebb/core/wire"
+	"github.com/ebbgraph/ebb/executor/hostio"
 )
 
 // These keep every input quick, whatever it asks for.
@@ -48,7 +51,7 @@ type subject struct {
 }
 
 func newSubject(t *testing.T) subject {
-	s := subject{engine.New(engine.Host{}), t}
+	s := subject{engine.New(hostio.Host{}, nil), t}
 	t.Cleanup(func() { s.send(wire.Request{Op: wire.OpClose}) })
 	require.Nil(t, s.send(wire.Request{Op: wire.OpOpen}).Error)
 	s.must(smallGraph)
@@ -125,9 +128,16 @@ func (s subject) contents() string {
 
 // checkStillWorks first ends whatever the input left going.
 func (s subject) checkStillWorks() {
-	s.send(wire.Request{Op: wire.OpOpen})
-	s.send(wire.Request{Op: wire.OpCancel})
+	s.sendBytes(encode(s.t, wire.Request{Op: wire.OpOpen, MemoryCeiling: fuzzCeiling}))
+	for number := range int64(fuzzSteps) {
+		s.sendBytes(encode(s.t, wire.Request{Op: wire.OpCancel, Statement: number}))
+		s.sendBytes(encode(s.t, wire.Request{Op: wire.OpDisconnect, Connection: number}))
+	}
+	for owner := range int64(2) {
+		s.run(wire.Request{Text: "ROLLBACK", Transaction: owner}, fuzzSteps)
+	}
 	s.must("RESET ALL")
+	s.must("USE main")
 	require.Equal(s.t,
 		s.must("MATCH ()-[r]->() RETURN count(r)"),
 		s.must("MATCH (n) RETURN sum(COUNT { (n)<--() })"))
@@ -189,6 +199,8 @@ func FuzzMessage(f *testing.F) {
 		default:
 			s.sendBytes(message)
 		}
+		s.sendBytes(encode(t, wire.Request{Op: wire.OpCancel, Statement: request.Statement}))
+		s.run(wire.Request{Text: "ROLLBACK", Transaction: request.Transaction}, fuzzSteps)
 		s.checkStillWorks()
 	})
 }
@@ -209,6 +221,33 @@ func FuzzRequests(f *testing.F) {
 				request.Params = value
 			}
 			s.send(request)
+		}
+		s.checkStillWorks()
+	})
+}
+
+// FuzzConnections interleaves statements on three connections: one request for each two bytes of the script.
+func FuzzConnections(f *testing.F) {
+	texts := append([]string{"BEGIN", "BEGIN READ ONLY", "COMMIT", "ROLLBACK", "SAVEPOINT s", "ROLLBACK TO s", "USE g", "DROP GRAPH g",
+		"PREPARE p AS MATCH (a), (b), (c) RETURN a, b, c", "EXECUTE p", "DEALLOCATE p", "VACUUM"}, statementSeeds...)
+	random := rand.NewChaCha8([32]byte{})
+	for range 200 {
+		script := make([]byte, 120)
+		_, _ = random.Read(script) // it cannot fail
+		f.Add(script)
+	}
+	ops := []wire.Op{wire.OpStart, wire.OpStart, wire.OpStart, wire.OpStep, wire.OpStep, wire.OpStep, wire.OpCancel, wire.OpPrepare, wire.OpInspect, wire.OpReset}
+	params := sampleParams(f)
+	f.Fuzz(func(t *testing.T, script []byte) {
+		s := newSubject(t)
+		s.send(wire.Request{Op: wire.OpConnect})
+		s.send(wire.Request{Op: wire.OpConnect, Role: "guest"})
+		for pair := range slices.Chunk(script[:min(len(script), 200)&^1], 2) {
+			a, b := int64(pair[0]), int64(pair[1])
+			s.send(wire.Request{
+				Op: ops[a%10], Statement: a / 10 % 5, Connection: a / 50 % 3, Transaction: b / 224,
+				Text: texts[int(b)%len(texts)], Params: params, Budget: 1 + b*b/32, Sample: b%2 == 0,
+			})
 		}
 		s.checkStillWorks()
 	})

@@ -11,8 +11,8 @@ import (
 	"github.com/tinylib/msgp/msgp"
 
 	"github.com/ebbgraph/ebb/agtype/fault"
-	"github.com/ebbgraph/ebb/core/engine"
 	"github.com/ebbgraph/ebb/core/wire"
+	"github.com/ebbgraph/ebb/executor/hostio"
 )
 
 var experiments = []*experiment{&writeMemory, &tuplestores, &freeOrReset, &plannerPaths, &lazyStart, &compare}
@@ -24,8 +24,8 @@ type Lab struct {
 	stop    func()
 }
 
-// Answer is an engine.Host's Lab.
-func (l *Lab) Answer(host engine.Host, request wire.Request, reply *wire.Reply) {
+// Answer is an engine.Lab.
+func (l *Lab) Answer(host hostio.Host, request wire.Request, reply *wire.Reply) {
 	switch request.Op {
 	case wire.OpLabList:
 		for _, e := range experiments {
@@ -44,7 +44,7 @@ func (l *Lab) Answer(host engine.Host, request wire.Request, reply *wire.Reply) 
 	}
 }
 
-func (l *Lab) start(host engine.Host, request *wire.Request) {
+func (l *Lab) start(host hostio.Host, request *wire.Request) {
 	if l.running != nil {
 		panic(fault.New(fault.Protocol, "Busy", "an experiment is still running: step it to its end, or cancel it"))
 	}

@@ -11,9 +11,9 @@ import (
 	"github.com/tinylib/msgp/msgp"
 
 	"github.com/ebbgraph/ebb/agtype/fault"
-	"github.com/ebbgraph/ebb/core/engine"
 	"github.com/ebbgraph/ebb/core/lab/report"
 	"github.com/ebbgraph/ebb/core/wire"
+	"github.com/ebbgraph/ebb/executor/hostio"
 	"github.com/ebbgraph/ebb/lexer"
 )
 
@@ -25,7 +25,7 @@ func runCase(fixture string, run func(*trial)) *session {
 			cases: []trialCase{{label: "case", fixture: fixture, run: run}},
 		}
 	}}
-	s := newSession(engine.Host{}, e, e.readArguments(nil))
+	s := newSession(hostio.Host{}, e, e.readArguments(nil))
 	s.leastTimed = 0
 	s.run(func(struct{}) bool { return true })
 	return s

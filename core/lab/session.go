@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/ebbgraph/ebb/agtype/fault"
-	"github.com/ebbgraph/ebb/core/engine"
+	"github.com/ebbgraph/ebb/core/internal/connection"
 	"github.com/ebbgraph/ebb/core/lab/report"
 	"github.com/ebbgraph/ebb/core/wire"
 	"github.com/ebbgraph/ebb/executor/hostio"
@@ -18,7 +18,7 @@ const stepTime = 25 * time.Millisecond
 // session is one experiment, from its start to its report. It runs as a coroutine.
 type session struct {
 	design
-	host       engine.Host
+	host       hostio.Host
 	image      hostio.Storage // what each database starts from, or nil
 	experiment *experiment
 	arguments  arguments
@@ -40,7 +40,7 @@ type session struct {
 // stopped unwinds a session: with the error that ends it, or with nil if it is cancelled.
 type stopped struct{ failure *wire.Error }
 
-func newSession(host engine.Host, e *experiment, given arguments) *session {
+func newSession(host hostio.Host, e *experiment, given arguments) *session {
 	s := &session{design: e.design(given), host: host, experiment: e, arguments: given}
 	if e.TakesDatabase {
 		s.image = readImage(host.Storage)
@@ -135,7 +135,7 @@ func (s *session) runOnce(c *trialCase, variant int, warmUp bool) *trial {
 
 // onFreshDatabase gives every run the same start, which is why byte counts repeat exactly.
 func (t *trial) onFreshDatabase(c *trialCase) {
-	t.db = engine.NewSandbox(t.host, t.image)
+	t.db = connection.NewSandbox(hostio.Host{Files: t.host.Files, Temp: t.host.Temp, Storage: t.image})
 	defer func() {
 		t.db.Close()
 		t.db = nil

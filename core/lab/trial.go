@@ -3,7 +3,7 @@ package lab
 import (
 	"time"
 
-	"github.com/ebbgraph/ebb/core/engine"
+	"github.com/ebbgraph/ebb/core/internal/connection"
 	"github.com/ebbgraph/ebb/core/lab/report"
 	"github.com/ebbgraph/ebb/core/wire"
 	"github.com/ebbgraph/ebb/executor/batch"
@@ -15,7 +15,7 @@ type trial struct {
 	*session
 	variant int
 	warmUp  bool
-	db      *engine.Sandbox
+	db      *connection.Sandbox
 
 	readings []reading
 	timed    time.Duration

@@ -18,7 +18,7 @@ import (
 func Start(host hostio.Host) (client.Transport, error) {
 	t := &transport{requests: make(chan []byte), replies: make(chan []byte)}
 	go func() {
-		instance := engine.New(engine.Host{Files: host.Files, Temp: host.Temp, Storage: host.Storage, Lab: new(lab.Lab).Answer})
+		instance := engine.New(host, new(lab.Lab).Answer)
 		for request := range t.requests {
 			t.replies <- instance.Handle(request)
 		}

@@ -3,16 +3,36 @@ package sqldriver
 import (
 	"context"
 	"database/sql/driver"
+	"errors"
 
 	"github.com/ebbgraph/ebb/core"
+	"github.com/ebbgraph/ebb/core/client"
 )
 
 // conn is one of a pool's connections. database/sql gives it to one goroutine at a time.
 type conn struct {
 	db      *core.DB
-	ownsDB  bool
-	outside *readers     // the pool's open rows, but for those in a transaction
+	readers *readers     // the pool's open rows
 	tx      *transaction // or nil
+}
+
+func newConn(db *core.DB, pool *readers) *conn {
+	(*client.Conn)(db).OnWait(pool.hurry)
+	return &conn{db: db, readers: pool}
+}
+
+// runner is a connection or its transaction.
+type runner interface {
+	Stream(ctx context.Context, text string, params map[string]any, options ...core.QueryOption) (*core.Rows, error)
+	Prepare(ctx context.Context, text string) (*core.Stmt, error)
+	Stmt(s *core.Stmt) *core.Stmt
+}
+
+func (c *conn) runner() runner {
+	if c.tx != nil {
+		return (*core.Tx)(c.tx.held)
+	}
+	return c.db
 }
 
 // database/sql does without these if their signatures are wrong, and says nothing.
@@ -23,35 +43,25 @@ var _ interface {
 	driver.QueryerContext
 	driver.NamedValueChecker
 	driver.Pinger
+	driver.SessionResetter
 } = (*conn)(nil)
 
 func (c *conn) QueryContext(ctx context.Context, text string, args []driver.NamedValue) (driver.Rows, error) {
-	return c.query(ctx, func(tx *core.Tx) (*core.Rows, error) { return tx.Stream(ctx, text, parameters(args)) })
+	return c.newRows(c.runner().Stream(ctx, text, parameters(args)))
 }
 
 func (c *conn) ExecContext(ctx context.Context, script string, args []driver.NamedValue) (driver.Result, error) {
-	return c.exec(ctx, func(tx *core.Tx) (result, error) { return runScript(ctx, tx, script, parameters(args)) })
+	affected, err := runScript(ctx, c.runner(), script, parameters(args))
+	return affected, c.endCall(err)
 }
 
-func (c *conn) query(ctx context.Context, start func(*core.Tx) (*core.Rows, error)) (driver.Rows, error) {
-	turn, err := c.takeTurn(ctx)
-	if err != nil {
-		return nil, err
+// ResetSession keeps one user of the pool from inheriting another's role, graph or settings.
+func (c *conn) ResetSession(ctx context.Context) error {
+	// database/sql would use the connection in spite of any other error.
+	if (*client.Conn)(c.db).Reset(context.WithoutCancel(ctx)) != nil {
+		return driver.ErrBadConn
 	}
-	source, err := start(turn.Tx)
-	if err != nil {
-		return nil, turn.end(err)
-	}
-	return newRows(source, turn)
-}
-
-func (c *conn) exec(ctx context.Context, run func(*core.Tx) (result, error)) (driver.Result, error) {
-	turn, err := c.takeTurn(ctx)
-	if err != nil {
-		return nil, err
-	}
-	affected, err := run(turn.Tx)
-	return affected, turn.end(err)
+	return nil
 }
 
 // CheckNamedValue lets lists, maps and the rest through, for core to convert.
@@ -68,11 +78,8 @@ func (c *conn) Ping(ctx context.Context) error {
 }
 
 func (c *conn) Close() error {
-	if c.ownsDB {
-		return c.db.Close()
-	}
 	if c.tx != nil {
-		return c.tx.Rollback()
+		return errors.Join(c.tx.Rollback(), c.db.Close())
 	}
-	return nil
+	return c.db.Close()
 }

@@ -5,16 +5,17 @@
 //	db, err := sql.Open("ebb", "graph.ebb?files=data")  // kept in a file
 //
 // The name is a path, then after a question mark any of files, role and
-// memory_ceiling, as in [core.Options].
+// memory_ceiling, as in [core.Options]; graph; and the name of any setting.
 //
-// A sql.DB is one database. Its connections share it, with its settings and the graph
-// in use, and take turns: a transaction keeps all others waiting until it ends.
+// A sql.DB is one database. Each of its connections has a role, settings and a graph in
+// use of its own, which go back to those of the name when the pool reuses it.
 package sqldriver
 
 import (
 	"context"
 	"database/sql"
 	"database/sql/driver"
+	"errors"
 	"fmt"
 	"log/slog"
 	"net/url"
@@ -23,35 +24,50 @@ import (
 	"sync"
 
 	"github.com/ebbgraph/ebb/core"
+	"github.com/ebbgraph/ebb/core/internal/connection"
 )
 
 func init() { sql.Register("ebb", ebbDriver{}) }
 
-// OpenDB puts database/sql in front of a database from core.Open or host.Open.
-// Closing the result leaves db open.
-func OpenDB(db *core.DB) *sql.DB { return sql.OpenDB(&connector{db: db, borrowed: true}) }
+// OpenDB puts database/sql in front of a database from core.Open or host.Open. Its
+// connections start with the options, if any are given. Closing the result leaves db open.
+func OpenDB(db *core.DB, options ...core.ConnectOptions) *sql.DB {
+	pool := &connector{db: db, borrowed: true}
+	if len(options) > 0 {
+		pool.start = options[len(options)-1]
+	}
+	return sql.OpenDB(pool)
+}
 
 type ebbDriver struct{}
 
 // Open is for drivers that wrap this one. The connection has a database to itself.
 func (ebbDriver) Open(name string) (driver.Conn, error) {
-	options, err := parseName(name)
+	pool, err := parseName(name)
 	if err != nil {
 		return nil, err
 	}
-	db, err := open(options)
+	c, err := pool.connect(context.Background())
 	if err != nil {
-		return nil, err
+		return nil, errors.Join(err, pool.Close())
 	}
-	return &conn{db: db, outside: new(readers), ownsDB: true}, nil
+	return soleConn{c, pool}, nil
 }
 
+// soleConn closes its database with it.
+type soleConn struct {
+	*conn
+	pool *connector
+}
+
+func (c soleConn) Close() error { return errors.Join(c.conn.Close(), c.pool.Close()) }
+
 func (ebbDriver) OpenConnector(name string) (driver.Connector, error) {
-	options, err := parseName(name)
+	pool, err := parseName(name)
 	if err != nil {
 		return nil, err
 	}
-	return &connector{options: options}, nil
+	return pool, nil
 }
 
 // open logs the database's warning, because database/sql has no way to return one.
@@ -63,19 +79,21 @@ func open(options core.Options) (*core.DB, error) {
 	return db, err
 }
 
-func parseName(name string) (options core.Options, err error) {
+func parseName(name string) (*connector, error) {
+	pool := &connector{start: core.ConnectOptions{Settings: map[string]string{}}}
+	options := &pool.options
 	path, query, _ := strings.Cut(name, "?")
 	if path != ":memory:" {
 		options.Path = path
 	}
 	values, err := url.ParseQuery(query)
 	if err != nil {
-		return options, fmt.Errorf("cannot read the options in %q: %w", name, err)
+		return nil, fmt.Errorf("cannot read the options in %q: %w", name, err)
 	}
 	for key, given := range values {
 		// An unset variable must not give the owner's rights.
 		if len(given) > 1 || given[0] == "" {
-			return options, fmt.Errorf("the option %q needs exactly one value", key)
+			return nil, fmt.Errorf("the option %q needs exactly one value", key)
 		}
 		switch key {
 		case "files":
@@ -84,27 +102,41 @@ func parseName(name string) (options core.Options, err error) {
 			options.Role = given[0]
 		case "memory_ceiling":
 			if options.MemoryCeiling, err = strconv.ParseInt(given[0], 10, 64); err != nil {
-				return options, fmt.Errorf("memory_ceiling must be a number of bytes, not %q", given[0])
+				return nil, fmt.Errorf("memory_ceiling must be a number of bytes, not %q", given[0])
 			}
+		case "graph":
+			pool.start.Graph = given[0]
 		default:
-			return options, fmt.Errorf("there is no option %q: choose from files, role and memory_ceiling", key)
+			if !connection.IsSetting(key) {
+				return nil, fmt.Errorf("there is no option %q: choose from files, role, memory_ceiling, graph and the settings", key)
+			}
+			pool.start.Settings[key] = given[0]
 		}
 	}
-	return options, nil
+	return pool, nil
 }
 
 // connector holds the database of a pool, which so outlives idle connections.
 type connector struct {
 	options  core.Options
+	start    core.ConnectOptions
 	borrowed bool
-	outside  readers
+	readers  readers
 
 	mu     sync.Mutex
 	db     *core.DB // opened for the first connection
 	closed bool
 }
 
-func (c *connector) Connect(context.Context) (_ driver.Conn, err error) {
+func (c *connector) Connect(ctx context.Context) (driver.Conn, error) {
+	made, err := c.connect(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return made, nil
+}
+
+func (c *connector) connect(ctx context.Context) (_ *conn, err error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.closed {
@@ -115,7 +147,11 @@ func (c *connector) Connect(context.Context) (_ driver.Conn, err error) {
 			return nil, err
 		}
 	}
-	return &conn{db: c.db, outside: &c.outside}, nil
+	db, err := c.db.Connect(ctx, c.start)
+	if err != nil {
+		return nil, err
+	}
+	return newConn(db, &c.readers), nil
 }
 
 func (*connector) Driver() driver.Driver { return ebbDriver{} }
@@ -124,7 +160,8 @@ func (*connector) Driver() driver.Driver { return ebbDriver{} }
 func (c *connector) Close() error {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.closed = true; c.db == nil || c.borrowed {
+	c.closed = true
+	if c.db == nil || c.borrowed {
 		return nil
 	}
 	return c.db.Close()

@@ -19,9 +19,9 @@ func (result) LastInsertId() (int64, error) {
 }
 
 // runScript stops at the first failure, whose place it gives within the script.
-func runScript(ctx context.Context, tx *core.Tx, script string, params map[string]any) (total result, _ error) {
+func runScript(ctx context.Context, on runner, script string, params map[string]any) (total result, _ error) {
 	for _, statement := range lexer.Split(script) {
-		affected, err := discardRows(tx.Stream(ctx, statement.Text, params))
+		affected, err := discardRows(on.Stream(ctx, statement.Text, params))
 		if failure, ok := errors.AsType[*core.Error](err); ok && failure.Line > 0 {
 			if failure.Line == 1 {
 				failure.Column += statement.Column - 1

@@ -10,10 +10,10 @@ import (
 	"github.com/ebbgraph/ebb/core"
 )
 
-// readers are the rows that hold a turn.
+// readers are a pool's rows whose statements are still running.
 type readers struct{ open sync.Map }
 
-// hurry has them read their statements to the end. The caller wants the turn, and may be
+// hurry has them read their statements to the end. The caller waits for them, and may be
 // in the very loop that reads them: programs for database/sql expect that to work.
 func (r *readers) hurry() {
 	for key := range r.open.Range {
@@ -23,26 +23,29 @@ func (r *readers) hurry() {
 	}
 }
 
-// rows streams a result for as long as nobody else wants the database.
+// rows streams a result for as long as nobody waits for it.
 type rows struct {
 	columns []string
 	hurried atomic.Bool
 
 	mu     sync.Mutex
 	source *core.Rows // nil once the statement has ended
-	turn   turn
+	conn   *conn
 	ahead  [][]any
 	err    error
 }
 
-func newRows(source *core.Rows, turn turn) (driver.Rows, error) {
-	r := &rows{columns: source.Columns(), source: source, turn: turn}
-	// With a row in hand, an early failure is Query's own, and a statement with no rows has ended.
-	if r.fetch(true); r.err != nil {
-		return nil, r.err
+func (c *conn) newRows(source *core.Rows, err error) (driver.Rows, error) {
+	if err != nil {
+		return nil, c.endCall(err)
 	}
+	r := &rows{columns: source.Columns(), source: source, conn: c}
+	// With a row in hand, an early failure is Query's own, and a statement with no rows has ended.
+	r.fetch(true)
 	if r.source != nil {
-		turn.readers.open.Store(r, nil)
+		c.readers.open.Store(r, nil)
+	} else if err := c.endCall(r.err); err != nil {
+		return nil, err
 	}
 	return r, nil
 }
@@ -53,8 +56,8 @@ func (r *rows) fetch(keep bool) bool {
 	case r.source == nil:
 		return false
 	case !r.source.Next():
-		r.turn.readers.open.Delete(r)
-		r.source, r.err = nil, r.turn.end(r.source.Err())
+		r.conn.readers.open.Delete(r)
+		r.source, r.err = nil, r.source.Err()
 		return false
 	case keep:
 		if values := r.source.Values(); values != nil {

@@ -23,27 +23,24 @@ func (c *conn) Prepare(text string) (driver.Stmt, error) {
 }
 
 func (c *conn) PrepareContext(ctx context.Context, text string) (driver.Stmt, error) {
-	turn, err := c.takeTurn(ctx)
+	prepared, err := c.runner().Prepare(ctx, text)
 	if err != nil {
-		return nil, err
-	}
-	prepared, err := turn.Prepare(ctx, text)
-	if err := turn.end(err); err != nil {
 		return nil, err
 	}
 	return stmt{c, prepared}, nil
 }
 
+func (s stmt) stream(ctx context.Context, args []driver.NamedValue) (*core.Rows, error) {
+	return s.conn.runner().Stmt(s.prepared).Stream(ctx, parameters(args))
+}
+
 func (s stmt) QueryContext(ctx context.Context, args []driver.NamedValue) (driver.Rows, error) {
-	return s.conn.query(ctx, func(tx *core.Tx) (*core.Rows, error) {
-		return tx.Stmt(s.prepared).Stream(ctx, parameters(args))
-	})
+	return s.conn.newRows(s.stream(ctx, args))
 }
 
 func (s stmt) ExecContext(ctx context.Context, args []driver.NamedValue) (driver.Result, error) {
-	return s.conn.exec(ctx, func(tx *core.Tx) (result, error) {
-		return discardRows(tx.Stmt(s.prepared).Stream(ctx, parameters(args)))
-	})
+	affected, err := discardRows(s.stream(ctx, args))
+	return affected, s.conn.endCall(err)
 }
 
 func (s stmt) Query(args []driver.Value) (driver.Rows, error) {

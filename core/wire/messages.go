@@ -5,21 +5,29 @@
 // The messages are the module's ABI.
 package wire
 
+import "time"
+
 //go:generate go tool msgp -io=false -tests=false
 
 // The operations of a Request.
 const (
 	// OpOpen opens the instance's one database.
 	OpOpen = "open"
+	// OpConnect makes another Connection, with a Role, a Graph and Settings of its own.
+	OpConnect = "connect"
+	// OpReset makes a Connection as it was when it connected.
+	OpReset = "reset"
+	// OpDisconnect rolls back what a Connection has under way, and frees it.
+	OpDisconnect = "disconnect"
 	// OpPrepare checks the statement in Text, and gives it a Handle.
 	OpPrepare = "prepare"
 	// OpDeallocate forgets a Handle.
 	OpDeallocate = "deallocate"
 	// OpStart begins the statement in Text, or the one with a Handle, and takes its first step.
 	OpStart = "start"
-	// OpStep continues the running statement.
+	// OpStep continues a Statement.
 	OpStep = "step"
-	// OpCancel stops the running statement, if any, and rolls it back.
+	// OpCancel stops a Statement, if it is running, and rolls it back.
 	OpCancel = "cancel"
 	// OpSplit cuts the script in Text into statements.
 	OpSplit = "split"
@@ -32,6 +40,10 @@ const (
 	// OpClose gives the database's memory back.
 	OpClose = "close"
 )
+
+// PollInterval is the longest that a host leaves a waiting statement without a step. Those
+// steps apply the timeouts, of the statement and of whatever it waits for.
+const PollInterval = 100 * time.Millisecond
 
 // The states of a transaction that BEGIN has opened.
 const (
@@ -54,11 +66,21 @@ const (
 type Request struct {
 	Op Op `msg:"op"`
 
+	// Connection is zero for the first, which OpOpen makes.
+	Connection int64 `msg:"connection,omitempty"`
+	// Statement is the host's number for a statement, an open, a save or a prepare, until its last reply.
+	Statement int64 `msg:"statement,omitempty"`
+	// Transaction is the host's number for one. Statements of the connection with another wait until it ends.
+	Transaction int64 `msg:"transaction,omitempty"`
+
 	// MemoryCeiling, for OpOpen, is the most that memory_limit can be set to.
 	// Zero means the default.
 	MemoryCeiling int64 `msg:"memory_ceiling,omitempty"`
-	// Role, for OpOpen, is a role that the connection takes and cannot leave.
+	// Role, for OpOpen and OpConnect, is a role that the connection takes and cannot leave.
 	Role string `msg:"role,omitempty"`
+	// Graph and Settings, for OpConnect, are what the connection starts with.
+	Graph    string            `msg:"graph,omitempty"`
+	Settings map[string]string `msg:"settings,omitempty"`
 
 	// Salvage, for OpOpen, takes the whole commits of a damaged file to load from. The Warning says what is missing.
 	Salvage bool `msg:"salvage,omitempty"`
@@ -72,7 +94,7 @@ type Request struct {
 	Procedure *Procedure `msg:"procedure,omitempty"`
 
 	// Budget is the work that this step may do, in units of about one row through
-	// one operator. Zero means the default.
+	// one operator. Zero means the default, or for OpOpen, OpSave, OpPrepare and OpCancel, no end.
 	Budget int64 `msg:"budget,omitempty"`
 	// Sample asks for a memory sample with the reply.
 	Sample bool `msg:"sample,omitempty"`
@@ -112,7 +134,17 @@ type Reply struct {
 	// Warning, for OpOpen, is something about the database's file that its user should know.
 	Warning string `msg:"warning,omitempty"`
 
-	// Columns comes with a statement's first reply.
+	// Connection answers OpConnect.
+	Connection int64 `msg:"connection,omitempty"`
+	// Waiting is set while a statement has not had its turn. Step it when it is Ready, or after PollInterval.
+	Waiting bool `msg:"waiting,omitempty"`
+	// Ready lists the waiting statements whose turn this request has brought.
+	Ready []int64 `msg:"ready,omitempty"`
+	// Started is set once a statement has its turn and has been parsed, and Shared if it only reads.
+	Started bool `msg:"started,omitempty"`
+	Shared  bool `msg:"shared,omitempty"`
+
+	// Columns comes with the first reply that is Started.
 	Columns []string `msg:"columns,omitempty"`
 	// Graphs comes with Columns, if NameGraphs asked for it.
 	Graphs []GraphName `msg:"graphs,omitempty"`

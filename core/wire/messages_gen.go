@@ -896,8 +896,8 @@ func (z *Procedure) Msgsize() (s int) {
 func (z *Reply) MarshalMsg(b []byte) (o []byte, err error) {
 	o = msgp.Require(b, z.Msgsize())
 	// check for omitted fields
-	zb0001Len := uint32(19)
-	var zb0001Mask uint32 /* 19 bits */
+	zb0001Len := uint32(24)
+	var zb0001Mask uint32 /* 24 bits */
 	_ = zb0001Mask
 	if z.Error == nil {
 		zb0001Len--
@@ -907,69 +907,89 @@ func (z *Reply) MarshalMsg(b []byte) (o []byte, err error) {
 		zb0001Len--
 		zb0001Mask |= 0x2
 	}
-	if z.Columns == nil {
+	if z.Connection == 0 {
 		zb0001Len--
 		zb0001Mask |= 0x4
 	}
-	if z.Graphs == nil {
+	if z.Waiting == false {
 		zb0001Len--
 		zb0001Mask |= 0x8
 	}
-	if z.Rows == nil {
+	if z.Ready == nil {
 		zb0001Len--
 		zb0001Mask |= 0x10
 	}
-	if z.RowCount == 0 {
+	if z.Started == false {
 		zb0001Len--
 		zb0001Mask |= 0x20
 	}
-	if z.Work == 0 {
+	if z.Shared == false {
 		zb0001Len--
 		zb0001Mask |= 0x40
 	}
-	if z.Sample == nil {
+	if z.Columns == nil {
+		zb0001Len--
+		zb0001Mask |= 0x80
+	}
+	if z.Graphs == nil {
 		zb0001Len--
 		zb0001Mask |= 0x100
 	}
-	if z.Done == false {
+	if z.Rows == nil {
 		zb0001Len--
 		zb0001Mask |= 0x200
 	}
-	if z.Memory == nil {
+	if z.RowCount == 0 {
 		zb0001Len--
 		zb0001Mask |= 0x400
 	}
-	if z.Plan == nil {
+	if z.Work == 0 {
 		zb0001Len--
 		zb0001Mask |= 0x800
 	}
-	if z.Inspection == nil {
-		zb0001Len--
-		zb0001Mask |= 0x1000
-	}
-	if z.Transaction == "" {
+	if z.Sample == nil {
 		zb0001Len--
 		zb0001Mask |= 0x2000
 	}
-	if z.BlocksTaken == 0 {
+	if z.Done == false {
 		zb0001Len--
 		zb0001Mask |= 0x4000
 	}
-	if z.Handle == 0 {
+	if z.Memory == nil {
 		zb0001Len--
 		zb0001Mask |= 0x8000
 	}
-	if z.Parameters == nil {
+	if z.Plan == nil {
 		zb0001Len--
 		zb0001Mask |= 0x10000
 	}
-	if z.Statements == nil {
+	if z.Inspection == nil {
 		zb0001Len--
 		zb0001Mask |= 0x20000
 	}
-	if z.Names == nil {
+	if z.Transaction == "" {
 		zb0001Len--
 		zb0001Mask |= 0x40000
+	}
+	if z.BlocksTaken == 0 {
+		zb0001Len--
+		zb0001Mask |= 0x80000
+	}
+	if z.Handle == 0 {
+		zb0001Len--
+		zb0001Mask |= 0x100000
+	}
+	if z.Parameters == nil {
+		zb0001Len--
+		zb0001Mask |= 0x200000
+	}
+	if z.Statements == nil {
+		zb0001Len--
+		zb0001Mask |= 0x400000
+	}
+	if z.Names == nil {
+		zb0001Len--
+		zb0001Mask |= 0x800000
 	}
 	// variable map header, size zb0001Len
 	o = msgp.AppendMapHeader(o, zb0001Len)
@@ -995,38 +1015,66 @@ func (z *Reply) MarshalMsg(b []byte) (o []byte, err error) {
 			o = msgp.AppendString(o, z.Warning)
 		}
 		if (zb0001Mask & 0x4) == 0 { // if not omitted
+			// string "connection"
+			o = append(o, 0xaa, 0x63, 0x6f, 0x6e, 0x6e, 0x65, 0x63, 0x74, 0x69, 0x6f, 0x6e)
+			o = msgp.AppendInt64(o, z.Connection)
+		}
+		if (zb0001Mask & 0x8) == 0 { // if not omitted
+			// string "waiting"
+			o = append(o, 0xa7, 0x77, 0x61, 0x69, 0x74, 0x69, 0x6e, 0x67)
+			o = msgp.AppendBool(o, z.Waiting)
+		}
+		if (zb0001Mask & 0x10) == 0 { // if not omitted
+			// string "ready"
+			o = append(o, 0xa5, 0x72, 0x65, 0x61, 0x64, 0x79)
+			o = msgp.AppendArrayHeader(o, uint32(len(z.Ready)))
+			for za0001 := range z.Ready {
+				o = msgp.AppendInt64(o, z.Ready[za0001])
+			}
+		}
+		if (zb0001Mask & 0x20) == 0 { // if not omitted
+			// string "started"
+			o = append(o, 0xa7, 0x73, 0x74, 0x61, 0x72, 0x74, 0x65, 0x64)
+			o = msgp.AppendBool(o, z.Started)
+		}
+		if (zb0001Mask & 0x40) == 0 { // if not omitted
+			// string "shared"
+			o = append(o, 0xa6, 0x73, 0x68, 0x61, 0x72, 0x65, 0x64)
+			o = msgp.AppendBool(o, z.Shared)
+		}
+		if (zb0001Mask & 0x80) == 0 { // if not omitted
 			// string "columns"
 			o = append(o, 0xa7, 0x63, 0x6f, 0x6c, 0x75, 0x6d, 0x6e, 0x73)
 			o = msgp.AppendArrayHeader(o, uint32(len(z.Columns)))
-			for za0001 := range z.Columns {
-				o = msgp.AppendString(o, z.Columns[za0001])
+			for za0002 := range z.Columns {
+				o = msgp.AppendString(o, z.Columns[za0002])
 			}
 		}
-		if (zb0001Mask & 0x8) == 0 { // if not omitted
+		if (zb0001Mask & 0x100) == 0 { // if not omitted
 			// string "graphs"
 			o = append(o, 0xa6, 0x67, 0x72, 0x61, 0x70, 0x68, 0x73)
 			o = msgp.AppendArrayHeader(o, uint32(len(z.Graphs)))
-			for za0002 := range z.Graphs {
+			for za0003 := range z.Graphs {
 				// map header, size 2
 				// string "name"
 				o = append(o, 0x82, 0xa4, 0x6e, 0x61, 0x6d, 0x65)
-				o = msgp.AppendString(o, z.Graphs[za0002].Name)
+				o = msgp.AppendString(o, z.Graphs[za0003].Name)
 				// string "serial"
 				o = append(o, 0xa6, 0x73, 0x65, 0x72, 0x69, 0x61, 0x6c)
-				o = msgp.AppendInt64(o, z.Graphs[za0002].Serial)
+				o = msgp.AppendInt64(o, z.Graphs[za0003].Serial)
 			}
 		}
-		if (zb0001Mask & 0x10) == 0 { // if not omitted
+		if (zb0001Mask & 0x200) == 0 { // if not omitted
 			// string "rows"
 			o = append(o, 0xa4, 0x72, 0x6f, 0x77, 0x73)
 			o = msgp.AppendBytes(o, z.Rows)
 		}
-		if (zb0001Mask & 0x20) == 0 { // if not omitted
+		if (zb0001Mask & 0x400) == 0 { // if not omitted
 			// string "row_count"
 			o = append(o, 0xa9, 0x72, 0x6f, 0x77, 0x5f, 0x63, 0x6f, 0x75, 0x6e, 0x74)
 			o = msgp.AppendInt(o, z.RowCount)
 		}
-		if (zb0001Mask & 0x40) == 0 { // if not omitted
+		if (zb0001Mask & 0x800) == 0 { // if not omitted
 			// string "work"
 			o = append(o, 0xa4, 0x77, 0x6f, 0x72, 0x6b)
 			o = msgp.AppendInt64(o, z.Work)
@@ -1038,7 +1086,7 @@ func (z *Reply) MarshalMsg(b []byte) (o []byte, err error) {
 			err = msgp.WrapError(err, "Changes")
 			return
 		}
-		if (zb0001Mask & 0x100) == 0 { // if not omitted
+		if (zb0001Mask & 0x2000) == 0 { // if not omitted
 			// string "sample"
 			o = append(o, 0xa6, 0x73, 0x61, 0x6d, 0x70, 0x6c, 0x65)
 			if z.Sample == nil {
@@ -1051,12 +1099,12 @@ func (z *Reply) MarshalMsg(b []byte) (o []byte, err error) {
 				}
 			}
 		}
-		if (zb0001Mask & 0x200) == 0 { // if not omitted
+		if (zb0001Mask & 0x4000) == 0 { // if not omitted
 			// string "done"
 			o = append(o, 0xa4, 0x64, 0x6f, 0x6e, 0x65)
 			o = msgp.AppendBool(o, z.Done)
 		}
-		if (zb0001Mask & 0x400) == 0 { // if not omitted
+		if (zb0001Mask & 0x8000) == 0 { // if not omitted
 			// string "memory"
 			o = append(o, 0xa6, 0x6d, 0x65, 0x6d, 0x6f, 0x72, 0x79)
 			if z.Memory == nil {
@@ -1069,7 +1117,7 @@ func (z *Reply) MarshalMsg(b []byte) (o []byte, err error) {
 				}
 			}
 		}
-		if (zb0001Mask & 0x800) == 0 { // if not omitted
+		if (zb0001Mask & 0x10000) == 0 { // if not omitted
 			// string "plan"
 			o = append(o, 0xa4, 0x70, 0x6c, 0x61, 0x6e)
 			if z.Plan == nil {
@@ -1082,7 +1130,7 @@ func (z *Reply) MarshalMsg(b []byte) (o []byte, err error) {
 				}
 			}
 		}
-		if (zb0001Mask & 0x1000) == 0 { // if not omitted
+		if (zb0001Mask & 0x20000) == 0 { // if not omitted
 			// string "inspection"
 			o = append(o, 0xaa, 0x69, 0x6e, 0x73, 0x70, 0x65, 0x63, 0x74, 0x69, 0x6f, 0x6e)
 			if z.Inspection == nil {
@@ -1095,49 +1143,49 @@ func (z *Reply) MarshalMsg(b []byte) (o []byte, err error) {
 				}
 			}
 		}
-		if (zb0001Mask & 0x2000) == 0 { // if not omitted
+		if (zb0001Mask & 0x40000) == 0 { // if not omitted
 			// string "transaction"
 			o = append(o, 0xab, 0x74, 0x72, 0x61, 0x6e, 0x73, 0x61, 0x63, 0x74, 0x69, 0x6f, 0x6e)
 			o = msgp.AppendString(o, z.Transaction)
 		}
-		if (zb0001Mask & 0x4000) == 0 { // if not omitted
+		if (zb0001Mask & 0x80000) == 0 { // if not omitted
 			// string "blocks_taken"
 			o = append(o, 0xac, 0x62, 0x6c, 0x6f, 0x63, 0x6b, 0x73, 0x5f, 0x74, 0x61, 0x6b, 0x65, 0x6e)
 			o = msgp.AppendInt64(o, z.BlocksTaken)
 		}
-		if (zb0001Mask & 0x8000) == 0 { // if not omitted
+		if (zb0001Mask & 0x100000) == 0 { // if not omitted
 			// string "handle"
 			o = append(o, 0xa6, 0x68, 0x61, 0x6e, 0x64, 0x6c, 0x65)
 			o = msgp.AppendInt64(o, z.Handle)
 		}
-		if (zb0001Mask & 0x10000) == 0 { // if not omitted
+		if (zb0001Mask & 0x200000) == 0 { // if not omitted
 			// string "parameters"
 			o = append(o, 0xaa, 0x70, 0x61, 0x72, 0x61, 0x6d, 0x65, 0x74, 0x65, 0x72, 0x73)
 			o = msgp.AppendArrayHeader(o, uint32(len(z.Parameters)))
-			for za0003 := range z.Parameters {
-				o = msgp.AppendString(o, z.Parameters[za0003])
+			for za0004 := range z.Parameters {
+				o = msgp.AppendString(o, z.Parameters[za0004])
 			}
 		}
-		if (zb0001Mask & 0x20000) == 0 { // if not omitted
+		if (zb0001Mask & 0x400000) == 0 { // if not omitted
 			// string "statements"
 			o = append(o, 0xaa, 0x73, 0x74, 0x61, 0x74, 0x65, 0x6d, 0x65, 0x6e, 0x74, 0x73)
 			o = msgp.AppendArrayHeader(o, uint32(len(z.Statements)))
-			for za0004 := range z.Statements {
-				o, err = z.Statements[za0004].MarshalMsg(o)
+			for za0005 := range z.Statements {
+				o, err = z.Statements[za0005].MarshalMsg(o)
 				if err != nil {
-					err = msgp.WrapError(err, "Statements", za0004)
+					err = msgp.WrapError(err, "Statements", za0005)
 					return
 				}
 			}
 		}
-		if (zb0001Mask & 0x40000) == 0 { // if not omitted
+		if (zb0001Mask & 0x800000) == 0 { // if not omitted
 			// string "names"
 			o = append(o, 0xa5, 0x6e, 0x61, 0x6d, 0x65, 0x73)
 			o = msgp.AppendArrayHeader(o, uint32(len(z.Names)))
-			for za0005 := range z.Names {
-				o, err = z.Names[za0005].MarshalMsg(o)
+			for za0006 := range z.Names {
+				o, err = z.Names[za0006].MarshalMsg(o)
 				if err != nil {
-					err = msgp.WrapError(err, "Names", za0005)
+					err = msgp.WrapError(err, "Names", za0006)
 					return
 				}
 			}
@@ -1187,68 +1235,111 @@ func (z *Reply) UnmarshalMsg(bts []byte) (o []byte, err error) {
 				err = msgp.WrapError(err, "Warning")
 				return
 			}
-		case "columns":
+		case "connection":
+			z.Connection, bts, err = msgp.ReadInt64Bytes(bts)
+			if err != nil {
+				err = msgp.WrapError(err, "Connection")
+				return
+			}
+		case "waiting":
+			z.Waiting, bts, err = msgp.ReadBoolBytes(bts)
+			if err != nil {
+				err = msgp.WrapError(err, "Waiting")
+				return
+			}
+		case "ready":
 			var zb0002 uint32
 			zb0002, bts, err = msgp.ReadArrayHeaderBytes(bts)
+			if err != nil {
+				err = msgp.WrapError(err, "Ready")
+				return
+			}
+			if cap(z.Ready) >= int(zb0002) {
+				z.Ready = (z.Ready)[:zb0002]
+			} else {
+				z.Ready = make([]int64, zb0002)
+			}
+			for za0001 := range z.Ready {
+				z.Ready[za0001], bts, err = msgp.ReadInt64Bytes(bts)
+				if err != nil {
+					err = msgp.WrapError(err, "Ready", za0001)
+					return
+				}
+			}
+		case "started":
+			z.Started, bts, err = msgp.ReadBoolBytes(bts)
+			if err != nil {
+				err = msgp.WrapError(err, "Started")
+				return
+			}
+		case "shared":
+			z.Shared, bts, err = msgp.ReadBoolBytes(bts)
+			if err != nil {
+				err = msgp.WrapError(err, "Shared")
+				return
+			}
+		case "columns":
+			var zb0003 uint32
+			zb0003, bts, err = msgp.ReadArrayHeaderBytes(bts)
 			if err != nil {
 				err = msgp.WrapError(err, "Columns")
 				return
 			}
-			if cap(z.Columns) >= int(zb0002) {
-				z.Columns = (z.Columns)[:zb0002]
+			if cap(z.Columns) >= int(zb0003) {
+				z.Columns = (z.Columns)[:zb0003]
 			} else {
-				z.Columns = make([]string, zb0002)
+				z.Columns = make([]string, zb0003)
 			}
-			for za0001 := range z.Columns {
-				z.Columns[za0001], bts, err = msgp.ReadStringBytes(bts)
+			for za0002 := range z.Columns {
+				z.Columns[za0002], bts, err = msgp.ReadStringBytes(bts)
 				if err != nil {
-					err = msgp.WrapError(err, "Columns", za0001)
+					err = msgp.WrapError(err, "Columns", za0002)
 					return
 				}
 			}
 		case "graphs":
-			var zb0003 uint32
-			zb0003, bts, err = msgp.ReadArrayHeaderBytes(bts)
+			var zb0004 uint32
+			zb0004, bts, err = msgp.ReadArrayHeaderBytes(bts)
 			if err != nil {
 				err = msgp.WrapError(err, "Graphs")
 				return
 			}
-			if cap(z.Graphs) >= int(zb0003) {
-				z.Graphs = (z.Graphs)[:zb0003]
+			if cap(z.Graphs) >= int(zb0004) {
+				z.Graphs = (z.Graphs)[:zb0004]
 			} else {
-				z.Graphs = make([]GraphName, zb0003)
+				z.Graphs = make([]GraphName, zb0004)
 			}
-			for za0002 := range z.Graphs {
-				var zb0004 uint32
-				zb0004, bts, err = msgp.ReadMapHeaderBytes(bts)
+			for za0003 := range z.Graphs {
+				var zb0005 uint32
+				zb0005, bts, err = msgp.ReadMapHeaderBytes(bts)
 				if err != nil {
-					err = msgp.WrapError(err, "Graphs", za0002)
+					err = msgp.WrapError(err, "Graphs", za0003)
 					return
 				}
-				for zb0004 > 0 {
-					zb0004--
+				for zb0005 > 0 {
+					zb0005--
 					field, bts, err = msgp.ReadMapKeyZC(bts)
 					if err != nil {
-						err = msgp.WrapError(err, "Graphs", za0002)
+						err = msgp.WrapError(err, "Graphs", za0003)
 						return
 					}
 					switch msgp.UnsafeString(field) {
 					case "name":
-						z.Graphs[za0002].Name, bts, err = msgp.ReadStringBytes(bts)
+						z.Graphs[za0003].Name, bts, err = msgp.ReadStringBytes(bts)
 						if err != nil {
-							err = msgp.WrapError(err, "Graphs", za0002, "Name")
+							err = msgp.WrapError(err, "Graphs", za0003, "Name")
 							return
 						}
 					case "serial":
-						z.Graphs[za0002].Serial, bts, err = msgp.ReadInt64Bytes(bts)
+						z.Graphs[za0003].Serial, bts, err = msgp.ReadInt64Bytes(bts)
 						if err != nil {
-							err = msgp.WrapError(err, "Graphs", za0002, "Serial")
+							err = msgp.WrapError(err, "Graphs", za0003, "Serial")
 							return
 						}
 					default:
 						bts, err = msgp.Skip(bts)
 						if err != nil {
-							err = msgp.WrapError(err, "Graphs", za0002)
+							err = msgp.WrapError(err, "Graphs", za0003)
 							return
 						}
 					}
@@ -1371,59 +1462,59 @@ func (z *Reply) UnmarshalMsg(bts []byte) (o []byte, err error) {
 				return
 			}
 		case "parameters":
-			var zb0005 uint32
-			zb0005, bts, err = msgp.ReadArrayHeaderBytes(bts)
+			var zb0006 uint32
+			zb0006, bts, err = msgp.ReadArrayHeaderBytes(bts)
 			if err != nil {
 				err = msgp.WrapError(err, "Parameters")
 				return
 			}
-			if cap(z.Parameters) >= int(zb0005) {
-				z.Parameters = (z.Parameters)[:zb0005]
+			if cap(z.Parameters) >= int(zb0006) {
+				z.Parameters = (z.Parameters)[:zb0006]
 			} else {
-				z.Parameters = make([]string, zb0005)
+				z.Parameters = make([]string, zb0006)
 			}
-			for za0003 := range z.Parameters {
-				z.Parameters[za0003], bts, err = msgp.ReadStringBytes(bts)
+			for za0004 := range z.Parameters {
+				z.Parameters[za0004], bts, err = msgp.ReadStringBytes(bts)
 				if err != nil {
-					err = msgp.WrapError(err, "Parameters", za0003)
+					err = msgp.WrapError(err, "Parameters", za0004)
 					return
 				}
 			}
 		case "statements":
-			var zb0006 uint32
-			zb0006, bts, err = msgp.ReadArrayHeaderBytes(bts)
+			var zb0007 uint32
+			zb0007, bts, err = msgp.ReadArrayHeaderBytes(bts)
 			if err != nil {
 				err = msgp.WrapError(err, "Statements")
 				return
 			}
-			if cap(z.Statements) >= int(zb0006) {
-				z.Statements = (z.Statements)[:zb0006]
+			if cap(z.Statements) >= int(zb0007) {
+				z.Statements = (z.Statements)[:zb0007]
 			} else {
-				z.Statements = make([]Statement, zb0006)
+				z.Statements = make([]Statement, zb0007)
 			}
-			for za0004 := range z.Statements {
-				bts, err = z.Statements[za0004].UnmarshalMsg(bts)
+			for za0005 := range z.Statements {
+				bts, err = z.Statements[za0005].UnmarshalMsg(bts)
 				if err != nil {
-					err = msgp.WrapError(err, "Statements", za0004)
+					err = msgp.WrapError(err, "Statements", za0005)
 					return
 				}
 			}
 		case "names":
-			var zb0007 uint32
-			zb0007, bts, err = msgp.ReadArrayHeaderBytes(bts)
+			var zb0008 uint32
+			zb0008, bts, err = msgp.ReadArrayHeaderBytes(bts)
 			if err != nil {
 				err = msgp.WrapError(err, "Names")
 				return
 			}
-			if cap(z.Names) >= int(zb0007) {
-				z.Names = (z.Names)[:zb0007]
+			if cap(z.Names) >= int(zb0008) {
+				z.Names = (z.Names)[:zb0008]
 			} else {
-				z.Names = make([]Name, zb0007)
+				z.Names = make([]Name, zb0008)
 			}
-			for za0005 := range z.Names {
-				bts, err = z.Names[za0005].UnmarshalMsg(bts)
+			for za0006 := range z.Names {
+				bts, err = z.Names[za0006].UnmarshalMsg(bts)
 				if err != nil {
-					err = msgp.WrapError(err, "Names", za0005)
+					err = msgp.WrapError(err, "Names", za0006)
 					return
 				}
 			}
@@ -1447,13 +1538,13 @@ func (z *Reply) Msgsize() (s int) {
 	} else {
 		s += z.Error.Msgsize()
 	}
-	s += 8 + msgp.StringPrefixSize + len(z.Warning) + 8 + msgp.ArrayHeaderSize
-	for za0001 := range z.Columns {
-		s += msgp.StringPrefixSize + len(z.Columns[za0001])
+	s += 8 + msgp.StringPrefixSize + len(z.Warning) + 11 + msgp.Int64Size + 8 + msgp.BoolSize + 6 + msgp.ArrayHeaderSize + (len(z.Ready) * (msgp.Int64Size)) + 8 + msgp.BoolSize + 7 + msgp.BoolSize + 8 + msgp.ArrayHeaderSize
+	for za0002 := range z.Columns {
+		s += msgp.StringPrefixSize + len(z.Columns[za0002])
 	}
 	s += 7 + msgp.ArrayHeaderSize
-	for za0002 := range z.Graphs {
-		s += 1 + 5 + msgp.StringPrefixSize + len(z.Graphs[za0002].Name) + 7 + msgp.Int64Size
+	for za0003 := range z.Graphs {
+		s += 1 + 5 + msgp.StringPrefixSize + len(z.Graphs[za0003].Name) + 7 + msgp.Int64Size
 	}
 	s += 5 + msgp.BytesPrefixSize + len(z.Rows) + 10 + msgp.IntSize + 5 + msgp.Int64Size + 8 + z.Changes.Msgsize() + 7
 	if z.Sample == nil {
@@ -1480,16 +1571,16 @@ func (z *Reply) Msgsize() (s int) {
 		s += z.Inspection.Msgsize()
 	}
 	s += 12 + msgp.StringPrefixSize + len(z.Transaction) + 13 + msgp.Int64Size + 7 + msgp.Int64Size + 11 + msgp.ArrayHeaderSize
-	for za0003 := range z.Parameters {
-		s += msgp.StringPrefixSize + len(z.Parameters[za0003])
+	for za0004 := range z.Parameters {
+		s += msgp.StringPrefixSize + len(z.Parameters[za0004])
 	}
 	s += 11 + msgp.ArrayHeaderSize
-	for za0004 := range z.Statements {
-		s += z.Statements[za0004].Msgsize()
+	for za0005 := range z.Statements {
+		s += z.Statements[za0005].Msgsize()
 	}
 	s += 6 + msgp.ArrayHeaderSize
-	for za0005 := range z.Names {
-		s += z.Names[za0005].Msgsize()
+	for za0006 := range z.Names {
+		s += z.Names[za0006].Msgsize()
 	}
 	return
 }
@@ -1498,67 +1589,87 @@ func (z *Reply) Msgsize() (s int) {
 func (z *Request) MarshalMsg(b []byte) (o []byte, err error) {
 	o = msgp.Require(b, z.Msgsize())
 	// check for omitted fields
-	zb0001Len := uint32(15)
-	var zb0001Mask uint16 /* 15 bits */
+	zb0001Len := uint32(20)
+	var zb0001Mask uint32 /* 20 bits */
 	_ = zb0001Mask
-	if z.MemoryCeiling == 0 {
+	if z.Connection == 0 {
 		zb0001Len--
 		zb0001Mask |= 0x2
 	}
-	if z.Role == "" {
+	if z.Statement == 0 {
 		zb0001Len--
 		zb0001Mask |= 0x4
 	}
-	if z.Salvage == false {
+	if z.Transaction == 0 {
 		zb0001Len--
 		zb0001Mask |= 0x8
 	}
-	if z.Text == "" {
+	if z.MemoryCeiling == 0 {
 		zb0001Len--
 		zb0001Mask |= 0x10
 	}
-	if z.Handle == 0 {
+	if z.Role == "" {
 		zb0001Len--
 		zb0001Mask |= 0x20
 	}
-	if z.Params == nil {
+	if z.Graph == "" {
 		zb0001Len--
 		zb0001Mask |= 0x40
 	}
-	if z.Cells == "" {
+	if z.Settings == nil {
 		zb0001Len--
 		zb0001Mask |= 0x80
 	}
-	if z.Procedure == nil {
+	if z.Salvage == false {
 		zb0001Len--
 		zb0001Mask |= 0x100
 	}
-	if z.Budget == 0 {
+	if z.Text == "" {
 		zb0001Len--
 		zb0001Mask |= 0x200
 	}
-	if z.Sample == false {
+	if z.Handle == 0 {
 		zb0001Len--
 		zb0001Mask |= 0x400
 	}
-	if z.InspectFrom == 0 {
+	if z.Params == nil {
 		zb0001Len--
 		zb0001Mask |= 0x800
 	}
-	if z.NameGraphs == false {
+	if z.Cells == "" {
 		zb0001Len--
 		zb0001Mask |= 0x1000
 	}
-	if z.Check == false {
+	if z.Procedure == nil {
 		zb0001Len--
 		zb0001Mask |= 0x2000
 	}
-	if z.RefuseBlock == 0 {
+	if z.Budget == 0 {
 		zb0001Len--
 		zb0001Mask |= 0x4000
 	}
+	if z.Sample == false {
+		zb0001Len--
+		zb0001Mask |= 0x8000
+	}
+	if z.InspectFrom == 0 {
+		zb0001Len--
+		zb0001Mask |= 0x10000
+	}
+	if z.NameGraphs == false {
+		zb0001Len--
+		zb0001Mask |= 0x20000
+	}
+	if z.Check == false {
+		zb0001Len--
+		zb0001Mask |= 0x40000
+	}
+	if z.RefuseBlock == 0 {
+		zb0001Len--
+		zb0001Mask |= 0x80000
+	}
 	// variable map header, size zb0001Len
-	o = append(o, 0x80|uint8(zb0001Len))
+	o = msgp.AppendMapHeader(o, zb0001Len)
 
 	// skip if no fields are to be emitted
 	if zb0001Len != 0 {
@@ -1570,41 +1681,70 @@ func (z *Request) MarshalMsg(b []byte) (o []byte, err error) {
 			return
 		}
 		if (zb0001Mask & 0x2) == 0 { // if not omitted
+			// string "connection"
+			o = append(o, 0xaa, 0x63, 0x6f, 0x6e, 0x6e, 0x65, 0x63, 0x74, 0x69, 0x6f, 0x6e)
+			o = msgp.AppendInt64(o, z.Connection)
+		}
+		if (zb0001Mask & 0x4) == 0 { // if not omitted
+			// string "statement"
+			o = append(o, 0xa9, 0x73, 0x74, 0x61, 0x74, 0x65, 0x6d, 0x65, 0x6e, 0x74)
+			o = msgp.AppendInt64(o, z.Statement)
+		}
+		if (zb0001Mask & 0x8) == 0 { // if not omitted
+			// string "transaction"
+			o = append(o, 0xab, 0x74, 0x72, 0x61, 0x6e, 0x73, 0x61, 0x63, 0x74, 0x69, 0x6f, 0x6e)
+			o = msgp.AppendInt64(o, z.Transaction)
+		}
+		if (zb0001Mask & 0x10) == 0 { // if not omitted
 			// string "memory_ceiling"
 			o = append(o, 0xae, 0x6d, 0x65, 0x6d, 0x6f, 0x72, 0x79, 0x5f, 0x63, 0x65, 0x69, 0x6c, 0x69, 0x6e, 0x67)
 			o = msgp.AppendInt64(o, z.MemoryCeiling)
 		}
-		if (zb0001Mask & 0x4) == 0 { // if not omitted
+		if (zb0001Mask & 0x20) == 0 { // if not omitted
 			// string "role"
 			o = append(o, 0xa4, 0x72, 0x6f, 0x6c, 0x65)
 			o = msgp.AppendString(o, z.Role)
 		}
-		if (zb0001Mask & 0x8) == 0 { // if not omitted
+		if (zb0001Mask & 0x40) == 0 { // if not omitted
+			// string "graph"
+			o = append(o, 0xa5, 0x67, 0x72, 0x61, 0x70, 0x68)
+			o = msgp.AppendString(o, z.Graph)
+		}
+		if (zb0001Mask & 0x80) == 0 { // if not omitted
+			// string "settings"
+			o = append(o, 0xa8, 0x73, 0x65, 0x74, 0x74, 0x69, 0x6e, 0x67, 0x73)
+			o = msgp.AppendMapHeader(o, uint32(len(z.Settings)))
+			for za0001, za0002 := range z.Settings {
+				o = msgp.AppendString(o, za0001)
+				o = msgp.AppendString(o, za0002)
+			}
+		}
+		if (zb0001Mask & 0x100) == 0 { // if not omitted
 			// string "salvage"
 			o = append(o, 0xa7, 0x73, 0x61, 0x6c, 0x76, 0x61, 0x67, 0x65)
 			o = msgp.AppendBool(o, z.Salvage)
 		}
-		if (zb0001Mask & 0x10) == 0 { // if not omitted
+		if (zb0001Mask & 0x200) == 0 { // if not omitted
 			// string "text"
 			o = append(o, 0xa4, 0x74, 0x65, 0x78, 0x74)
 			o = msgp.AppendString(o, z.Text)
 		}
-		if (zb0001Mask & 0x20) == 0 { // if not omitted
+		if (zb0001Mask & 0x400) == 0 { // if not omitted
 			// string "handle"
 			o = append(o, 0xa6, 0x68, 0x61, 0x6e, 0x64, 0x6c, 0x65)
 			o = msgp.AppendInt64(o, z.Handle)
 		}
-		if (zb0001Mask & 0x40) == 0 { // if not omitted
+		if (zb0001Mask & 0x800) == 0 { // if not omitted
 			// string "params"
 			o = append(o, 0xa6, 0x70, 0x61, 0x72, 0x61, 0x6d, 0x73)
 			o = msgp.AppendBytes(o, z.Params)
 		}
-		if (zb0001Mask & 0x80) == 0 { // if not omitted
+		if (zb0001Mask & 0x1000) == 0 { // if not omitted
 			// string "cells"
 			o = append(o, 0xa5, 0x63, 0x65, 0x6c, 0x6c, 0x73)
 			o = msgp.AppendString(o, z.Cells)
 		}
-		if (zb0001Mask & 0x100) == 0 { // if not omitted
+		if (zb0001Mask & 0x2000) == 0 { // if not omitted
 			// string "procedure"
 			o = append(o, 0xa9, 0x70, 0x72, 0x6f, 0x63, 0x65, 0x64, 0x75, 0x72, 0x65)
 			if z.Procedure == nil {
@@ -1617,32 +1757,32 @@ func (z *Request) MarshalMsg(b []byte) (o []byte, err error) {
 				}
 			}
 		}
-		if (zb0001Mask & 0x200) == 0 { // if not omitted
+		if (zb0001Mask & 0x4000) == 0 { // if not omitted
 			// string "budget"
 			o = append(o, 0xa6, 0x62, 0x75, 0x64, 0x67, 0x65, 0x74)
 			o = msgp.AppendInt64(o, z.Budget)
 		}
-		if (zb0001Mask & 0x400) == 0 { // if not omitted
+		if (zb0001Mask & 0x8000) == 0 { // if not omitted
 			// string "sample"
 			o = append(o, 0xa6, 0x73, 0x61, 0x6d, 0x70, 0x6c, 0x65)
 			o = msgp.AppendBool(o, z.Sample)
 		}
-		if (zb0001Mask & 0x800) == 0 { // if not omitted
+		if (zb0001Mask & 0x10000) == 0 { // if not omitted
 			// string "inspect_from"
 			o = append(o, 0xac, 0x69, 0x6e, 0x73, 0x70, 0x65, 0x63, 0x74, 0x5f, 0x66, 0x72, 0x6f, 0x6d)
 			o = msgp.AppendInt64(o, z.InspectFrom)
 		}
-		if (zb0001Mask & 0x1000) == 0 { // if not omitted
+		if (zb0001Mask & 0x20000) == 0 { // if not omitted
 			// string "name_graphs"
 			o = append(o, 0xab, 0x6e, 0x61, 0x6d, 0x65, 0x5f, 0x67, 0x72, 0x61, 0x70, 0x68, 0x73)
 			o = msgp.AppendBool(o, z.NameGraphs)
 		}
-		if (zb0001Mask & 0x2000) == 0 { // if not omitted
+		if (zb0001Mask & 0x40000) == 0 { // if not omitted
 			// string "check"
 			o = append(o, 0xa5, 0x63, 0x68, 0x65, 0x63, 0x6b)
 			o = msgp.AppendBool(o, z.Check)
 		}
-		if (zb0001Mask & 0x4000) == 0 { // if not omitted
+		if (zb0001Mask & 0x80000) == 0 { // if not omitted
 			// string "refuse_block"
 			o = append(o, 0xac, 0x72, 0x65, 0x66, 0x75, 0x73, 0x65, 0x5f, 0x62, 0x6c, 0x6f, 0x63, 0x6b)
 			o = msgp.AppendInt(o, z.RefuseBlock)
@@ -1675,6 +1815,24 @@ func (z *Request) UnmarshalMsg(bts []byte) (o []byte, err error) {
 				err = msgp.WrapError(err, "Op")
 				return
 			}
+		case "connection":
+			z.Connection, bts, err = msgp.ReadInt64Bytes(bts)
+			if err != nil {
+				err = msgp.WrapError(err, "Connection")
+				return
+			}
+		case "statement":
+			z.Statement, bts, err = msgp.ReadInt64Bytes(bts)
+			if err != nil {
+				err = msgp.WrapError(err, "Statement")
+				return
+			}
+		case "transaction":
+			z.Transaction, bts, err = msgp.ReadInt64Bytes(bts)
+			if err != nil {
+				err = msgp.WrapError(err, "Transaction")
+				return
+			}
 		case "memory_ceiling":
 			z.MemoryCeiling, bts, err = msgp.ReadInt64Bytes(bts)
 			if err != nil {
@@ -1686,6 +1844,40 @@ func (z *Request) UnmarshalMsg(bts []byte) (o []byte, err error) {
 			if err != nil {
 				err = msgp.WrapError(err, "Role")
 				return
+			}
+		case "graph":
+			z.Graph, bts, err = msgp.ReadStringBytes(bts)
+			if err != nil {
+				err = msgp.WrapError(err, "Graph")
+				return
+			}
+		case "settings":
+			var zb0002 uint32
+			zb0002, bts, err = msgp.ReadMapHeaderBytes(bts)
+			if err != nil {
+				err = msgp.WrapError(err, "Settings")
+				return
+			}
+			if z.Settings == nil {
+				z.Settings = make(map[string]string, zb0002)
+			} else if len(z.Settings) > 0 {
+				clear(z.Settings)
+			}
+			for zb0002 > 0 {
+				var za0002 string
+				zb0002--
+				var za0001 string
+				za0001, bts, err = msgp.ReadStringBytes(bts)
+				if err != nil {
+					err = msgp.WrapError(err, "Settings")
+					return
+				}
+				za0002, bts, err = msgp.ReadStringBytes(bts)
+				if err != nil {
+					err = msgp.WrapError(err, "Settings", za0001)
+					return
+				}
+				z.Settings[za0001] = za0002
 			}
 		case "salvage":
 			z.Salvage, bts, err = msgp.ReadBoolBytes(bts)
@@ -1784,7 +1976,14 @@ func (z *Request) UnmarshalMsg(bts []byte) (o []byte, err error) {
 
 // Msgsize returns an upper bound estimate of the number of bytes occupied by the serialized message
 func (z *Request) Msgsize() (s int) {
-	s = 1 + 3 + z.Op.Msgsize() + 15 + msgp.Int64Size + 5 + msgp.StringPrefixSize + len(z.Role) + 8 + msgp.BoolSize + 5 + msgp.StringPrefixSize + len(z.Text) + 7 + msgp.Int64Size + 7 + msgp.BytesPrefixSize + len(z.Params) + 6 + msgp.StringPrefixSize + len(z.Cells) + 10
+	s = 3 + 3 + z.Op.Msgsize() + 11 + msgp.Int64Size + 10 + msgp.Int64Size + 12 + msgp.Int64Size + 15 + msgp.Int64Size + 5 + msgp.StringPrefixSize + len(z.Role) + 6 + msgp.StringPrefixSize + len(z.Graph) + 9 + msgp.MapHeaderSize
+	if z.Settings != nil {
+		for za0001, za0002 := range z.Settings {
+			_ = za0002
+			s += msgp.StringPrefixSize + len(za0001) + msgp.StringPrefixSize + len(za0002)
+		}
+	}
+	s += 8 + msgp.BoolSize + 5 + msgp.StringPrefixSize + len(z.Text) + 7 + msgp.Int64Size + 7 + msgp.BytesPrefixSize + len(z.Params) + 6 + msgp.StringPrefixSize + len(z.Cells) + 10
 	if z.Procedure == nil {
 		s += msgp.NilSize
 	} else {

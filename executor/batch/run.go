@@ -26,7 +26,7 @@ type Settings struct {
 	FixedTuplestoreKind bool
 }
 
-// Run is the running statement. A database has one, which each statement sets up in
+// Run is the running statement. Each statement of a connection sets it up in
 // turn, so that operators can be kept from one run to the next.
 type Run struct {
 	Settings

@@ -68,6 +68,8 @@ type Def struct {
 	Reads Reads
 	// Volatile functions may answer differently for the same arguments.
 	Volatile bool
+	// Writes marks one that changes the database.
+	Writes bool
 	// SeesNull functions are called with null arguments; the others give null unasked.
 	SeesNull bool
 

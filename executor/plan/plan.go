@@ -30,6 +30,8 @@ type Statement struct {
 	Parameters []*Expr
 	// Graphs are those of its InGraph steps.
 	Graphs []*store.Graph
+	// CallsWriter is whether it calls a function that changes the database, such as nextval.
+	CallsWriter bool
 }
 
 // Column is one column of a statement's result.

@@ -1,6 +1,5 @@
 // Package spill keeps what does not fit in work_mem in the host's temporary
-// storage. A transaction has one file, cut into pages, which its tapes share. One
-// file is all that a browser can have ready, since opening one there is asynchronous.
+// storage. A transaction has one file, cut into pages, which its tapes share.
 package spill
 
 import (
@@ -11,7 +10,7 @@ import (
 	"github.com/ebbgraph/ebb/executor/hostio"
 )
 
-// Space is a database's temporary storage. It makes its file on first use.
+// Space is a transaction's temporary storage. It makes its file on first use.
 type Space struct {
 	parent, mem *ctx.Context // mem lasts as long as the file
 	temp        hostio.Temp

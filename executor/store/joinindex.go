@@ -24,6 +24,7 @@ type JoinIndex struct {
 	rows    refMap          // the row behind each entity
 	sibling refMap          // the next edge of the same row, where a key finds several vertices
 	backlog
+	refreshing *refreshing // or nil
 }
 
 // ElementTable is a table in the role of vertices or of edges.

@@ -1,10 +1,13 @@
 package store
 
 import (
+	"iter"
 	"math"
 	"slices"
 
 	"github.com/ebbgraph/ebb/agtype/datum"
+	"github.com/ebbgraph/ebb/agtype/fault"
+	"github.com/ebbgraph/ebb/executor/spill"
 )
 
 // isWaiting stands in ElementTable.entities for a row of its waiting list that still waits.
@@ -23,37 +26,94 @@ type refresher struct {
 	spend func(units int)
 }
 
+// refreshing is a refresh that is under way. It is a coroutine that any reader of the property
+// graph can drive, so that none waits for another, whose host may not be stepping it.
+type refreshing struct {
+	next    func() (units int, more bool)
+	stop    func()
+	readers int
+}
+
 // Refresh makes the join index show the tables as a transaction of theirs has them. It moves
 // entities, so none may be in use. If it fails, the join index is left empty.
 func (j *JoinIndex) Refresh(tables *Txn, spend func(units int)) {
+	for j.refreshing != nil || j.isStale(tables) {
+		j.driveRefresh(spend)
+	}
+}
+
+func (j *JoinIndex) isStale(tables *Txn) bool {
 	if j.built {
 		j.note(tables, j.seen)
 	}
-	if j.seen = tables.Now(); j.built && j.keysMoved {
+	j.seen = tables.Now()
+	if j.built && j.keysMoved {
 		j.resolveKeys()
 		j.keysMoved = false
 	}
-	if j.built && j.changed.Len() == 0 {
-		return
+	return !j.built || j.changed.Len() > 0
+}
+
+// driveRefresh starts a refresh or joins one, and returns when that has ended, even by another reader's failure.
+func (j *JoinIndex) driveRefresh(spend func(units int)) {
+	if j.refreshing == nil {
+		j.refreshing = &refreshing{}
+		j.refreshing.next, j.refreshing.stop = iter.Pull(j.refresh)
 	}
-	r := refresher{j, j.graph.Begin(j.graph.mem, tables.log.space), spend}
-	done := false
+	work := j.refreshing
+	work.readers++
 	defer func() {
+		work.readers--
+		if work.readers == 0 {
+			work.stop()
+		}
+	}()
+	for units, more := work.next(); more; units, more = work.next() {
+		spend(units)
+	}
+}
+
+// errAbandoned unwinds a refresh that has no reader left.
+var errAbandoned = fault.New(fault.Cancelled, "Cancelled", "the refresh was abandoned")
+
+func (j *JoinIndex) refresh(yield func(units int) bool) {
+	const unitsPerYield = 1024
+	done, spent := false, 0
+	defer func() {
+		j.refreshing = nil
 		if !done {
 			j.discard()
 		}
 	}()
-	if j.built {
+	// Its undo log is small, and must not spill to the file of a reader that may leave.
+	r := refresher{j, j.graph.Begin(j.graph.mem, spill.NewSpace(j.graph.mem, nil, 0)), func(units int) {
+		spent += units
+		if spent < unitsPerYield {
+			return
+		}
+		if !yield(spent) {
+			panic(errAbandoned)
+		}
+		spent = 0
+	}}
+	failure := fault.Catch(r.run)
+	if failure != nil && failure != errAbandoned {
+		panic(failure)
+	}
+	done = failure == nil
+}
+
+func (r *refresher) run() {
+	if r.built {
 		r.catchUp()
 	} else {
 		r.build()
 	}
 	r.txn.Commit(nil)
-	for _, e := range j.Elements {
-		e.class.table.ids.forgetAll(j.graph)
+	for _, e := range r.Elements {
+		e.class.table.ids.forgetAll(r.graph)
 	}
-	j.reserveBacklog()
-	done = true
+	r.reserveBacklog()
 }
 
 // forgetAll empties a map that a join index has no use for: its ids lead to rows of the tables.

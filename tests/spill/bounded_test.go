@@ -102,8 +102,8 @@ func (w workload) run(t *testing.T, n int64) (used cost) {
 
 	graphBefore, linearBefore := db.sizes()
 	graphPeak := graphBefore
-	// A statement that fails has no summary, so its samples must tell.
-	cursor, err := db.Conn.Start(t.Context(), client.Statement{Text: w.statement, Params: params, Sample: true, OnStep: func(reply *wire.Reply) {
+	// A statement that fails has no summary, so its samples must tell. Short steps keep the last of them near its end.
+	cursor, err := db.Conn.Start(t.Context(), client.Statement{Text: w.statement, Params: params, Sample: true, Budget: 20_000, OnStep: func(reply *wire.Reply) {
 		var held int64
 		for _, family := range reply.Sample.Contexts[1:] {
 			held += family.Bytes

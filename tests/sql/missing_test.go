@@ -45,7 +45,6 @@ func TestWhatIsMissingIsNamed(t *testing.T) {
 		"COPY t FROM STDIN":                                               "anything but a file",
 		"COPY t FROM 't.txt'":                                             "FORMAT csv",
 		"DO $$ BEGIN END $$":                                              "DO",
-		"BEGIN READ ONLY":                                                 "read-only",
 		"SET TIME ZONE 'Europe/Oslo'":                                     "time zone",
 		"EXPLAIN (FORMAT json) SELECT 1":                                  "FORMAT json",
 	} {

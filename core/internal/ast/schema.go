@@ -7,6 +7,7 @@ type Transaction struct {
 	Offset    int
 	Action    TransactionAction
 	Savepoint string
+	ReadOnly  bool // for Begin
 }
 
 // TransactionAction is which of those it is.

@@ -35,7 +35,7 @@ var procedures = binder.Procedures{
 // compile returns neither a plan nor an error for a statement that is not a query.
 func compile(text string) (statement *plan.Statement, err *fault.Error) {
 	err = fault.Catch(func() {
-		if query, ok := parser.Parse(text).(*ast.Query); ok {
+		if query, ok := parser.Parse(text, nil).(*ast.Query); ok {
 			statement = binder.Bind(query, procedures)
 		}
 	})

@@ -8,10 +8,13 @@ import (
 
 // ParseQuery reads the query that runs from an offset to the end of text, as one
 // does within SQL. Its offsets count from the start of text.
-func ParseQuery(text string, from int) *ast.Query {
-	p := parser{text: text}
-	if raised := fault.Catch(func() { p.tokens = tokenize(text[from:]) }); raised != nil {
-		panic(raised.At(raised.Offset + from))
+func ParseQuery(text string, from int, spend lexer.Spend) *ast.Query {
+	p := parser{text: text, spend: spend}
+	if raised := fault.Catch(func() { p.tokens = tokenize(text[from:], spend) }); raised != nil {
+		if raised.Offset != fault.Nowhere {
+			raised = raised.At(raised.Offset + from)
+		}
+		panic(raised)
 	}
 	for i := range p.tokens {
 		p.tokens[i].start += int32(from)

@@ -12,9 +12,9 @@ import (
 )
 
 // Parse reads one statement, which may end with a semicolon. It panics with a
-// *fault.Error that has an offset.
-func Parse(text string) ast.Statement {
-	p := parser{text: text, tokens: tokenize(text)}
+// *fault.Error that has an offset. spend, which may be nil, hears of the work on a long text.
+func Parse(text string, spend lexer.Spend) ast.Statement {
+	p := parser{text: text, tokens: tokenize(text, spend), spend: spend}
 	p.token = p.tokens[0]
 	statement := p.statement()
 	if p.kind == lexer.Semicolon {
@@ -34,6 +34,7 @@ type parser struct {
 	tokens []token
 	pos    int
 	token  // tokens[pos]
+	spend  lexer.Spend
 
 	// tried is what would have been accepted in place of the current token.
 	tried expectations
@@ -52,6 +53,7 @@ func (p *parser) advance() {
 	if p.kind != lexer.EOF {
 		p.pos++
 		p.token = p.tokens[p.pos]
+		p.spend.Token(p.pos)
 	}
 	p.tried = expectations{}
 }

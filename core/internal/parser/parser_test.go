@@ -13,7 +13,7 @@ import (
 
 // The shapes of queries are tested through the binder, whose plans print.
 
-func failure(text string) *fault.Error { return fault.Catch(func() { parser.Parse(text) }) }
+func failure(text string) *fault.Error { return fault.Catch(func() { parser.Parse(text, nil) }) }
 
 func TestStatements(t *testing.T) {
 	for text, want := range map[string]ast.Statement{
@@ -33,13 +33,13 @@ func TestStatements(t *testing.T) {
 		"DROP GRAPH g":                 &ast.DropGraph{Name: "g"},
 		"DROP GRAPH IF EXISTS g":       &ast.DropGraph{Name: "g", IfExists: true},
 	} {
-		assert.Equal(t, want, parser.Parse(text), text)
+		assert.Equal(t, want, parser.Parse(text, nil), text)
 	}
-	assert.IsType(t, &ast.Query{}, parser.Parse("CREATE graph = ()"))
-	assert.IsType(t, &ast.Query{}, parser.Parse("CREATE index = ()"))
-	assert.IsType(t, &ast.Query{}, parser.Parse("SET n.k = 1"))
-	assert.False(t, parser.Parse("EXPLAIN RETURN 1").(*ast.Explain).Analyze)
-	explain := parser.Parse("EXPLAIN ANALYZE RETURN 1").(*ast.Explain)
+	assert.IsType(t, &ast.Query{}, parser.Parse("CREATE graph = ()", nil))
+	assert.IsType(t, &ast.Query{}, parser.Parse("CREATE index = ()", nil))
+	assert.IsType(t, &ast.Query{}, parser.Parse("SET n.k = 1", nil))
+	assert.False(t, parser.Parse("EXPLAIN RETURN 1", nil).(*ast.Explain).Analyze)
+	explain := parser.Parse("EXPLAIN ANALYZE RETURN 1", nil).(*ast.Explain)
 	assert.True(t, explain.Analyze)
 	assert.Equal(t, 16, explain.Query.Offset)
 }
@@ -64,7 +64,7 @@ func TestAGEOperators(t *testing.T) {
 		"a ? b = c ?| d":      "((a ? b) = (c ?| d))",
 		"a =~ b + c::numeric": "(a =~ (b + (c::numeric)))",
 	} {
-		clause := parser.Parse("RETURN " + text).(*ast.Query).Branches[0].Clauses[0]
+		clause := parser.Parse("RETURN "+text, nil).(*ast.Query).Branches[0].Clauses[0]
 		assert.Equal(t, want, show(clause.(*ast.Projection).Items[0].Value))
 	}
 }

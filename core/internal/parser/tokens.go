@@ -22,14 +22,14 @@ func (t token) opens() bool { return t.kind >= lexer.LeftParen && t.kind <= lexe
 func (t token) closes() bool { return t.kind >= lexer.RightParen && t.kind <= lexer.RightBrace }
 
 // tokenize returns all the tokens of a statement, of which the last is EOF.
-func tokenize(text string) []token {
+func tokenize(text string, spend lexer.Spend) []token {
 	if len(text) > MaxStatementBytes {
 		panic(limitError(0, "the statement is longer than %d MB", MaxStatementBytes>>20))
 	}
 	if offset := lexer.FindInvalidUTF8(text); offset >= 0 {
 		panic(syntaxErrorCoded("InvalidUnicodeCharacter", offset, "the text is not valid UTF-8: it has the byte 0x%02X here", text[offset]))
 	}
-	tokens := make([]token, 0, tokenRoom(text))
+	tokens := make([]token, 0, tokenRoom(text, spend))
 	var stack [MaxNesting]int32
 	open := stack[:0]
 	for scanner := lexer.NewScanner(text); ; {
@@ -39,6 +39,7 @@ func tokenize(text string) []token {
 			kind: scanned.Kind, keyword: scanned.Keyword, flaw: scanned.Flaw,
 		}
 		tokens = append(tokens, t)
+		spend.Token(len(tokens))
 		switch {
 		case t.opens():
 			if len(open) == MaxNesting {
@@ -59,14 +60,16 @@ func tokenize(text string) []token {
 
 // tokenRoom guesses how many tokens a short text has. Those of a long one it
 // counts, so that they are allocated once, or not at all if there are too many.
-func tokenRoom(text string) int {
+func tokenRoom(text string, spend lexer.Spend) int {
 	const short = 4 << 10
 	if len(text) <= short {
 		return len(text)/2 + 2
 	}
 	scanner, count := lexer.NewScanner(text), 0
 	for t := scanner.Next(); t.Kind != lexer.EOF; t = scanner.Next() {
-		if count++; count > MaxTokens {
+		count++
+		spend.Token(count)
+		if count > MaxTokens {
 			panic(limitError(t.Offset, "the statement has more than %d tokens; pass large data as a parameter", MaxTokens))
 		}
 	}

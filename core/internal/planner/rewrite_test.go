@@ -75,16 +75,16 @@ func beforeAndAfter(statement *plan.Statement, rewrite string) (text string) {
 
 func bind(t *testing.T, text string) *plan.Statement {
 	if !lexer.IsSQL(text) {
-		return binder.Bind(parser.Parse(text).(*ast.Query), nil)
+		return binder.Bind(parser.Parse(text, nil).(*ast.Query), nil)
 	}
 	arena := ctx.NewArena(1 << 24)
 	t.Cleanup(arena.Close)
 	mem := arena.Root()
 	environment := sqlbinder.Environment{Mem: mem, Graphs: oneGraph{store.NewGraph(mem, "g")}}
 	for _, table := range []string{"t", "u"} {
-		environment = ddl.Apply(sqlparser.Parse("CREATE TABLE "+table+" (a bigint, b bigint)"), environment).Environment
+		environment = ddl.Apply(sqlparser.Parse("CREATE TABLE "+table+" (a bigint, b bigint)", nil), environment).Environment
 	}
-	return sqlbinder.Bind(sqlparser.Parse(text).(*ast.Query).SQL, environment)
+	return sqlbinder.Bind(sqlparser.Parse(text, nil).(*ast.Query).SQL, environment)
 }
 
 type oneGraph struct{ graph *store.Graph }

@@ -146,5 +146,6 @@ func (b *binder) sequenceFunction(name string, offset int, args []typed) typed {
 		panic(invalid("UndefinedTable", sequenceName.Offset, `relation "%s" does not exist`, sequenceName.Text))
 	}
 	_, args = b.resolve(name, offset, args)
+	b.statement.CallsWriter = b.statement.CallsWriter || name != "currval"
 	return call(sqlfunction.OfSequence(name, sequence), bigint, offset, args...)
 }

@@ -145,6 +145,7 @@ func (b *binder) graphFunction(written *sqlast.Call) (value typed, found bool) {
 	if def == nil {
 		return typed{}, false
 	}
+	b.statement.CallsWriter = b.statement.CallsWriter || def.Writes
 	args := b.exprs(written.Args)
 	if len(args) > len(def.Params) || len(args) < len(def.Params) && !def.Params[len(args)].Optional {
 		panic(mismatch("UndefinedFunction", written.Offset(), "wrong number of arguments for %s", def.Signature()))

@@ -70,7 +70,7 @@ func (p *parser) cypher(at ast.At) *sqlast.Cypher {
 	}
 	start, end := p.offset(), int(p.end)
 	tag := strings.IndexByte(p.text[start+1:], '$') + len("$$")
-	c.Query = cypher.ParseQuery(p.text[:end-tag], start+tag)
+	c.Query = cypher.ParseQuery(p.text[:end-tag], start+tag, p.spend)
 	if p.advance(); p.accept(",") {
 		c.Parameters = p.expr()
 	}

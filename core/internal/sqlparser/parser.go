@@ -15,9 +15,9 @@ import (
 )
 
 // Parse reads one statement, which may end with a semicolon. It panics with a
-// *fault.Error that has an offset.
-func Parse(text string) ast.Statement {
-	p := &parser{text: text, tokens: tokenize(text), pos: -1}
+// *fault.Error that has an offset. spend, which may be nil, hears of the work on a long text.
+func Parse(text string, spend lexer.Spend) ast.Statement {
+	p := &parser{text: text, tokens: tokenize(text, spend), pos: -1, spend: spend}
 	p.advance()
 	statement := p.statement()
 	if p.is(";") {
@@ -38,6 +38,7 @@ type parser struct {
 	tokens []token
 	pos    int
 	token  // tokens[pos]
+	spend  lexer.Spend
 	// word is the current token's text, in lower case, if it is a word or a symbol.
 	word string
 	// tried holds what was looked for at the current token, for a hint at a misspelling.
@@ -55,7 +56,7 @@ type token struct {
 	flaw lexer.Flaw
 }
 
-func tokenize(text string) (tokens []token) {
+func tokenize(text string, spend lexer.Spend) (tokens []token) {
 	if len(text) > cypher.MaxStatementBytes {
 		panic(limitError(0, "the statement is longer than %d MB", cypher.MaxStatementBytes>>20))
 	}
@@ -64,7 +65,9 @@ func tokenize(text string) (tokens []token) {
 	}
 	count, scanner := 1, lexer.NewSQLScanner(text)
 	for t := scanner.Next(); t.Kind != lexer.EOF; t = scanner.Next() {
-		if count++; count > cypher.MaxTokens {
+		count++
+		spend.Token(count)
+		if count > cypher.MaxTokens {
 			panic(limitError(t.Offset, "the statement has more than %d tokens; load large data with COPY", cypher.MaxTokens))
 		}
 	}
@@ -72,6 +75,7 @@ func tokenize(text string) (tokens []token) {
 	tokens, scanner = make([]token, count), lexer.NewSQLScanner(text)
 	for pos := range tokens {
 		t := scanner.Next()
+		spend.Token(pos + 1)
 		tokens[pos] = token{int32(t.Offset), int32(t.End), int32(pos + 1), t.Kind, t.Flaw}
 		if last := len(open) - 1; t.Kind == lexer.RightParen && last >= 0 {
 			tokens[open[last]].next, open = int32(pos+1), open[:last]
@@ -88,6 +92,7 @@ func (p *parser) at() ast.At { return ast.At(p.start) }
 
 func (p *parser) advance() {
 	p.pos = min(p.pos+1, len(p.tokens)-1)
+	p.spend.Token(p.pos + 1)
 	p.token, p.word, p.tried = p.tokens[p.pos], p.wordAt(0), p.tried[:0]
 }
 

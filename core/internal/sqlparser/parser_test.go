@@ -20,11 +20,11 @@ func FuzzParse(f *testing.F) {
 		"ALTER TABLE t ADD CONSTRAINT c CHECK (a > 0), DROP COLUMN IF EXISTS b CASCADE", "CREATE UNIQUE INDEX ON t (a DESC)",
 		"COPY t (a) FROM 'f' WITH (FORMAT csv, HEADER)", "PREPARE p(int) AS DELETE FROM t USING u WHERE a = $1", "EXPLAIN (ANALYZE) EXECUTE p(1)",
 	} {
-		require.Nil(f, fault.Catch(func() { sqlparser.Parse(text) }), text)
+		require.Nil(f, fault.Catch(func() { sqlparser.Parse(text, nil) }), text)
 		f.Add(text)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		if raised := fault.Catch(func() { require.NotNil(t, sqlparser.Parse(text)) }); raised != nil {
+		if raised := fault.Catch(func() { require.NotNil(t, sqlparser.Parse(text, nil)) }); raised != nil {
 			require.GreaterOrEqual(t, raised.Offset, 0, raised.Message)
 			require.LessOrEqual(t, raised.Offset, len(text), raised.Message)
 		}

@@ -53,11 +53,18 @@ func (p *parser) statement() ast.Statement {
 func (p *parser) begin() *ast.Transaction {
 	begin := &ast.Transaction{Offset: int(p.tokens[0].start), Action: ast.Begin}
 	p.acceptAny("transaction", "work")
-	for p.acceptAny(",", "read write") || p.accept("isolation level") {
-		p.acceptAny("serializable", "repeatable read", "read committed", "read uncommitted")
+	for {
+		switch {
+		case p.accept("isolation level"):
+			p.acceptAny("serializable", "repeatable read", "read committed", "read uncommitted")
+		case p.accept("read only"):
+			begin.ReadOnly = true
+		case p.accept("read write"):
+			begin.ReadOnly = false
+		case !p.acceptAny(",", "deferrable", "not deferrable"):
+			return begin
+		}
 	}
-	p.refuse("read-only transactions are", "read only")
-	return begin
 }
 
 // vacuum takes PostgreSQL's options, which change nothing: the whole file is always rewritten.

@@ -82,7 +82,7 @@ func (f *databaseFlags) open(ctx context.Context) (*client.Conn, error) {
 	if err != nil {
 		return nil, err
 	}
-	conn, err := client.Open(f.offering(start), client.Options{Path: f.path, Files: f.folder(), Role: f.role})
+	conn, err := client.OpenContext(ctx, f.offering(start), client.Options{Path: f.path, Files: f.folder(), Role: f.role})
 	if err != nil {
 		return nil, errors.New(client.Describe(err).Message)
 	}

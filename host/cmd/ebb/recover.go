@@ -64,7 +64,7 @@ func runRecover(ctx context.Context, database *databaseFlags, path, output strin
 	if err != nil {
 		return fmt.Errorf("cannot make %s: %w", output, err)
 	}
-	conn, err := client.Open(start, client.Options{Storage: recovery{hostio.Load: damaged, hostio.Keep: recovered}, Salvage: true})
+	conn, err := client.OpenContext(ctx, start, client.Options{Storage: recovery{hostio.Load: damaged, hostio.Keep: recovered}, Salvage: true})
 	if err != nil {
 		err = fmt.Errorf("cannot recover %s: %s", path, client.Describe(err).Message)
 		return errors.Join(err, recovered.Close(), os.Remove(output))

@@ -77,7 +77,7 @@ func (s sealed) Call(request []byte) ([]byte, error) { return s.Handle(request),
 func (sealed) Close() error                          { return nil }
 
 func runScript(asked request) outcome {
-	start := func(hostio.Host) (client.Transport, error) { return sealed{engine.New(engine.Host{})}, nil }
+	start := func(hostio.Host) (client.Transport, error) { return sealed{engine.New(hostio.Host{}, nil)}, nil }
 	s := script{request: asked, outcome: outcome{Results: []result{}, Trace: []point{}}}
 	var err error
 	s.conn, err = client.Open(start, client.Options{MemoryCeiling: memoryCeiling})

@@ -1,0 +1,109 @@
+package command
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/ebbgraph/ebb/agtype/datum"
+	"github.com/ebbgraph/ebb/agtype/fault"
+	"github.com/ebbgraph/ebb/core/internal/ast"
+	"github.com/ebbgraph/ebb/core/internal/catalog"
+	"github.com/ebbgraph/ebb/core/internal/database"
+	"github.com/ebbgraph/ebb/core/internal/sqlast"
+	"github.com/ebbgraph/ebb/executor"
+	"github.com/ebbgraph/ebb/executor/store"
+	"github.com/ebbgraph/ebb/executor/transfer/exporter"
+)
+
+// export chooses what goes into an export, of what the role may read.
+func export(c *Context, s *ast.Transfer) {
+	options, emit := beginTransfer(c, s, exporter.Columns)
+	state := c.State()
+	spec := exporter.ParseSpec(options, state.InUse, database.MainGraph)
+	host := exporter.Host{Run: c.Run, Roles: state.KnownRoles(), Graphs: []exporter.Graph{exportedGraph(c, spec.GraphName)}, Emit: emit}
+	tables := state.Tables.ReadableBy(state.Role)
+	switch {
+	case spec.All && spec.IsScript():
+		addAllButMain(c, &host, tables)
+	case spec.All && len(tables) > 0:
+		panic(fault.New(fault.Argument, "TablesNotExportable", "the database has tables, which the format %s cannot hold: "+
+			"export it as cypher or age, or name a graph to export that alone", spec.FormatName()))
+	default:
+		if others := besides(state, spec.GraphName); others != nil {
+			host.Notes = append(host.Notes, fmt.Sprintf("This is one graph. The database also has %s.", strings.Join(others, " and ")))
+		}
+	}
+	exporter.Run(host, spec)
+}
+
+func exportedGraph(c *Context, name string) exporter.Graph {
+	graph := c.State().Graph(name, fault.Nowhere)
+	exported := exporter.Graph{Name: name, Rules: graph.Schema, Enter: func() executor.Environment {
+		refreshJoinIndex(c, graph.Graph)
+		c.Enter(graph.Graph)
+		return c.Environment()
+	}}
+	if view := graph.JoinIndex(); view != nil {
+		exported.Rules, exported.Definition = database.NoSchema, view.Text // its rules are the engine's own
+	}
+	return exported
+}
+
+func addAllButMain(c *Context, host *exporter.Host, tables catalog.Catalog) {
+	state := c.State()
+	leaveOut := func(kind, name string) {
+		host.Notes = append(host.Notes, fmt.Sprintf("The %s %q is left out, as the role %q may not read all of it.", kind, name, state.Role))
+	}
+	for _, table := range state.Tables {
+		if tables.Table(table.Name) == nil {
+			leaveOut("table", table.Name)
+		}
+	}
+	for _, name := range state.GraphNames() {
+		isMissing := func(e *store.ElementTable) bool { return tables.Table(e.Table) == nil }
+		if view := state.Graphs[name].JoinIndex(); view != nil && slices.ContainsFunc(view.Elements, isMissing) {
+			leaveOut("property graph", name)
+		} else if name != database.MainGraph {
+			host.Graphs = append(host.Graphs, exportedGraph(c, name))
+		}
+	}
+	host.Tables.Rows = state.Rows()
+	for _, table := range tables {
+		exported := exporter.Table{Name: table.Name, Definition: table.Statements()}
+		for _, column := range table.Columns {
+			if column.Generated.Expr == nil {
+				exported.Columns = append(exported.Columns, exporter.Column{Name: column.Name, Type: column.Type})
+			}
+			switch {
+			case column.Sequence == nil || column.Sequence.Last == column.Sequence.Start-column.Sequence.Step:
+			case column.SequenceACL.Allows(state.Role, sqlast.MaySelect|sqlast.MayUse):
+				host.Tables.After = append(host.Tables.After, catalog.PositionStatement(column.Sequence))
+			default:
+				leaveOut("position of the sequence", column.Sequence.Name)
+			}
+		}
+		host.Tables.List = append(host.Tables.List, exported)
+	}
+	host.Tables.After = append(host.Tables.After, tables.ForeignKeyStatements()...)
+	for _, grant := range tables.GrantsSeenBy(state.Role) {
+		host.Tables.After = append(host.Tables.After, grant.Statement())
+		if grant.Grantee != catalog.Public && !slices.Contains(host.Tables.Grantees, grant.Grantee) {
+			host.Tables.Grantees = append(host.Tables.Grantees, grant.Grantee)
+		}
+	}
+}
+
+// besides names what the database has apart from one graph.
+func besides(state State, graph string) (others []string) {
+	if len(state.Tables) > 0 {
+		others = append(others, "tables")
+	}
+	for _, name := range state.GraphNames() {
+		other := state.Graphs[name]
+		if name != graph && other.JoinIndex() == nil && other.Count(datum.KindVertex, nil) > 0 {
+			others = append(others, fmt.Sprintf("the graph %q", name))
+		}
+	}
+	return others
+}

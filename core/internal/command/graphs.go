@@ -1,0 +1,50 @@
+package command
+
+import (
+	"github.com/ebbgraph/ebb/agtype/datum"
+	"github.com/ebbgraph/ebb/agtype/fault"
+	"github.com/ebbgraph/ebb/core/internal/ast"
+	"github.com/ebbgraph/ebb/core/internal/catalog"
+	"github.com/ebbgraph/ebb/core/internal/database"
+	"github.com/ebbgraph/ebb/executor/store"
+)
+
+func createGraph(c *Context, s *ast.CreateGraph) {
+	if _, exists := c.State().Graphs[s.Name]; !exists {
+		c.ChangeCatalog(func(next *database.Catalog) { next.Graphs[s.Name] = c.DB.Memory.NewGraph(s.Name) })
+	} else if !s.IfNotExists {
+		panic(fault.New(fault.Semantic, "GraphExists", "there is already a graph named %q", s.Name).At(s.Offset))
+	}
+}
+
+// makeRows returns the graph that holds the rows of all tables, which it makes on first use.
+func makeRows(c *Context) *store.Graph {
+	createGraph(c, &ast.CreateGraph{Name: catalog.Graph, IfNotExists: true})
+	return c.State().Rows()
+}
+
+func dropGraph(c *Context, s *ast.DropGraph) {
+	if _, exists := c.State().Graphs[s.Name]; s.IfExists && !exists {
+		return
+	}
+	c.State().Graph(s.Name, s.Offset)
+	c.ChangeCatalog(func(next *database.Catalog) {
+		delete(next.Graphs, s.Name)
+		if s.Name == database.MainGraph {
+			next.Graphs[s.Name] = c.DB.Memory.NewGraph(s.Name)
+		}
+	})
+}
+
+func showGraphs(c *Context) {
+	c.Describe("name", "in_use", "vertices", "edges")
+	state := c.State()
+	for _, name := range state.GraphNames() {
+		var vertices, edges any
+		if graph := state.Graphs[name].Graph; MayRead(c, graph) {
+			seen := takeCensus(c, graph, state.Role)
+			vertices, edges = seen.count(datum.KindVertex), seen.count(datum.KindEdge)
+		}
+		c.EmitRow(name, name == state.InUse, vertices, edges)
+	}
+}

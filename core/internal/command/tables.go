@@ -1,0 +1,123 @@
+package command
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/ebbgraph/ebb/agtype/datum"
+	"github.com/ebbgraph/ebb/core/internal/ast"
+	"github.com/ebbgraph/ebb/core/internal/catalog"
+	"github.com/ebbgraph/ebb/core/internal/database"
+	"github.com/ebbgraph/ebb/core/internal/ddl"
+	"github.com/ebbgraph/ebb/core/internal/sqlast"
+	"github.com/ebbgraph/ebb/core/internal/sqlbinder"
+	"github.com/ebbgraph/ebb/executor/plan"
+	"github.com/ebbgraph/ebb/executor/schema"
+	"github.com/ebbgraph/ebb/executor/write"
+)
+
+func showTables(c *Context) {
+	c.Describe("name", "rows", "columns", "definition")
+	state := c.State()
+	for _, name := range slices.Sorted(slices.Values(state.Tables.Names())) {
+		table := state.Tables.Table(name)
+		columns := datum.NewItems(c.Mem, len(table.Columns))
+		for i, column := range table.Columns {
+			columns[i] = datum.String(c.Mem, column.Name)
+		}
+		var rows any
+		if table.Allows(state.Role, sqlast.MaySelect) {
+			rows = state.Rows().Count(datum.KindVertex, []string{name})
+		}
+		definition := table.Statements()
+		for _, key := range table.ForeignKeys {
+			definition = append(definition, key.Statement(name))
+		}
+		c.EmitRow(name, rows, datum.List(columns), strings.Join(definition, ";\n"))
+	}
+}
+
+func changeTables(c *Context, parsed ast.Statement) {
+	change := ddl.Apply(parsed, sqlEnvironment(c))
+	dropDependentGraphs(c, parsed)
+	useTables(c, change.Catalog)
+	if change.Then == nil {
+		return
+	}
+	c.EnterTables()
+	environment := c.Environment()
+	untriggered := *environment.Schema
+	environment.Schema, untriggered[schema.Trigger] = &untriggered, nil
+	for _, bound := range change.Then {
+		execute(c, bound, environment, nil)
+	}
+}
+
+// useTables makes some tables the catalog's, with a rule of the rows' graph for each of their indexes and foreign keys.
+func useTables(c *Context, tables catalog.Catalog) {
+	if slices.Equal(tables, c.State().Tables) {
+		return
+	}
+	c.Enter(makeRows(c))
+	// A rule that stays must stay the same, with its index and any events that wait for it.
+	type identity struct {
+		kind       schema.Kind
+		name, text string
+	}
+	old := map[identity]*schema.Rule{}
+	for _, rules := range c.SchemaOf(c.Graph) {
+		for _, rule := range rules {
+			old[identity{rule.Kind, rule.Name, rule.Text}] = rule
+		}
+	}
+	var rules schema.Schema
+	var added []*schema.Rule
+	for _, rule := range rulesOf(c.Shared, tables) {
+		if kept := old[identity{rule.Kind, rule.Name, rule.Text}]; kept != nil {
+			rule = kept
+		} else if rule.Kind != schema.Trigger {
+			added = append(added, rule)
+		}
+		rules[rule.Kind] = append(rules[rule.Kind], rule)
+	}
+	for kind := range rules {
+		slices.SortFunc(rules[kind], func(a, b *schema.Rule) int { return strings.Compare(a.Name, b.Name) })
+	}
+	c.ChangeCatalog(func(next *database.Catalog) {
+		next.Tables, next.Graphs[catalog.Graph] = tables, database.Graph{Graph: c.Graph, Schema: &rules}
+	})
+	for _, rule := range added {
+		buildIndex(c, rule)
+		if rule.Unique && !c.restoring {
+			write.CheckConstraint(c.Run, rule)
+		}
+	}
+}
+
+// rulesOf gives each rule a Text that differs whenever its meaning does.
+func rulesOf(shared *Shared, tables catalog.Catalog) (rules []*schema.Rule) {
+	program := func(bind func(sqlbinder.Environment) *plan.Statement) schema.Program {
+		if bind == nil {
+			return nil
+		}
+		return ruleProgram(shared, func(c *Context) *plan.Statement { return bind(sqlEnvironment(c)) })
+	}
+	for _, table := range tables {
+		for _, index := range table.Indexes {
+			rules = append(rules, sqlbinder.IndexRule(table, index, func() catalog.Catalog { return shared.Running.State().Tables }))
+		}
+		for _, key := range table.ForeignKeys {
+			for i, guard := range sqlbinder.Guards(table.Name, key) {
+				rules = append(rules, &schema.Rule{
+					Declaration: schema.Declaration{
+						Kind: schema.Trigger, Name: fmt.Sprintf("%q %q %d", table.Name, key.Name, i), Entity: datum.KindVertex, Label: guard.Table,
+						Commands: guard.Command, Deferred: guard.Deferred, Internal: true,
+					},
+					Text: key.Statement(table.Name), Value: program(guard.When), Body: program(guard.Body),
+				})
+			}
+		}
+	}
+	return rules
+}

@@ -1,0 +1,41 @@
+package connection
+
+import (
+	"time"
+
+	"github.com/ebbgraph/ebb/core/internal/ast"
+	"github.com/ebbgraph/ebb/core/internal/command"
+	"github.com/ebbgraph/ebb/core/internal/explain"
+	"github.com/ebbgraph/ebb/core/wire"
+	"github.com/ebbgraph/ebb/executor"
+)
+
+// explainQuery gives a query's plan. With ANALYZE it first runs the query, writes
+// included, and drops its rows.
+func explainQuery(s *statement, written *ast.Explain) {
+	c, began, pausedBefore := s.context(), time.Now(), s.paused
+	clock := func() time.Duration { return time.Since(began) - (s.paused - pausedBefore) }
+	c.Describe("plan")
+	query := written.Query
+	if written.Execute != nil {
+		p := s.conn.prepared.byName(written.Execute.Name)
+		passArguments(s, p, written.Execute)
+		query = p.parsed.(*ast.Query)
+	}
+	enterGraphOf(c, query)
+	bound := command.Bind(c, query)
+	useOperatorsOf(s, s.own)
+	figures := explain.Figures{Planning: command.Plan(c, bound), PlanningTime: clock()}
+	if written.Analyze {
+		command.RequireParameters(c, bound)
+		environment := c.Environment()
+		environment.Profile = executor.NewProfile(clock, s.Spill.Written)
+		executor.Open(bound, s.Run, environment).Execute(nil)
+		figures.Profile, figures.ExecutionTime = environment.Profile, clock()-figures.PlanningTime
+	}
+	described := explain.Describe(bound, figures)
+	s.extra = func(reply *wire.Reply) { reply.Plan = described }
+	for _, line := range explain.Lines(described, written.Analyze) {
+		c.EmitRow(line)
+	}
+}

@@ -1,0 +1,222 @@
+package connection
+
+import (
+	"bytes"
+	"time"
+
+	"github.com/ebbgraph/ebb/agtype/datum"
+	"github.com/ebbgraph/ebb/agtype/fault"
+	"github.com/ebbgraph/ebb/core/internal/command"
+	"github.com/ebbgraph/ebb/core/internal/database"
+	"github.com/ebbgraph/ebb/core/wire"
+	"github.com/ebbgraph/ebb/executor/batch"
+	"github.com/ebbgraph/ebb/executor/store"
+	"github.com/ebbgraph/ebb/executor/write"
+)
+
+// statement is one statement, from its arrival to its last reply.
+type statement struct {
+	stepper
+	conn   *Connection
+	ticket database.Ticket
+	// body is what it does on its worker's coroutine.
+	body func(*statement)
+	// isJob marks open, save and prepare. inOneStep is set if their host takes no steps.
+	isJob, inOneStep bool
+
+	text     string
+	prepared *prepared // or nil
+	binding  binding
+	// params views the request until the first step has ended.
+	params                  []byte
+	ownsParams, namesGraphs bool
+	refuseBlock             int
+
+	arrivedAt time.Time
+	isWaiting bool
+	worker    *worker
+	// txn is nil until the statement has the lock in its final mode.
+	txn    *transaction
+	ending ending
+	// wroteFile is whether it has written a commit to the database's file.
+	wroteFile bool
+	// isConcluding is set once only its commit in memory or its rollback is left. Its last sample then stands.
+	isConcluding bool
+	// leastLimit is a limit on memory that applies if memory_limit is lower.
+	leastLimit int64
+
+	workspaces
+	output  output
+	sampler sampler
+	result
+}
+
+// result is what a statement has to tell.
+type result struct {
+	// columns and graphs are kept until they are reported.
+	columns []string
+	graphs  []wire.GraphName
+	// started is whether they are known.
+	started bool
+
+	changes       store.Changes
+	blocksTaken   int64
+	spilledBefore int64
+	memory        wire.Memory
+	// extra adds to the last reply of a statement that has succeeded.
+	extra   func(*wire.Reply)
+	ended   bool
+	failure *fault.Error
+}
+
+func (c *Connection) newStatement(request *wire.Request, body func(*statement)) *statement {
+	if c.manager.statements[request.Statement] != nil {
+		panic(database.ProtocolError("Busy", "a statement is still running: step it to its end, or cancel it"))
+	}
+	return &statement{
+		conn: c, ticket: database.Ticket{Statement: request.Statement, Connection: c.number, Owner: request.Transaction}, body: body,
+		text: request.Text, params: request.Params, namesGraphs: request.NameGraphs, refuseBlock: request.RefuseBlock,
+		output: output{encode: cellEncoder(request.Cells)}, sampler: sampler{inspectFrom: request.InspectFrom},
+	}
+}
+
+func (s *statement) context() *command.Context { return &s.worker.context }
+
+// advance takes a step, if the statement has its turn.
+func (s *statement) advance(budget int64) {
+	if s.ended || s.worker == nil && !admit(s) {
+		return
+	}
+	arena := s.conn.db.Memory.Arena
+	blocksBefore := arena.BlocksTaken()
+	s.conn.manager.shared.Running, s.isWaiting = s.context(), false
+	s.applyLimits()
+	s.grant(budget)
+	s.worker.resume()
+	s.blocksTaken += arena.BlocksTaken() - blocksBefore
+	if !s.isWaiting {
+		noteActivity(s)
+	}
+	if s.sampler.isOn && !s.isConcluding {
+		s.sampler.take(s, false)
+	}
+}
+
+func (s *statement) applyLimits() { s.Spill.SetWorkMem(s.conn.applyLimits(s.leastLimit)) }
+
+// live is the body of the coroutine.
+func (s *statement) live() {
+	arena := s.conn.db.Memory.Arena
+	arena.FailAt(s.refuseBlock, true)
+	s.failure = database.Capture(func() {
+		mustBeUsable(s)
+		s.body(s)
+	})
+	arena.FailAt(0, false)
+	if s.failure != nil {
+		s.output.clear()
+	}
+	if s.sampler.isOn {
+		s.sampler.take(s, true)
+	}
+	s.isConcluding = true
+	conclude(s)
+	s.memory = summarizeMemory(s)
+	s.end()
+}
+
+func (s *statement) end() {
+	if s.conn.open == nil || s.conn.open.ticket != &s.ticket {
+		s.conn.db.Lock.Release(&s.ticket)
+	}
+	s.ended, s.isWaiting = true, false
+}
+
+// afterStep follows the encoding of a step's reply. After the last, it gives back what the statement took.
+func (s *statement) afterStep() {
+	s.output.clear()
+	s.sampler.sample.Inspection = nil
+	if !s.ended && !s.ownsParams {
+		s.params, s.ownsParams = bytes.Clone(s.params), true
+	}
+	if !s.ended || s.worker == nil {
+		return
+	}
+	if s.own != nil {
+		s.own.mem.Delete()
+	}
+	s.conn.prepared.afterRun(s)
+	s.done, s.Run, s.output.rows, s.workspaces = s.workDone(), nil, nil, workspaces{}
+	releaseWorker(s.conn, s.worker)
+	s.worker = nil
+}
+
+func (s *statement) report(reply *wire.Reply) {
+	reply.Work, reply.Waiting = s.workDone(), s.isWaiting
+	if s.sampler.isOn && s.sampler.sample.Contexts != nil {
+		reply.Sample = &s.sampler.sample
+	}
+	if s.ended {
+		reply.Transaction = s.conn.status()
+	}
+	if s.ended && s.failure != nil {
+		reply.Error = database.Describe(s.failure, s.text)
+		return
+	}
+	reply.Started, reply.Shared = s.started || s.ended, s.started && s.ticket.Mode == database.Read
+	reply.Columns, reply.Graphs, s.columns, s.graphs = s.columns, s.graphs, nil, nil
+	if s.output.count > 0 {
+		reply.Rows, reply.RowCount = s.output.rows.Bytes(), s.output.count
+	}
+	if !s.isConcluding && s.txn != nil {
+		s.changes = s.txn.changes()
+	}
+	reply.Changes, reply.Done = wire.Changes(s.changes), s.ended
+	if s.ended && !s.isJob {
+		reply.BlocksTaken, reply.Memory = s.blocksTaken, &s.memory
+	}
+	if s.ended && s.extra != nil {
+		s.extra(reply)
+	}
+}
+
+// State implements command.Statement.
+func (s *statement) State() command.State {
+	catalog, session := s.conn.db.Catalog, s.conn.session
+	if s.txn != nil {
+		catalog = s.txn.catalog
+	} else if open := s.conn.transactionOf(s.ticket.Owner); open != nil {
+		catalog = open.catalog
+	}
+	return command.State{Catalog: catalog, Role: session.role, InUse: session.graph, Planner: session.settings.planner}
+}
+
+// ChangeCatalog implements command.Statement.
+func (s *statement) ChangeCatalog(edit func(next *database.Catalog)) {
+	next := s.txn.catalog.Clone()
+	edit(next)
+	s.txn.changeCatalog(next)
+}
+
+// Join implements command.Statement.
+func (s *statement) Join(graph *store.Graph) (*store.Txn, *write.Queue) {
+	part := s.txn.join(graph)
+	return part.Txn, &part.deferred
+}
+
+// Describe implements command.Statement.
+func (s *statement) Describe(columns ...string) { s.columns = columns }
+
+// Emit implements command.Statement. It pauses whenever enough rows are waiting, so a slow reader holds the statement back.
+func (s *statement) Emit(columns []batch.Vector, n int, entities datum.Entities) {
+	if s.operators.resultScratch == nil {
+		s.operators.resultScratch = s.NewScratch("result")
+	}
+	scratch := s.operators.resultScratch
+	for row := range n {
+		s.Spend(s.output.add(columns, row, entities, scratch))
+		if s.output.isFull() {
+			s.pause()
+		}
+	}
+}

@@ -1,0 +1,133 @@
+package database
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/ebbgraph/ebb/agtype/fault"
+	"github.com/ebbgraph/ebb/core/internal/storage"
+	"github.com/ebbgraph/ebb/ctx"
+	"github.com/ebbgraph/ebb/executor/hostio"
+	"github.com/ebbgraph/ebb/executor/store"
+	"github.com/ebbgraph/ebb/lexer"
+)
+
+// File is the file that a database is kept in. Only the holder of the write lock may use it.
+type File struct {
+	db   *Database
+	file *storage.File
+	// contents lists what there is to keep of the catalog listed.
+	contents *storage.Contents
+	listed   *Catalog
+	// counts has the values of the counters as the last writer left them.
+	counts []int64
+}
+
+// Commit makes a transaction durable, and reports whether it had anything to write.
+func (f *File) Commit(catalog *Catalog, writers []*store.Txn, pace storage.Pace) (wrote bool) {
+	change := storage.Change{Contents: f.list(catalog), Txns: writers}
+	change.MovedCounters = !slices.EqualFunc(change.Contents.Counters, f.counts, func(c storage.Counter, was int64) bool { return *c.Value == was })
+	if len(writers) > 0 || catalog != f.db.Catalog || change.MovedCounters {
+		f.write(func() { wrote = f.file.Commit(change, pace) })
+	}
+	return wrote
+}
+
+// NoteCounters follows a writer's commit or rollback.
+func (f *File) NoteCounters() {
+	f.counts = f.counts[:0]
+	for _, counter := range f.list(f.db.Catalog).Counters {
+		f.counts = append(f.counts, *counter.Value)
+	}
+}
+
+// CompactIfDue follows a commit, which stands whatever happens here. A failure only puts compaction off.
+func (f *File) CompactIfDue(pace storage.Pace) {
+	_ = Capture(func() { f.file.CompactIfDue(f.list(f.db.Catalog), pace) })
+}
+
+// Vacuum rewrites the file, so that nothing that was deleted can be read from it.
+func (f *File) Vacuum(pace storage.Pace) {
+	f.write(func() { f.file.Vacuum(f.list(f.db.Catalog), pace) })
+}
+
+func (f *File) write(change func()) {
+	if failure := Capture(change); failure != nil {
+		if failure.Code == storage.CodeDiverged {
+			f.db.Lost = failure
+		}
+		panic(failure)
+	}
+}
+
+// list gives the same list for the same catalog, by which storage knows that the schema has not changed.
+func (f *File) list(catalog *Catalog) *storage.Contents {
+	if f.listed != catalog {
+		f.contents, f.listed = listContents(catalog), catalog
+	}
+	return f.contents
+}
+
+func (f *File) close() {
+	if f.db.Lost != nil {
+		f.file.Abandon()
+	} else {
+		f.file.Close()
+	}
+}
+
+func listContents(c *Catalog) *storage.Contents {
+	contents := &storage.Contents{}
+	define := func(graph, name, text string) {
+		contents.Schema = append(contents.Schema, storage.Definition{Graph: graph, Name: name, Text: text})
+	}
+	for _, role := range c.Roles {
+		define("", "", "CREATE ROLE "+lexer.QuoteName(role))
+	}
+	for _, name := range slices.Sorted(maps.Keys(c.Graphs)) {
+		graph := c.Graphs[name]
+		if graph.JoinIndex() != nil {
+			continue // its tables hold its data
+		}
+		contents.Graphs = append(contents.Graphs, storage.Graph{Name: name, Graph: graph.Graph})
+		for _, rules := range graph.Schema {
+			for _, rule := range rules {
+				if !rule.Internal {
+					define(name, rule.Name, rule.Text)
+				}
+			}
+		}
+	}
+	for _, text := range c.Tables.Statements() {
+		define("", "", text)
+	}
+	for _, name := range c.PropertyGraphs() {
+		define("", "", c.Graphs[name].JoinIndex().Text)
+	}
+	for _, sequence := range c.Tables.Sequences() {
+		contents.Counters = append(contents.Counters, storage.Counter{Name: sequence.Name, Value: &sequence.Last})
+	}
+	return contents
+}
+
+// Save writes a copy of the database to a file of the host's. Its buffers go under mem.
+func (db *Database) Save(mem *ctx.Context, pace storage.Pace) {
+	file := db.hostFile(hostio.Save)
+	if file == nil {
+		panic(ProtocolError("NowhereToSave", "the host offers no file to save to"))
+	}
+	defer file.Close()
+	storage.Save(file, listContents(db.Catalog), mem, pace)
+}
+
+// hostFile returns nil if the host has no file for the purpose.
+func (db *Database) hostFile(purpose hostio.Purpose) hostio.DatabaseFile {
+	if db.Host.Storage == nil {
+		return nil
+	}
+	file, err := db.Host.Storage.OpenDatabase(purpose)
+	if err != nil {
+		panic(fault.New(fault.File, storage.CodeReadFailed, "cannot open the database's file: %v", err))
+	}
+	return file
+}
