@@ -45,9 +45,10 @@ func (o *opening) acceptBracket() bool {
 	}
 	for depth := 1; depth > 0 && o.Kind != EOF && o.Kind != Semicolon; {
 		o.advance()
-		if o.Kind == LeftParen {
+		switch o.Kind {
+		case LeftParen:
 			depth++
-		} else if o.Kind == RightParen {
+		case RightParen:
 			depth--
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"github.com/ebbgraph/ebb/agtype/datum"
 	"github.com/ebbgraph/ebb/agtype/fault"
 	"github.com/ebbgraph/ebb/ctx"
+	"github.com/ebbgraph/ebb/executor/regex"
 )
 
 // Env is what a function may use besides its arguments.
@@ -23,9 +24,9 @@ type Env struct {
 	// Timeless is set for a generated property, which must not read the clock.
 	Timeless bool
 
-	// The state of =~, whose pattern is mostly that of the row before.
-	pattern *pattern
-	reader  pacedReader
+	// A regular expression is mostly that of the row before.
+	pattern *regex.Pattern
+	matcher *regex.Matcher
 }
 
 // Now returns when the statement began.

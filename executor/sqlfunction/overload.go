@@ -74,7 +74,6 @@ var overloads = sync.OnceValue(func() table {
 	t.addArrays()
 	t.addJSON()
 	t.addAggregates()
-	t.addMissing("substring", text, text)
 	t.addMissing("to_char", double, text)
 	t.addMissing("to_char", interval, text)
 	t.addMissing("to_timestamp", text, text)

@@ -11,38 +11,27 @@ import (
 func (t table) addPatterns() {
 	t.add("~~", boolean, like(false), text, text, text).optional(1)
 	t.add("~~*", boolean, like(true), text, text, text).optional(1)
-	t.add("~ regexp_like", boolean, searching("(?s)", true), text, text)
-	t.add("~*", boolean, searching("(?is)", true), text, text)
-	t.add("!~", boolean, searching("(?s)", false), text, text)
-	t.add("!~*", boolean, searching("(?is)", false), text, text)
-}
-
-// searching looks for a regular expression anywhere in a text, with Cypher's =~, which matches the whole.
-func searching(flags string, wanted bool) body {
-	matches := cypher("=~")
-	return func(env *function.Env, args []datum.Value) datum.Value {
-		pattern := datum.Buffer{Mem: env.Mem}
-		for _, part := range [...]string{flags, ".*(?:", args[1].Str(), ").*"} {
-			pattern.Append(part)
-		}
-		return datum.Bool(matches(env, append(datum.NewItems(env.Mem, 2)[:0], args[0], pattern.Value())).Bool() == wanted)
-	}
+	t.addRegularExpressions()
 }
 
 func like(anyCase bool) body {
 	return func(env *function.Env, args []datum.Value) datum.Value {
-		escape := '\\'
-		if len(args) > 2 {
-			if length(args[2]) > 1 {
-				panic(invalidArgument("invalid escape string: it must be empty or one character"))
-			}
-			escape, _ = utf8.DecodeRuneInString(args[2].Str())
-			if args[2].Len() == 0 {
-				escape = -1
-			}
-		}
-		return datum.Bool(isLike(env, args[0].Str(), args[1].Str(), escape, anyCase))
+		return datum.Bool(isLike(env, args[0].Str(), args[1].Str(), escapeAt(args, 2), anyCase))
 	}
+}
+
+// escapeAt reads the optional ESCAPE of LIKE or SIMILAR TO. An empty one gives -1, which is no character.
+func escapeAt(args []datum.Value, position int) rune {
+	switch {
+	case position >= len(args):
+		return '\\'
+	case args[position].Len() == 0:
+		return -1
+	case length(args[position]) > 1:
+		panic(invalidArgument("invalid escape string: it must be empty or one character"))
+	}
+	escape, _ := utf8.DecodeRuneInString(args[position].Str())
+	return escape
 }
 
 // isLike backtracks only to the last %, since that one can match whatever an earlier one could.

@@ -23,7 +23,7 @@ const module = "github.com/ebbgraph/ebb/"
 var layers = [][]string{
 	{"ctx", "lexer", "core/wire", "executor/hostio", "executor/transfer/csvwrite", "agtype/fault"},
 	{"agtype"},
-	{"executor/hashtable", "executor/spill", "executor/transfer/csv", "executor/transfer/textfile", "executor/transfer/internal"},
+	{"executor/hashtable", "executor/regex", "executor/spill", "executor/transfer/csv", "executor/transfer/textfile", "executor/transfer/internal"},
 	{"executor/store"},
 	{"executor/function", "executor/sqltype", "executor/sqlfunction"},
 	{"executor/plan", "executor/schema"},

@@ -97,7 +97,9 @@ test("tables arrive with their rows, counters, constraints and grants", async ()
     ["made", "one"],
   ]) {
     const query = `SELECT ${columns.split(" ").map((column) => `${column}::text`)} FROM ${table}`;
-    const expected = askEbb("tables.ebb", query).map((line) => line.split("\t").map((cell) => JSON.parse(cell)));
+    const expected = askEbb("tables.ebb", query).map((line) =>
+      line.split("\t").map((cell) => JSON.parse(cell)),
+    );
     assert.deepEqual((await ask(query)).sort(), expected.sort());
   }
   assert.deepEqual(await ask(`INSERT INTO ${odd} ("na;me") VALUES ('new') RETURNING id`), [[30]]);

@@ -235,6 +235,12 @@ func (p *parser) moreWordedArguments(call *sqlast.Call) {
 	if call.Name != "substring" && call.Name != "overlay" {
 		return
 	}
+	if call.Name == "substring" && p.accept("similar") {
+		call.Args = append(call.Args, p.expr())
+		p.expect("escape")
+		call.Args = append(call.Args, p.expr())
+		return
+	}
 	for _, word := range [...]string{"placing", "from", "for"} {
 		if word == "for" && len(call.Args) == 1 && p.is("for") {
 			call.Args = append(call.Args, &ast.Literal{At: p.at(), Value: int64(1)})

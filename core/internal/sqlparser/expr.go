@@ -73,8 +73,12 @@ func (p *parser) precedence() precedence {
 		if among(p.wordAt(1), " between in like ilike similar ") {
 			return predicates
 		}
-	case "between", "in", "like", "ilike", "similar", "overlaps":
+	case "between", "in", "like", "ilike", "overlaps":
 		return predicates
+	case "similar":
+		if p.wordAt(1) == "to" { // and not that of substring(x SIMILAR y ESCAPE z)
+			return predicates
+		}
 	case "^":
 		return powers
 	case "*", "/", "%":
@@ -181,7 +185,6 @@ func (p *parser) test(left ast.Expr) ast.Expr {
 
 func (p *parser) predicate(left ast.Expr) ast.Expr {
 	at, op := p.at(), sqlast.Like
-	p.refuse("SIMILAR TO, unlike LIKE and ~, is", "similar")
 	p.refuse("OVERLAPS is", "overlaps")
 	switch {
 	case p.accept("between"):
@@ -194,6 +197,12 @@ func (p *parser) predicate(left ast.Expr) ast.Expr {
 			return &sqlast.Quantified{At: at, Op: "=", Left: left, Right: p.parenthesized()}
 		}
 		return operation(at, sqlast.In, append([]ast.Expr{left}, p.exprsInParentheses()...)...)
+	case p.accept("similar to"):
+		pattern := &sqlast.Call{At: at, Name: "similar_to_escape", Args: []ast.Expr{p.exprAbove(predicates)}}
+		if p.accept("escape") {
+			pattern.Args = append(pattern.Args, p.exprAbove(predicates))
+		}
+		return operation(at, "~", left, pattern)
 	case p.accept("ilike"):
 		op = sqlast.ILike
 	default:
