@@ -5,12 +5,36 @@ const columns = {
   u: { id: "int", a: "int", s: "text", f: "bool", x: "float8", l: "int[]", j: "jsonb" },
   v: { a: "int", b: "int", n: "numeric", x: "float8", l: "int[]", i: "interval" },
 };
-const types = ["int", "int", "int", "text", "numeric", "date", "bool", "float8", "jsonb", "int[]", "interval"];
-const documents = ["null", "[]", "[null]", "1", "2.50", '"a"', "true", '["a", 1]', '{"a": null}', '{"a": [1]}'];
+const types = [
+  "int",
+  "int",
+  "int",
+  "text",
+  "numeric",
+  "date",
+  "bool",
+  "float8",
+  "jsonb",
+  "int[]",
+  "interval",
+];
+const documents = [
+  "null",
+  "[]",
+  "[null]",
+  "1",
+  "2.50",
+  '"a"',
+  "true",
+  '["a", 1]',
+  '{"a": null}',
+  '{"a": [1]}',
+];
 
 /** A column as both sides give it alike. Either may show any of a group's equal intervals. */
 const shown = (name, type) =>
-  ({ jsonb: `${name}::text`, "int[]": `${name}::text`, interval: `extract(epoch FROM ${name})` })[type] ?? name;
+  ({ jsonb: `${name}::text`, "int[]": `${name}::text`, interval: `extract(epoch FROM ${name})` })[type] ??
+  name;
 
 export class Generator {
   #aliases = 0;
@@ -100,7 +124,10 @@ export class Generator {
         () => `to_jsonb(${e(this.pick(["int", "text", "date", "int[]"]))})`,
         () => `jsonb_build_object('a', ${e(this.pick(["jsonb", "int[]"]))})`,
       ],
-      "int[]": [() => `ARRAY[${e("int")}, ${e("int")}]`, () => `(${e("int[]")} || ${e(this.pick(["int", "int[]"]))})`],
+      "int[]": [
+        () => `ARRAY[${e("int")}, ${e("int")}]`,
+        () => `(${e("int[]")} || ${e(this.pick(["int", "int[]"]))})`,
+      ],
       interval: [() => `(${e("interval")} ${this.pick(["+", "-"])} ${this.literal("interval")})`],
       bool: [
         () => `(${e("jsonb")} @> ${e("jsonb")})`,
@@ -145,7 +172,9 @@ export class Generator {
       const kind = this.pick(["", "", "LEFT", "LEFT", "RIGHT", "FULL", "CROSS"]);
       const mayReadLeft = kind !== "RIGHT" && kind !== "FULL" && this.oneIn(3);
       const right = this.source(mayReadLeft ? [...outer, ...scope] : outer, depth);
-      const shared = types.filter((type) => ofType(scope, type).length > 0 && ofType(right.scope, type).length > 0);
+      const shared = types.filter(
+        (type) => ofType(scope, type).length > 0 && ofType(right.scope, type).length > 0,
+      );
       const type = this.pick(shared);
       const on = [`${this.pick(ofType(scope, type)).name} = ${this.pick(ofType(right.scope, type)).name}`];
       scope = [...scope, ...right.scope];
@@ -211,7 +240,8 @@ export class Generator {
   statement(isOrdered) {
     const wanted = this.someTypes();
     const query = this.query(wanted, [], 1 + this.below(2));
-    if (wanted.every((type) => shown("c", type) === "c")) return `${query} ${isOrdered ? this.order(wanted) : ""}`;
+    if (wanted.every((type) => shown("c", type) === "c"))
+      return `${query} ${isOrdered ? this.order(wanted) : ""}`;
     const items = wanted.map((type, i) => `${shown(`c${i}`, type)} AS shown${i}`);
     return `SELECT ${items} FROM (${query}) whole ${isOrdered ? this.order(wanted, (i) => `c${i}`) : ""}`;
   }
