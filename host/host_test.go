@@ -125,7 +125,7 @@ func TestCancellationKeepsEarlierData(t *testing.T) {
 	})
 }
 
-func TestStatementsWaitForOpenRows(t *testing.T) {
+func TestWritersWaitForOpenRows(t *testing.T) {
 	onBothEngines(t, core.Options{}, func(t *testing.T, db *core.DB) {
 		reading, abandon := context.WithCancel(t.Context())
 		defer abandon()
@@ -134,11 +134,11 @@ func TestStatementsWaitForOpenRows(t *testing.T) {
 
 		waiting, stop := context.WithTimeout(t.Context(), 20*time.Millisecond)
 		defer stop()
-		_, err = db.Query(waiting, "RETURN 1", nil)
+		_, err = db.Query(waiting, "CREATE ()", nil)
 		assert.ErrorIs(t, err, context.DeadlineExceeded)
 
 		abandon()
-		assert.Equal(t, int64(1), value(t, db, "RETURN 1"), "a cancelled reader gives up its turn by itself")
+		assert.Equal(t, int64(1), value(t, db, "CREATE () RETURN 1"), "a cancelled reader gives up its turn by itself")
 		for rows.Next() {
 		}
 		assert.ErrorIs(t, rows.Err(), context.Canceled)
