@@ -56,7 +56,7 @@ export class Workbench {
   /** Runs the editor's script from where the last run stopped. */
   goOn(): void {
     const { session, draft } = this;
-    const resumption = session.run?.failure?.resumption;
+    const { resumption } = session;
     if (session.running || !resumption || !draft.script.startsWith(resumption.before)) return;
     this.#remember(draft.script);
     void session.start(draft.script, draft.params, resumption);

@@ -202,10 +202,10 @@ test("the tree and the map account for every byte, in the dark and on a phone", 
 test("the figures agree with each other, and memory is seen to come back", async ({ playground }) => {
   const pane = new MemoryPane(playground);
   const { root, whole } = pane;
-  const fill = "UNWIND range(1, 100000) AS i CREATE ({k: i, s: toString(i * 7919)})";
+  const fill = "UNWIND range(1, 50000) AS i CREATE ({k: i, s: toString(i * 7919)})";
 
   await test.step("the chart ends after the commit or the rollback", async () => {
-    const refused = "SET memory_limit = '8MB'; UNWIND range(1, 10000000) AS i CREATE ({k: i})";
+    const refused = "SET memory_limit = '4MB'; UNWIND range(1, 10000000) AS i CREATE ({k: i})";
     for (const script of [`${fill}; DROP GRAPH main`, `${fill}; MATCH (n) DELETE n`, refused]) {
       await playground.run(script);
       await expect(whole).toContainText("at the end");
@@ -213,14 +213,14 @@ test("the figures agree with each other, and memory is seen to come back", async
       await expect.poll(() => pane.drawnHeight(whole, "graph", 0.97)).toBeLessThan(0.05);
       await playground.run("SHOW GRAPHS");
       expect(charted).toBe(await pane.figure("graph"));
-      expect(charted).toBeLessThan(2 ** 20);
+      expect(charted).toBeLessThan(2 ** 19);
     }
   });
 
   await test.step("with memory_limit below the data, the settings and the data are still read", async () => {
     await playground.run(`RESET ALL; CREATE GRAPH big; USE big; ${fill}; SET memory_limit = '1MB'`);
     await expect(playground.graphChoice).toHaveValue("big");
-    await expect(playground.labels).toHaveText(["(no label) 100,000"]);
+    await expect(playground.labels).toHaveText(["(no label) 50,000"]);
     await pane.show("Settings");
     await expect(root.getByRole("combobox", { name: "memory_limit" })).toHaveValue("1MB");
     await pane.set("memory_limit", "1GB");

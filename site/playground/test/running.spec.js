@@ -31,6 +31,11 @@ test("a script with a mistake does not run, and one that fails can go on", async
     await playground.press("Roll back, and go on from statement 3");
     await expect(labels).toHaveText(["A 1", "B 1", "C 1"]);
     await expect(results).toContainText("Committed");
+    await playground.run(script("1 / 0"));
+    await playground.press("Roll back");
+    await playground.write(script("1"));
+    await playground.press("Go on from statement 3");
+    await expect(results).toContainText("Committed");
   });
 
   await test.step("a double click or a held key runs once", async () => {

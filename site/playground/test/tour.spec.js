@@ -24,7 +24,7 @@ test("the tour leads from CREATE to flat memory on a phone, in the words of each
     ["this run made it", "changed nothing"],
     ["Turin is gone, and 2 roads", "There was no Turin"],
     [/Scratch held [\d.]+ KiB: it is emptied/],
-    [/Scratch reached [\d.]+ MiB, against [\d.]+ KiB/],
+    [/scratch held [\d.]+ MiB, against [\d.]+ KiB/],
   ];
   for (const [index, runs] of morals.entries()) {
     await expect(tour.getByRole("heading")).toContainText(`${index + 1} of 7`);
@@ -99,5 +99,5 @@ test("a step is set up whatever came before, and tells only of its own run", asy
   await playground.press("Next");
   await playground.run();
   const [reached, pinned] = await scratch.allTextContents();
-  await expect(tour).toContainText(`Scratch reached ${reached}, against ${pinned}`);
+  await expect(tour).toContainText(`scratch held ${reached}, against ${pinned}`);
 });

@@ -90,12 +90,12 @@ export function MemoryPanel({ session }: { session: Session }) {
         )}
       </div>
       <div class="detail" role="tabpanel" aria-label={detail}>
-        {detail === "Settings" && <SettingsForm session={session} />}
-        {detail === "Map" && inspection && <BlockMap inspection={inspection} />}
-        {detail === "Contexts" && inspection && <ContextTree inspection={inspection} />}
         {detail !== "Settings" && past && (
           <p class="hint">Shown at {axis.place(past.at[axis.key])}, near the peak of working memory.</p>
         )}
+        {detail === "Settings" && <SettingsForm session={session} />}
+        {detail === "Map" && inspection && <BlockMap inspection={inspection} />}
+        {detail === "Contexts" && inspection && <ContextTree inspection={inspection} />}
       </div>
     </section>
   );

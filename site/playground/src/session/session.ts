@@ -28,6 +28,8 @@ export interface Notice {
 export class Session extends Model {
   /** The script that was run last. */
   run: ScriptRun | undefined;
+  /** Where that script can go on, if it stopped. */
+  resumption: Resumption | undefined;
   /** The run that the memory pane keeps, to compare others with. */
   pinned: Trace | undefined;
   task: Task | undefined;
@@ -86,13 +88,25 @@ export class Session extends Model {
     if (this.running) return;
     const run = new ScriptRun(script, params, resumed);
     this.run = run;
+    this.resumption = undefined;
     this.#moveOn();
     await this.#inTurn(async () => {
       run.settings = this.settings;
       await run.execute(this.database(), () => this.progressed());
       this.#written ||= run.hasWritten;
+      if (this.run === run) this.resumption = run.failure?.resumption;
       await this.#refresh();
     });
+  }
+
+  /** A script that failed in the transaction can still go on, since it would do so from its BEGIN. */
+  async rollBack(): Promise<void> {
+    if (this.running) return;
+    const { resumption } = this;
+    await this.start("ROLLBACK");
+    if (resumption?.transaction !== "failed" || this.running) return;
+    this.resumption = { ...resumption, transaction: undefined };
+    this.changed();
   }
 
   cancel(): void {
@@ -115,7 +129,7 @@ export class Session extends Model {
 
   /** For when the data that its results tell of has gone. */
   forgetRun(): void {
-    if (!this.running) this.run = undefined;
+    if (!this.running) Object.assign(this, { run: undefined, resumption: undefined });
     this.changed();
   }
 

@@ -22,7 +22,7 @@ export function TransactionStrip({ session }: { session: Session }) {
           Commit
         </button>
       )}
-      <button type="button" aria-disabled={running} onClick={once(() => void session.start("ROLLBACK"))}>
+      <button type="button" aria-disabled={running} onClick={once(() => void session.rollBack())}>
         Roll back
       </button>
     </section>
@@ -33,9 +33,10 @@ export function TransactionStrip({ session }: { session: Session }) {
 export function StoppedStrip({ bench }: { bench: Workbench }) {
   const { session, draft } = bench;
   useModel(draft);
-  const resumption = session.run?.failure?.resumption;
+  const { resumption } = session;
   if (!resumption) return null;
   const canGoOn = draft.script.startsWith(resumption.before);
+  if (!canGoOn && !session.run?.failure) return null;
   return (
     <section class="banner strip" data-tone="caution" aria-label="Stopped script">
       <p role="status">

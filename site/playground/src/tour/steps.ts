@@ -117,7 +117,7 @@ RETURN path`,
     script: `SET scratch_lifetime = statement;\n${UPDATE};\nRESET scratch_lifetime`,
     moral: ({ stats, peak, other }) => {
       if (stats.properties_set === 0 || !other) return NO_MATCH;
-      return `Scratch reached ${formatBytes(peak.scratch)}, against ${formatBytes(other.scratch)} when it is emptied after each batch. The Lab has more decisions like this one.`;
+      return `At the peak, scratch held ${formatBytes(peak.scratch)}, against ${formatBytes(other.scratch)} when it is emptied after each batch. The Lab has more decisions like this one.`;
     },
   },
 ];

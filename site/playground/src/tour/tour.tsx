@@ -19,6 +19,7 @@ export default function Tour({ bench, onEnd }: { bench: Workbench; onEnd(): void
   useModel(session);
   const [index, setIndex] = useState(0);
   const [compared, setCompared] = useState<Sizes>();
+  const wanted = useRef(index);
   const heading = useRef<HTMLHeadingElement>(null);
   const step = STEPS[index] as Step;
 
@@ -27,7 +28,8 @@ export default function Tour({ bench, onEnd }: { bench: Workbench; onEnd(): void
     setIndex(next);
     bench.open(STEPS[next] as Step);
     heading.current?.focus();
-    prepare(session, next).then(setCompared, session.report);
+    wanted.current = next;
+    prepare(session, next, () => wanted.current === next).then(setCompared, session.report);
   };
   useEffect(() => go(0), []);
 
@@ -67,10 +69,11 @@ export default function Tour({ bench, onEnd }: { bench: Workbench; onEnd(): void
 }
 
 /** Sets up a step from nothing. Gives the peak of the run that it is compared with, if it has one. */
-function prepare(session: Session, index: number): Promise<Sizes | undefined> {
+function prepare(session: Session, index: number, isWanted: () => boolean): Promise<Sizes | undefined> {
   const { setup, compared } = STEPS[index] as Step;
   const earlier = STEPS.slice(0, index).map(({ script }) => script);
   return session.setUp("Preparing the tour", async (database, options) => {
+    if (!isWanted()) return undefined;
     session.forgetRun();
     session.pin(undefined);
     for (const text of FRESH_START) await database.query(text);
