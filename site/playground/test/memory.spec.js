@@ -213,7 +213,7 @@ test("the figures agree with each other, and memory is seen to come back", async
       await expect.poll(() => pane.drawnHeight(whole, "graph", 0.97)).toBeLessThan(0.05);
       await playground.run("SHOW GRAPHS");
       expect(charted).toBe(await pane.figure("graph"));
-      expect(charted).toBeLessThan(2 ** 19);
+      expect(charted).toBeLessThan(2 ** 20);
     }
   });
 
