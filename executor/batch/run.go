@@ -53,6 +53,8 @@ type Run struct {
 	Pause func()
 	// Budget is the work left before the next Pause.
 	Budget int64
+	// Nodes is CountNode's count for this statement.
+	Nodes int
 
 	heaviest int // the most scratch that one operator has taken for the batch being paced
 }
@@ -62,5 +64,15 @@ func (r *Run) Spend(units int) {
 	r.Budget -= int64(units)
 	if r.Budget < 0 {
 		r.Pause()
+	}
+}
+
+// CountNode is the checkpoint of binding and compiling, which call it for each expression.
+// It spends in lumps, so that only a huge statement pauses before it has started.
+func (r *Run) CountNode() {
+	const nodesPerSpend, nodeWork = 1 << 12, 4
+	r.Nodes++
+	if r.Nodes%nodesPerSpend == 0 {
+		r.Spend(nodesPerSpend * nodeWork)
 	}
 }

@@ -63,7 +63,9 @@ func (c Compiler) CompileAll(exprs []*plan.Expr) []Eval {
 // compile also reports whether e is the same for every row. Only the outermost
 // constant expression is then worth remembering.
 func (c Compiler) compile(e *plan.Expr) (Eval, bool) {
-	if c.depth++; c.depth%batch.CallsPerStack != 0 {
+	c.Run.CountNode()
+	c.depth++
+	if c.depth%batch.CallsPerStack != 0 {
 		return c.compileNode(e)
 	}
 	batch.EmptyHostStack()

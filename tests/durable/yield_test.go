@@ -126,3 +126,14 @@ func TestAHugeStatementCanBeCancelledWhileItIsParsed(t *testing.T) {
 		assert.Equal(t, "Cancelled", raw.Send(wire.Request{Op: wire.OpCancel}).Error.Code)
 	}
 }
+
+func TestAHugeStatementYieldsWhileItIsBoundAndCompiled(t *testing.T) {
+	raw := openRaw(t, &disk{})
+	list := strings.Repeat("1, ", 100_000) + "1"
+	for _, format := range []string{"RETURN size([%s])", "SELECT cardinality(ARRAY[%s])"} {
+		handle := raw.Send(wire.Request{Op: wire.OpPrepare, Text: fmt.Sprintf(format, list)}).Handle
+		last, steps := stepped(t, raw, wire.Request{Op: wire.OpStart, Handle: handle}, never)
+		assert.True(t, last.Done)
+		assert.Greater(t, steps, 45, format)
+	}
+}

@@ -20,8 +20,9 @@ import (
 type Procedures []*function.Procedure
 
 // Bind lowers a query. It panics with a *fault.Error that has an offset.
-func Bind(q *ast.Query, procedures Procedures) *plan.Statement {
-	b := binder{statement: &plan.Statement{Slots: make([]plan.SlotInfo, 0, 4)}, procedures: procedures}
+// checkpoint, which may be nil, is called for each expression.
+func Bind(q *ast.Query, procedures Procedures, checkpoint func()) *plan.Statement {
+	b := binder{statement: &plan.Statement{Slots: make([]plan.SlotInfo, 0, 4)}, procedures: procedures, checkpoint: checkpoint}
 	result := b.query(q, setting{role: wholeStatement})
 	b.statement.Body, b.statement.Columns = result.body, result.columns
 	return b.statement
@@ -30,6 +31,7 @@ func Bind(q *ast.Query, procedures Procedures) *plan.Statement {
 type binder struct {
 	statement  *plan.Statement
 	procedures Procedures
+	checkpoint func() // or nil
 	frame
 
 	parameters table[string, struct{}]

@@ -36,7 +36,7 @@ var procedures = binder.Procedures{
 func compile(text string) (statement *plan.Statement, err *fault.Error) {
 	err = fault.Catch(func() {
 		if query, ok := parser.Parse(text, nil).(*ast.Query); ok {
-			statement = binder.Bind(query, procedures)
+			statement = binder.Bind(query, procedures, nil)
 		}
 	})
 	return statement, err

@@ -7,8 +7,8 @@ import (
 
 // BindWithin lowers a query that is part of another statement, whose variables it
 // cannot see. It returns its pipeline and its columns.
-func BindWithin(statement *plan.Statement, q *ast.Query, procedures Procedures) (*plan.Pipeline, []plan.Column) {
-	b := binder{statement: statement, procedures: procedures}
+func BindWithin(statement *plan.Statement, q *ast.Query, procedures Procedures, checkpoint func()) (*plan.Pipeline, []plan.Column) {
+	b := binder{statement: statement, procedures: procedures, checkpoint: checkpoint}
 	result := b.query(q, setting{role: wholeStatement})
 	return result.body, result.columns
 }

@@ -12,6 +12,9 @@ import (
 )
 
 func (b *binder) expr(written ast.Expr) *plan.Expr {
+	if b.checkpoint != nil {
+		b.checkpoint()
+	}
 	switch e := written.(type) {
 	case *ast.Literal:
 		return b.literal(e.Value, e.Offset())

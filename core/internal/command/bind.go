@@ -17,7 +17,7 @@ func Bind(c *Context, query *ast.Query) *plan.Statement { return BindAs(c, c.Sta
 // BindAs is Bind with the privileges of another role.
 func BindAs(c *Context, role string, query *ast.Query) *plan.Statement {
 	if query.SQL == nil {
-		return binder.Bind(query, c.State().Procedures)
+		return binder.Bind(query, c.State().Procedures, c.CountNode)
 	}
 	environment := sqlEnvironment(c)
 	environment.Role = role
@@ -36,7 +36,7 @@ func sqlEnvironment(c *Context) sqlbinder.Environment {
 	state := c.State()
 	return sqlbinder.Environment{
 		Catalog: state.Tables, Mem: c.Parent, Files: c.DB.Host.Files, Graphs: graphNames{state, c.Shared},
-		Role: state.Role, Roles: state.Roles, Restoring: c.restoring,
+		Role: state.Role, Roles: state.Roles, Restoring: c.restoring, Checkpoint: c.CountNode,
 	}
 }
 

@@ -36,7 +36,7 @@ func admit(s *statement) bool {
 	}
 	s.worker = takeWorker(s.conn, s)
 	s.Run = &s.worker.run
-	s.Budget, s.Params, s.Spill, s.StartedAt = 0, datum.Null, s.worker.txn.space, startedAt.UnixNano()
+	s.Budget, s.Nodes, s.Params, s.Spill, s.StartedAt = 0, 0, datum.Null, s.worker.txn.space, startedAt.UnixNano()
 	s.spilledBefore = s.Spill.Written()
 	return true
 }

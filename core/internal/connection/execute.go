@@ -77,7 +77,6 @@ func enterTransaction(s *statement) {
 }
 
 func dispatch(s *statement, entry *cacheEntry) {
-	s.started = true
 	switch c := entry.parsed.(type) {
 	case *ast.Query:
 		useWorkspace(s, s.conn.prepared.workspaceFor(s))
@@ -90,6 +89,7 @@ func dispatch(s *statement, entry *cacheEntry) {
 	}
 	useWorkspace(s, ownWorkspace(s))
 	useOperatorsOf(s, s.own)
+	s.started = true
 	switch c := entry.parsed.(type) {
 	case *ast.Transaction: // with no parameters to read, ROLLBACK and SET work even at the memory limit
 		control(s, c)

@@ -47,7 +47,7 @@ func query(s *statement, entry *cacheEntry) {
 		bound = command.Bind(c, entry.parsed.(*ast.Query))
 	}
 	entry.columns = columnNames(bound)
-	describeQuery(s, entry, bound) // before planning, which may pause
+	describeQuery(s, entry, bound)
 	if s.Mem == nil {
 		useOperatorsOf(s, ownWorkspace(s))
 	}
@@ -66,7 +66,7 @@ func enterGraphOf(c *command.Context, query *ast.Query) {
 
 func describeQuery(s *statement, entry *cacheEntry, bound *plan.Statement) {
 	command.RequireParameters(s.context(), bound)
-	s.columns = entry.columns
+	s.columns, s.started = entry.columns, true
 	if !s.namesGraphs {
 		return
 	}
@@ -99,7 +99,6 @@ func executePrepared(s *statement, c *ast.Execute) {
 	s.prepared = s.conn.prepared.byName(c.Name)
 	useWorkspace(s, s.conn.prepared.workspaceFor(s))
 	readParams(s)
-	s.columns = s.prepared.columns // before an argument can pause
 	passArguments(s, s.prepared, c)
 	query(s, s.prepared.cacheEntry)
 }

@@ -75,7 +75,7 @@ func beforeAndAfter(statement *plan.Statement, rewrite string) (text string) {
 
 func bind(t *testing.T, text string) *plan.Statement {
 	if !lexer.IsSQL(text) {
-		return binder.Bind(parser.Parse(text, nil).(*ast.Query), nil)
+		return binder.Bind(parser.Parse(text, nil).(*ast.Query), nil, nil)
 	}
 	arena := ctx.NewArena(1 << 24)
 	t.Cleanup(arena.Close)

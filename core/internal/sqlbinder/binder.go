@@ -30,6 +30,8 @@ type Environment struct {
 	Roles []string
 	// Restoring is set while a file's definitions are run. A default may then name a sequence that is yet to come.
 	Restoring bool
+	// Checkpoint, which may be nil, is called for each part of the tree.
+	Checkpoint func()
 }
 
 // Bind lowers a query or a write. It panics with a *fault.Error that has an offset.
@@ -110,6 +112,9 @@ func (b *binder) returns(columns relation) {
 
 // enter starts on a part of the tree that may contain its like; leave ends it.
 func (b *binder) enter(offset int) {
+	if b.Checkpoint != nil {
+		b.Checkpoint()
+	}
 	b.depth, b.size = b.depth+1, b.size+1
 	switch {
 	case b.depth > cypher.MaxExpressionDepth:
