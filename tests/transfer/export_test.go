@@ -123,7 +123,7 @@ func TestNoCellIsAFormula(t *testing.T) {
 	assert.Contains(t, exported["main.csv"], "=SUM(A1)")
 	for _, record := range records {
 		for _, cell := range record {
-			assert.NotRegexp(t, `^\s*([=+@]|-[^\dI])`, cell)
+			assert.NotRegexp(t, `^\s*([=+@]|-\D)`, cell)
 		}
 	}
 }
