@@ -122,10 +122,11 @@ test-conformance: build
 		"$(CONFORMANCE)/check" "$(CONFORMANCE)/tck"; \
 		"$(CONFORMANCE)/check" "$(CONFORMANCE)/cases/reports.jsonl"; \
 		"$(CONFORMANCE)/check" "$(CONFORMANCE)/cases/rules.jsonl"; \
+		"$(CONFORMANCE)/check" "$(CONFORMANCE)/cases/paths.jsonl"; \
 		"$(CONFORMANCE)/check" "$(CONFORMANCE)/cases/sql.jsonl"; \
 		"$(CONFORMANCE)/check" "$(CONFORMANCE)/cases/age.jsonl" --at-least 85 --show 0; \
 	else \
-		echo "Skipped the conformance checker (TCK, reported faults, rules, SQL, AGE's answers): $(CONFORMANCE) does not exist."; \
+		echo "Skipped the conformance checker (TCK, reported faults, rules, paths, SQL, AGE's answers): $(CONFORMANCE) does not exist."; \
 	fi
 
 tck:

@@ -6,6 +6,7 @@ import (
 	"github.com/ebbgraph/ebb/executor/batch"
 	"github.com/ebbgraph/ebb/executor/expr"
 	"github.com/ebbgraph/ebb/executor/op"
+	"github.com/ebbgraph/ebb/executor/path"
 	"github.com/ebbgraph/ebb/executor/plan"
 	"github.com/ebbgraph/ebb/executor/write"
 )
@@ -94,11 +95,8 @@ func (b *builder) operator(step plan.Step, next op.Operator) op.Operator {
 		return b.loadCSV(s, next)
 	case *plan.CallProcedure:
 		return b.callProcedure(s, next)
-	case *plan.Expand:
-		if s.Repeat != nil {
-			return b.reader.NewPathSearch(&b.Builder, b.compiler(), s, next)
-		}
-		return b.reader.NewOperator(&b.Builder, step, next)
+	case *plan.PathSearch:
+		return path.NewSearch(&b.Builder, b.compiler(), b.reader, s, next)
 	case *plan.Join:
 		return b.join(s, next)
 	case *plan.With:

@@ -11,7 +11,7 @@ import (
 	"github.com/ebbgraph/ebb/executor/store"
 )
 
-// traversal is what the operators that follow edges have in common.
+// traversal is the rows that an expand takes and gives.
 type traversal struct {
 	out             op.FanOut // its columns are the edge and the far vertex
 	step            *plan.Expand

@@ -74,6 +74,10 @@ var graphFunctions = []Def{
 		Call: func(env *Env, args []datum.Value) datum.Value { return everyOther(env, args[0].Items()[1:]) },
 	},
 	{
+		Name: "cost", Params: takesPath, Returns: datum.TypeNumber, Lowered: true,
+		Help: "The sum of the COST of a path's edges, in which an edge with none costs 1. It takes the variable of a pattern.",
+	},
+	{
 		Name: "length", Params: takesPath, Returns: datum.TypeInt,
 		Help: "The number of edges in a path.",
 		Call: func(_ *Env, args []datum.Value) datum.Value { return datum.Int(int64(args[0].Len() / 2)) },

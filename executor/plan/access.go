@@ -94,9 +94,19 @@ type Expand struct {
 	// A row takes it when From has far more edges than it would give, so that a hub
 	// is not walked once a row.
 	Shortcut *Lookup
+}
 
-	// Repeat is set for a variable-length edge.
-	Repeat *Repeat
-	// Backwards is whether From is the pattern's right end, where the list of edges ends.
+// PathSearch finds the paths from the vertex in From that fit a pattern.
+type PathSearch struct {
+	Origin
+	Pattern *PathPattern
+	From    Slot
+	// Edges takes the list of a path's edges, from the pattern's left end to its right.
+	Edges, To Element
+	// Into is whether the row already has To.
+	Into bool
+	// Backwards is whether From is the pattern's right end.
 	Backwards bool
+	// UsedEdges is as for Expand.
+	UsedEdges []Slot
 }

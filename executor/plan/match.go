@@ -1,5 +1,7 @@
 package plan
 
+import "slices"
+
 // Match is a pattern as the binder leaves it: what to find, not how. Labels,
 // inline properties and WHERE are all conjuncts of Condition. Edge uniqueness holds among
 // the edges that have the same Trail.
@@ -11,6 +13,23 @@ type Match struct {
 	// Paths are the named paths. Condition may read them.
 	Paths     []Binding
 	Condition *Expr // or nil
+	// Chains are the path patterns that ask something of their paths as a whole.
+	Chains []Chain
+}
+
+// Chain is a path pattern with a selector, a cost, or a mode that restricts vertices.
+// The planner makes one PathPattern of its edges, or tests its mode afterwards.
+type Chain struct {
+	// Its edges are Count of the Match's, from First on.
+	First, Count int
+	Selector     Selector
+	Mode         Mode
+	UniqueEdges  bool // as in a PathPattern
+	Offset       int
+	// Condition holds what is written within the pattern, and so comes before the selection.
+	Condition *Expr
+	// Path is its variable, and Cost takes its cost. Either may be NoSlot.
+	Path, Cost Slot
 }
 
 // PatternVertex is a vertex to find, or, if Bound, one that the row already has.
@@ -27,10 +46,20 @@ type PatternEdge struct {
 	Left, Right Slot
 	Direction   Direction // from Left
 	Types       []string  // any one of these; empty for any type
-	// Repeat is set for a variable-length edge, whose Slot is the list of its
-	// edges from Left to Right.
-	Repeat *Repeat
-	Trail  int
+	Trail       int
+	// Path is set if it stands for a whole path. Slot is then the list of that path's
+	// edges from Left to Right, and its hops have the directions and the types.
+	Path *PathPattern
+	// Cost is the COST of a single edge, or nil.
+	Cost *Expr
+}
+
+// Yields returns its Slot, and then any others that its path fills.
+func (e *PatternEdge) Yields() []Slot {
+	if e.Path == nil {
+		return []Slot{e.Slot}
+	}
+	return append([]Slot{e.Slot}, slices.DeleteFunc(e.Path.Yields(), func(slot Slot) bool { return slot == e.Slot })...)
 }
 
 // Direction says which of a vertex's edges are meant.
@@ -50,37 +79,3 @@ func (d Direction) Reverse() Direction {
 	}
 	return 1 - d
 }
-
-// Repeat bounds a variable-length edge.
-type Repeat struct {
-	Min, Max int64 // Max is math.MaxInt64 when it is open
-	// Condition, if set, must be true of each edge, which it finds in Each. It
-	// reads nothing else that the same Match finds.
-	Condition *Expr
-	Each      Slot
-	Shortest  Shortest
-	Mode      Mode
-}
-
-// Mode says what a path may not repeat.
-type Mode uint8
-
-// The modes. Cypher has only the first.
-const (
-	Trail   Mode = iota // an edge
-	Walk                // nothing
-	Acyclic             // a vertex
-	Simple              // a vertex, except that it may end where it began
-)
-
-// Shortest narrows the paths between two vertices.
-type Shortest uint8
-
-// Which paths a variable-length edge gives.
-const (
-	EveryPath Shortest = iota
-	OneShortest
-	AllShortest
-	// AnyShortest is SQL's. It needs only one end. Unless Mode is Walk, Min is at most 1.
-	AnyShortest
-)

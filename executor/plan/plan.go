@@ -32,6 +32,8 @@ type Statement struct {
 	Graphs []*store.Graph
 	// CallsWriter is whether it calls a function that changes the database, such as nextval.
 	CallsWriter bool
+	// HasPaths is whether there is a PathPattern, a Chain or a call of cost() for the planner to look for.
+	HasPaths bool
 }
 
 // Column is one column of a statement's result.

@@ -141,7 +141,10 @@ func (s *InGraph) Bodies() []*Pipeline { return []*Pipeline{s.Body} }
 func (s *Match) Reads() Input {
 	exprs := append(values(s.Paths), s.Condition)
 	for _, edge := range s.Edges {
-		exprs = append(exprs, edge.Repeat.condition())
+		exprs = append(append(exprs, edge.Cost), edge.Path.Exprs()...)
+	}
+	for _, chain := range s.Chains {
+		exprs = append(exprs, chain.Selector.Count, chain.Condition)
 	}
 	return Input{Exprs: present(exprs...), Slots: collect(s.Vertices, func(vertex PatternVertex) Slot { return vertex.Slot })}
 }
@@ -154,7 +157,10 @@ func (s *Match) Yields() []Slot {
 		}
 	}
 	for _, edge := range s.Edges {
-		slots = append(slots, edge.Slot)
+		slots = append(slots, edge.Yields()...)
+	}
+	for _, chain := range s.Chains {
+		slots = append(slots, filled(chain.Cost)...)
 	}
 	return append(slots, slotsOf(s.Paths)...)
 }
@@ -193,12 +199,12 @@ func (s *Endpoints) Yields() []Slot    { return []Slot{s.Left, s.Right} }
 func (*Endpoints) Bodies() []*Pipeline { return nil }
 
 func (s *Expand) Reads() Input {
-	in := Input{Exprs: present(s.Repeat.condition()), Slots: append([]Slot{s.From}, s.UsedEdges...), Finds: &s.Edge, Reaches: &s.To}
+	in := Input{Slots: append([]Slot{s.From}, s.UsedEdges...), Finds: &s.Edge, Reaches: &s.To}
 	if s.Into {
 		in.Slots = append(in.Slots, s.To.Slot)
 	}
 	if s.Shortcut != nil {
-		in.Exprs = append(in.Exprs, s.Shortcut.Values...)
+		in.Exprs = s.Shortcut.Values
 	}
 	return in
 }
@@ -210,6 +216,23 @@ func (s *Expand) Yields() []Slot {
 	return []Slot{s.Edge.Slot, s.To.Slot}
 }
 func (*Expand) Bodies() []*Pipeline { return nil }
+
+func (s *PathSearch) Reads() Input {
+	in := Input{Exprs: s.Pattern.Exprs(), Slots: append([]Slot{s.From}, s.UsedEdges...), Finds: &s.Edges, Reaches: &s.To}
+	if s.Into {
+		in.Slots = append(in.Slots, s.To.Slot)
+	}
+	return in
+}
+func (*PathSearch) Writes() Changes { return Changes{} }
+func (s *PathSearch) Yields() []Slot {
+	slots := (&PatternEdge{Slot: s.Edges.Slot, Path: s.Pattern}).Yields()
+	if s.Into {
+		return slots
+	}
+	return append(slots, s.To.Slot)
+}
+func (*PathSearch) Bodies() []*Pipeline { return nil }
 
 func (s *Create) Reads() Input {
 	var in Input
@@ -275,11 +298,4 @@ func present(exprs ...*Expr) []*Expr {
 // filled leaves out NoSlot.
 func filled(slots ...Slot) []Slot {
 	return slices.DeleteFunc(slices.Clone(slots), func(slot Slot) bool { return slot == NoSlot })
-}
-
-func (r *Repeat) condition() *Expr {
-	if r == nil {
-		return nil
-	}
-	return r.Condition
 }

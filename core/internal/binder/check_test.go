@@ -2,6 +2,7 @@ package binder_test
 
 import (
 	"maps"
+	"slices"
 	"testing"
 
 	"github.com/ebbgraph/ebb/executor/plan"
@@ -175,11 +176,6 @@ func (c checker) nested(live slotSet, fresh []plan.Slot, bodies ...*plan.Pipelin
 }
 
 func (c checker) match(m *plan.Match, live slotSet) {
-	for _, edge := range m.Edges {
-		if edge.Repeat != nil {
-			c.exprs(c.with(live, edge.Repeat.Each), edge.Repeat.Condition)
-		}
-	}
 	for _, vertex := range m.Vertices {
 		if vertex.Bound {
 			c.read(live, vertex.Slot)
@@ -189,8 +185,23 @@ func (c checker) match(m *plan.Match, live slotSet) {
 	}
 	for _, edge := range m.Edges {
 		c.read(live, edge.Left, edge.Right)
-		c.fill(live, edge.Slot)
+		c.fill(live, edge.Yields()...)
 	}
 	c.bindings(live, m.Paths)
+	for _, chain := range m.Chains {
+		c.fill(live, chain.Cost)
+		c.exprs(live, chain.Condition, chain.Selector.Count)
+	}
+	for _, edge := range m.Edges {
+		c.exprs(live, edge.Cost)
+		if edge.Path != nil {
+			var locals []plan.Slot
+			for _, hop := range edge.Path.Hops() {
+				locals = append(locals, hop.Left, hop.Edge, hop.Right)
+			}
+			slices.Sort(locals)
+			c.exprs(c.with(live, slices.Compact(locals)...), edge.Path.Exprs()...)
+		}
+	}
 	c.exprs(live, m.Condition)
 }

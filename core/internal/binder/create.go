@@ -30,8 +30,11 @@ func (b *binder) create(c *ast.Create) {
 // createPath adds a chain's new elements to step, and returns the slots of all its
 // vertices and edges in turn. Properties may read only what is made before them.
 func (b *binder) createPath(step *plan.Create, path *ast.Path) []plan.Slot {
-	if path.Search != ast.EveryPath {
+	if path.Selector.Search != ast.EveryPath {
 		panic(syntaxError("UnexpectedSyntax", path.Offset, "%s cannot take a shortest path", b.origin.Clause.Keyword))
+	}
+	if path.Mode != "" || len(path.Parts) > 0 || path.HasCost() || slices.ContainsFunc(path.Vertices, func(v ast.Element) bool { return v.Before != nil }) {
+		panic(syntaxError("UnexpectedSyntax", path.Offset, "%s takes a plain chain of vertices and edges; modes, costs and parts in parentheses are for MATCH", b.origin.Clause.Keyword))
 	}
 	if len(path.Edges) == 0 {
 		b.requireNew(path.Vertices[0].Name)
@@ -74,7 +77,7 @@ func (b *binder) createEdge(step *plan.Create, written *ast.Edge, left, right pl
 		panic(syntaxError("NoSingleRelationshipType", written.Offset, "%s needs exactly one type for an edge, as in -[:TYPE]->", keyword))
 	}
 	edge := plan.NewEntity{IsEdge: true, Labels: []string{written.Labels.Name}, Start: left, End: right}
-	switch d := direction(written); {
+	switch d := Direction(written); {
 	case d == plan.Incoming:
 		edge.Start, edge.End = right, left
 	case d == plan.Either && !step.ForMerge:

@@ -12,6 +12,9 @@ func (b *binder) lower(def *function.Def, offset int, args []*plan.Expr) *plan.E
 	switch def.Name {
 	case "coalesce":
 		return b.coalesce(offset, args)
+	case "cost": // the planner knows which search gave the path
+		b.statement.HasPaths = true
+		return b.apply(def, offset, args...)
 	case "exists":
 		return b.propertyExists(offset, args[0])
 	case "vertex_stats":

@@ -73,7 +73,7 @@ func (b *binder) matchCreated(create *plan.Create, path *ast.Path, elements []pl
 		written := &path.Edges[i]
 		match.Edges = append(match.Edges, plan.PatternEdge{
 			Slot: elements[2*i+1], Left: vertices[i], Right: vertices[i+1],
-			Direction: direction(written), Types: []string{written.Labels.Name},
+			Direction: Direction(written), Types: []string{written.Labels.Name},
 		})
 	}
 	var conjuncts []*plan.Expr

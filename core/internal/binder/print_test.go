@@ -110,15 +110,21 @@ func (p printer) step(step plan.Step) string {
 func (p printer) match(m *plan.Match) string {
 	parts := each(m.Vertices, func(v plan.PatternVertex) string { return when(v.Bound, "bound ") + p.slot(v.Slot) })
 	parts = append(append(parts, each(m.Edges, p.edge)...), each(m.Paths, p.binding)...)
+	for _, chain := range m.Chains {
+		parts = append(parts, []string{"all", "shortest", "all shortest", "cheapest"}[chain.Selector.Keeps]+when(chain.Condition != nil, " of "+p.expr(chain.Condition)))
+	}
 	return "Match " + strings.Join(parts, ", ") + when(m.Condition != nil, " where "+p.expr(m.Condition))
 }
 
 func (p printer) edge(e plan.PatternEdge) string {
 	inside := p.slot(e.Slot) + when(len(e.Types) > 0, ":"+strings.Join(e.Types, "|"))
-	if r := e.Repeat; r != nil {
-		inside += fmt.Sprintf("*%d..%s", r.Min, when(r.Max < math.MaxInt64, fmt.Sprint(r.Max))) +
-			[]string{"", " shortest", " all shortest"}[r.Shortest] +
-			when(r.Condition != nil, " each "+p.slot(r.Each)+" "+p.expr(r.Condition))
+	if e.Path != nil {
+		s := e.Path.Segments[0]
+		inside += when(len(e.Path.Types()) > 0, ":"+strings.Join(e.Path.Types(), "|")) +
+			fmt.Sprintf("*%d..%s", s.Min, when(s.Max < math.MaxInt64, fmt.Sprint(s.Max)))
+		if s.Condition != nil {
+			inside += " each " + p.slot(s.Hops[0].Edge) + " " + p.expr(s.Condition)
+		}
 	}
 	return p.slot(e.Left) + when(e.Direction == plan.Incoming, "<") + "-[" + inside + "]-" + when(e.Direction == plan.Outgoing, ">") + p.slot(e.Right)
 }

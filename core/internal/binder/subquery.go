@@ -104,11 +104,8 @@ func (b *binder) subquery(written *ast.Subquery) *plan.Expr {
 func (b *binder) patternPredicate(written *ast.PatternExpr) *plan.Expr {
 	s, within := b.openSubquery(written.Text)
 	path := written.Path
-	for i := range path.Vertices {
-		b.requireDefined(path.Vertices[i].Name)
-	}
-	for i := range path.Edges {
-		b.requireDefined(path.Edges[i].Name)
+	for _, element := range Elements(&path) {
+		b.requireDefined(element.Name)
 	}
 	enclosing := b.open(within)
 	b.emit(b.match([]ast.Path{path}, nil))
@@ -146,12 +143,12 @@ func (b *binder) collectMatches(text string, offset int, path ast.Path, where, r
 // patternValue binds a pattern that stands as a value, which only a search may.
 func (b *binder) patternValue(written *ast.PatternExpr) *plan.Expr {
 	offset := written.Offset()
-	if written.Path.Search == ast.EveryPath {
+	if !written.Path.Selector.IsFunction {
 		panic(syntaxError("UnexpectedSyntax", offset,
 			"a pattern can be a condition, but not a value; use EXISTS { ... }, COUNT { ... } or [path = ... | path]"))
 	}
 	paths := b.collectMatches(written.Text, offset, written.Path, nil, nil)
-	if written.Path.Search == ast.AllShortest {
+	if written.Path.Selector.Search == ast.ShortestGroups {
 		return paths
 	}
 	return b.node(plan.Index, datum.TypePath, offset, paths, b.literal(int64(0), offset))

@@ -26,6 +26,9 @@ var names = map[plan.Op]string{
 
 // slot writes one that has no name as its number.
 func (d *describer) slot(slot plan.Slot) string {
+	if slot == plan.NoSlot {
+		return ""
+	}
 	if name := d.statement.Slots[slot].Name; name != "" {
 		return name
 	}

@@ -2,7 +2,6 @@ package explain
 
 import (
 	"fmt"
-	"math"
 	"strings"
 
 	"github.com/ebbgraph/ebb/agtype/datum"
@@ -104,15 +103,13 @@ func (d *describer) access(step plan.Step) (operator, detail string) {
 	case *plan.Endpoints:
 		return "Endpoints", arrow("("+d.slot(s.Left)+")", "["+d.slot(s.Edge)+"]", "("+d.slot(s.Right)+")", s.Direction)
 	case *plan.Expand:
-		operator = choose(s.Into, "Expand into", "Expand")
-		if s.Repeat != nil && s.Repeat.Shortest != plan.EveryPath {
-			operator = choose(s.Repeat.Shortest != plan.AllShortest, "Shortest path", "All shortest paths")
-		}
-		detail = arrow("("+d.slot(s.From)+")", d.element(s.Edge, d.repeat(s.Repeat)), d.element(s.To, ""), s.Direction)
+		detail = arrow("("+d.slot(s.From)+")", d.element(s.Edge, ""), d.element(s.To, ""), s.Direction)
 		if s.Shortcut != nil {
 			detail += ", or from a hub look up " + d.lookup(s.Shortcut)
 		}
-		return operator, detail
+		return choose(s.Into, "Expand into", "Expand"), detail
+	case *plan.PathSearch:
+		return pathOperator(s), d.pathPattern(s) + ", " + searchOf(s)
 	default:
 		panic(fmt.Sprintf("explain: no description for %T", step))
 	}
@@ -127,14 +124,6 @@ func (d *describer) element(e plan.Element, suffix string) string {
 
 func (d *describer) lookup(s *plan.Lookup) string {
 	return d.element(s.Element, choose(len(s.Keys) == 0, "", " "+d.entries(s.Keys, s.Values)))
-}
-
-func (d *describer) repeat(r *plan.Repeat) string {
-	if r == nil {
-		return ""
-	}
-	return fmt.Sprintf("*%d..%s", r.Min, choose(r.Max == math.MaxInt64, "", fmt.Sprint(r.Max))) +
-		[...]string{plan.Walk: " WALK", plan.Acyclic: " ACYCLIC", plan.Simple: " SIMPLE"}[r.Mode] + prefixed(" WHERE ", d.expr(r.Condition))
 }
 
 func arrow(left, edge, right string, direction plan.Direction) string {

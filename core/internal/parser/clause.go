@@ -77,7 +77,7 @@ func (p *parser) clause() ast.Clause {
 }
 
 func (p *parser) match(head ast.Head, optional bool) *ast.Match {
-	match := &ast.Match{Head: head, Optional: optional, Pattern: p.pattern()}
+	match := &ast.Match{Head: head, Optional: optional, Pattern: p.matchPattern()}
 	if p.spells(0, "USING") {
 		panic(unsupported(p.offset(), "planner hints are not supported; leave USING out"))
 	}

@@ -2,10 +2,26 @@ package parser
 
 import (
 	"math"
+	"slices"
 
 	"github.com/ebbgraph/ebb/core/internal/ast"
 	"github.com/ebbgraph/ebb/lexer"
 )
+
+// matchPattern reads [REPEATABLE ELEMENTS | DIFFERENT RELATIONSHIPS] pattern. The first makes WALK the default mode.
+func (p *parser) matchPattern() []ast.Path {
+	repeatable := p.acceptWords("REPEATABLE ELEMENTS")
+	if !repeatable {
+		p.acceptWords("DIFFERENT RELATIONSHIPS")
+	}
+	paths := p.pattern()
+	for i := range paths {
+		if repeatable && paths[i].Mode == "" {
+			paths[i].Mode = "walk"
+		}
+	}
+	return paths
+}
 
 func (p *parser) pattern() []ast.Path {
 	var paths []ast.Path
@@ -20,56 +36,88 @@ func limitElements(pattern ...ast.Path) {
 	count := 0
 	for i := range pattern {
 		path := &pattern[i]
-		if count += len(path.Vertices) + len(path.Edges); count > MaxPatternElements {
+		if count += path.Size(); count > MaxPatternElements {
 			panic(limitError(path.Offset, "the pattern has more than %d vertices and edges", MaxPatternElements))
 		}
 	}
 }
 
-// path reads [name =] chain, where the chain may be within shortestPath() or allShortestPaths().
+// path reads [name =] [selector] [mode] chain, or [name =] and a chain within shortestPath() or allShortestPaths().
 func (p *parser) path() ast.Path {
-	path := ast.Path{Offset: p.offset()}
-	if p.isName() && p.peek(1).kind == lexer.Equal {
-		path.Name = p.name()
-		p.advance()
-	}
-	p.refuseSelector()
-	p.refuseQuantifiedPath()
+	path := ast.Path{Offset: p.offset(), Name: p.pathName()}
 	switch {
 	case p.kind != lexer.Word:
+	case p.startsSelector():
+		ReadPathPrefix(prefixWords{p}, &path)
 	case p.acceptKeyword(lexer.ShortestPath):
-		path.Search = ast.OneShortest
+		path.Selector = ast.Selector{Search: ast.Shortest, IsFunction: true}
 	case p.acceptKeyword(lexer.AllShortestPaths):
-		path.Search = ast.AllShortest
+		path.Selector = ast.Selector{Search: ast.ShortestGroups, IsFunction: true}
 	case p.peek(1).kind != lexer.LeftParen:
 		p.tried.keywords = keywordSet{} // most likely a vertex without its parentheses
 	}
-	// Any chain may stand in parentheses; a search's must.
-	brackets := 0
-	for brackets == 0 && path.Search != ast.EveryPath || p.kind == lexer.LeftParen && p.peek(1).kind == lexer.LeftParen {
-		p.expect(lexer.LeftParen)
-		brackets++
+	if !path.Selector.IsFunction {
+		p.chain(&path)
+		return path
 	}
+	p.expect(lexer.LeftParen)
 	p.chain(&path)
-	for range brackets {
-		p.expect(lexer.RightParen)
-	}
+	p.expect(lexer.RightParen)
 	return path
 }
 
-// chain reads vertex (edge vertex)*.
+func (p *parser) pathName() (name ast.Name) {
+	if p.isName() && p.peek(1).kind == lexer.Equal {
+		name = p.name()
+		p.advance()
+	}
+	return name
+}
+
+// startsSelector reports whether a selector or a mode is next, and not a variable of that name.
+func (p *parser) startsSelector() bool {
+	next := p.peek(1).kind
+	return (next == lexer.LeftParen || next == lexer.Word || next == lexer.Integer || next == lexer.Parameter) &&
+		slices.ContainsFunc(prefixStarts, func(word string) bool { return p.spells(0, word) })
+}
+
+// chain reads vertices, with edges between them, and parts in parentheses, which need no edge before or after.
 func (p *parser) chain(path *ast.Path) {
-	first := p.vertex()
-	room := 1
-	if p.kind == lexer.Minus || p.kind == lexer.Less {
-		room++
+	path.Vertices = make([]ast.Element, 0, 2)
+	for {
+		isPart := p.startsPart()
+		if isPart {
+			p.part(path)
+		} else {
+			path.AddVertex(p.vertex())
+		}
+		switch {
+		case p.sees(lexer.Minus) || p.kind == lexer.Less:
+			path.AddEdge(p.edge())
+		case p.kind != lexer.LeftParen || !isPart && !p.startsPart():
+			path.End(p.offset())
+			return
+		}
 	}
-	path.Vertices = append(make([]ast.Element, 0, room), first)
-	for p.sees(lexer.Minus) || p.kind == lexer.Less {
-		path.Edges = append(path.Edges, p.edge())
-		path.Vertices = append(path.Vertices, p.vertex())
+}
+
+func (p *parser) startsPart() bool {
+	return p.kind == lexer.LeftParen &&
+		(p.peek(1).kind == lexer.LeftParen || p.peek(1).isName() && p.peek(2).kind == lexer.Equal && p.peek(3).kind == lexer.LeftParen)
+}
+
+// part reads ( [name =] chain [WHERE condition] ) [quantifier].
+func (p *parser) part(path *ast.Path) {
+	bounds := ast.Edge{Element: ast.Element{Offset: p.offset()}}
+	p.advance()
+	part := &ast.Path{Offset: bounds.Offset, Name: p.pathName()}
+	p.chain(part)
+	where := p.exprAfter(lexer.Where)
+	p.expect(lexer.RightParen)
+	if p.isEdgeQuantifier() {
+		p.edgeQuantifier(&bounds)
 	}
-	p.refuseQuantifiedPath()
+	AddPart(path, part, where, bounds)
 }
 
 // vertex reads ( [name] [:labels] [properties] [WHERE condition] ).
@@ -82,16 +130,24 @@ func (p *parser) vertex() ast.Element {
 	return vertex
 }
 
-// edge reads [<]-[ [name] [:types] [*bounds] [properties] [WHERE condition] ]-[>] [quantifier],
+// edge reads [<]-[ [name] [:types] [*bounds] [properties] [WHERE condition] [COST value] ]-[>] [quantifier],
 // whose brackets may be left out.
 func (p *parser) edge() ast.Edge {
 	edge := ast.Edge{Element: ast.Element{Offset: p.offset()}}
 	edge.PointsLeft = p.accept(lexer.Less)
 	p.expect(lexer.Minus)
 	if p.accept(lexer.LeftBracket) {
-		p.nameAndLabels(&edge.Element)
-		p.bounds(&edge)
-		p.conditions(&edge.Element)
+		if !p.startsCost() {
+			p.nameAndLabels(&edge.Element)
+			p.bounds(&edge)
+			p.conditions(&edge.Element)
+		}
+		if p.acceptWords("COST") {
+			edge.Cost = p.expr()
+			if edge.Where == nil {
+				edge.Where = p.exprAfter(lexer.Where)
+			}
+		}
 		p.expect(lexer.RightBracket)
 	}
 	p.expect(lexer.Minus)
@@ -99,6 +155,13 @@ func (p *parser) edge() ast.Edge {
 		p.edgeQuantifier(&edge)
 	}
 	return edge
+}
+
+// startsCost reports whether an edge's brackets start with COST, and not with a variable of that name.
+func (p *parser) startsCost() bool {
+	next := p.peek(1)
+	return p.spells(0, "COST") && (next.kind == lexer.Integer || next.kind == lexer.Float || next.kind == lexer.Parameter || next.kind == lexer.LeftParen ||
+		next.isName() && next.keyword != lexer.Is && next.keyword != lexer.Where && !p.spells(1, "COST"))
 }
 
 func (t token) isEdgeQuantifier() bool {

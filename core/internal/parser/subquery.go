@@ -14,7 +14,7 @@ func (p *parser) subquery() ast.Expr {
 	e := &ast.Subquery{At: ast.At(p.offset()), Kind: subqueryKinds[p.keyword]}
 	p.advance()
 	p.expect(lexer.LeftBrace)
-	if p.sees(lexer.LeftParen) || p.isName() && p.peek(1).kind == lexer.Equal || p.startsSearch(p.pos) {
+	if p.sees(lexer.LeftParen) || p.isName() && p.peek(1).kind == lexer.Equal || p.startsSearch(p.pos) || p.startsSelector() {
 		e.Query = p.bareMatch()
 	} else {
 		e.Query = p.query()

@@ -46,20 +46,6 @@ func (p *parser) refuseForeignStatement() {
 	}
 }
 
-// refuseSelector looks for SHORTEST 2, ALL SHORTEST, ANY and their like before a path.
-func (p *parser) refuseSelector() {
-	if p.keyword == lexer.All || p.keyword == lexer.Any || p.spells(0, "SHORTEST") {
-		panic(unsupported(p.offset(), "path selectors such as SHORTEST are not supported; use shortestPath() or allShortestPaths()"))
-	}
-}
-
-// refuseQuantifiedPath looks for ((a)-->(b)){1,3}.
-func (p *parser) refuseQuantifiedPath() {
-	if p.kind == lexer.LeftParen && p.peek(1).kind == lexer.LeftParen && p.at(p.skip(p.pos)).isEdgeQuantifier() {
-		panic(unsupported(p.offset(), "quantified path patterns are not supported; one edge may repeat, as in -[:TYPE]->{1,3}"))
-	}
-}
-
 func unsupported(offset int, format string, args ...any) *fault.Error {
 	return syntaxErrorCoded("UnsupportedFeature", offset, format, args...)
 }

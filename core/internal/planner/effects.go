@@ -168,10 +168,8 @@ func (f *effects) inputs(step plan.Step) {
 		for _, call := range s.Calls {
 			f.derive(call.Result, call.Args...)
 		}
-	case *plan.Expand:
-		if s.Repeat != nil { // its condition is tested while rows are already going out
-			defer f.forgetSlots(first)
-		}
+	case *plan.PathSearch: // its conditions are tested while rows are already going out
+		defer f.forgetSlots(first)
 	}
 	for _, e := range plan.Exprs(step) {
 		f.expr(e)

@@ -1,8 +1,6 @@
 package planner
 
 import (
-	"math"
-
 	"github.com/ebbgraph/ebb/agtype/datum"
 	"github.com/ebbgraph/ebb/executor/plan"
 )
@@ -58,27 +56,14 @@ func (p *planner) estimate(pat *pattern) {
 	for i := range pat.elements {
 		e := &pat.elements[i]
 		e.count = p.count(e.Kind, e.Labels)
-		if e.repeats() {
-			e.count = p.countPaths(e.count, e.edge.Repeat)
+		if e.isPath() {
+			p.estimatePath(pat, e)
 		}
 		for _, eq := range e.equalities {
 			c := &pat.conditions[eq.condition]
 			c.selectivity = min(c.selectivity, p.selectivity(e, eq, len(pat.elements) > 1))
 		}
 	}
-}
-
-func (p *planner) countPaths(edges float64, repeat *plan.Repeat) (paths float64) {
-	vertices := p.count(datum.KindVertex, nil)
-	for hops := range countedHops {
-		if length := float64(repeat.Min) + float64(hops); length <= float64(repeat.Max) {
-			paths += vertices * math.Pow(edges/vertices, length)
-		}
-	}
-	if repeat.Max == math.MaxInt64 { // it may well reach much of the graph
-		paths = max(paths, min(edges, vertices)*min(edges, vertices)/2)
-	}
-	return bounded(paths)
 }
 
 // selectivity is the share of an element's entities that an equality leaves. It
@@ -153,11 +138,10 @@ func (p *pattern) apply(m move, found elementSet, rows float64) (after, cost flo
 	switch {
 	case m.from == direct:
 		cost = p.directCost(e, found, rows)
-	case found.has(e.left) && found.has(e.right) && !e.repeats():
+	case e.isPath():
+		cost = rows * p.pathCost(e, int(m.from), found)
+	case found.has(e.left) && found.has(e.right):
 		cost = rows * (1 + e.count/max(p.elements[e.left].count, p.elements[e.right].count))
-	case e.repeats() && (!found.has(e.left) || !found.has(e.right)):
-		const pathCost = 4 // with no end to aim for, every path is built before it is tested
-		cost = rows * (1 + pathCost*e.count/p.elements[m.from].count)
 	default:
 		cost = rows * (1 + e.count/p.elements[m.from].count)
 	}

@@ -1,6 +1,6 @@
 package planner
 
-var ApplyRewrites = applyRewrites
+var ApplyRewrites, PreparePaths = applyRewrites, preparePaths
 
 func RewriteNames() (names []string) {
 	for _, r := range rewrites {

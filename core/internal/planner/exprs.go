@@ -39,8 +39,43 @@ func conjunction(first, second *plan.Expr) *plan.Expr {
 	return first
 }
 
-func isShortest(edge plan.PatternEdge) bool {
-	return edge.Repeat != nil && edge.Repeat.Shortest != plan.EveryPath
+// and joins conditions, any of which may be nil.
+func and(conditions ...*plan.Expr) (all *plan.Expr) {
+	for _, condition := range conditions {
+		if condition != nil {
+			all = conjunction(all, condition)
+		}
+	}
+	return all
+}
+
+// rebuild copies an expression, and lets change alter each copy after those below it. Subqueries are shared.
+func rebuild(e *plan.Expr, change func(*plan.Expr)) *plan.Expr {
+	copied := *e
+	copied.Args = make([]*plan.Expr, len(e.Args))
+	for i, arg := range e.Args {
+		copied.Args[i] = rebuild(arg, change)
+	}
+	change(&copied)
+	return &copied
+}
+
+// bind returns a copy of e, which may be nil, that finds a value in place of a slot.
+func bind(e *plan.Expr, slot plan.Slot, value *plan.Expr) *plan.Expr {
+	if e == nil {
+		return nil
+	}
+	unchanged := func(*plan.Expr) {}
+	if contains(e, func(e *plan.Expr) bool { return e.Query != nil && slices.Contains(usageOf(e).slots, slot) }) {
+		return &plan.Expr{Op: plan.Let, Type: e.Type, Offset: e.Offset, Slot: slot, Args: []*plan.Expr{rebuild(value, unchanged), rebuild(e, unchanged)}}
+	}
+	return rebuild(e, func(e *plan.Expr) {
+		if e.Op == plan.Variable && e.Slot == slot {
+			offset := e.Offset
+			*e = *rebuild(value, unchanged)
+			e.Offset = offset
+		}
+	})
 }
 
 // usage gathers what an expression depends on, inside its subqueries too. Those

@@ -106,7 +106,9 @@ func (e *element) useIndex(lookup *plan.Lookup) {
 // in that order and the steps between keep it.
 func (p *planner) sortByIndex(steps []plan.Step) []plan.Step {
 	at := slices.IndexFunc(steps, func(step plan.Step) bool {
-		switch step.(type) {
+		switch s := step.(type) {
+		case *plan.PathSearch: // which may search from all its rows at once if only the ends matter
+			return s.Pattern.EndsOnly
 		case *plan.Filter, *plan.Project, *plan.Expand, *plan.Endpoints, *plan.Optional, *plan.Unwind:
 			return false
 		default:

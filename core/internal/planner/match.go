@@ -9,13 +9,12 @@ import (
 
 // match returns the steps that find a pattern, and about how many rows they give.
 func (p *planner) match(match *plan.Match, rows float64) ([]plan.Step, float64) {
-	pat := newPattern(match, p.Schema)
+	pat := newPattern(match, p.Schema, p.Graph.JoinIndex() != nil)
 	p.estimate(pat)
 	w := &stepWriter{
 		pattern: pat, statement: p.statement, mayMaterialize: !p.betweenWrites, rows: rows, found: slices.Clone(pat.given),
 		applied: make([]bool, len(pat.conditions)), attempts: make([]*plan.Attempt, len(pat.conditions)),
 	}
-	w.typesOverlap = p.Graph.JoinIndex() != nil
 	w.checkGivenVertices()
 	for _, m := range p.cheapestMoves(pat, rows) {
 		w.filterEarly()
@@ -32,8 +31,6 @@ type stepWriter struct {
 	statement *plan.Statement
 	// mayMaterialize is whether the rows of a scan may be kept for later input rows, which a write in between forbids.
 	mayMaterialize bool
-	// typesOverlap is whether an edge may have several, as in a property graph.
-	typesOverlap bool
 
 	steps    []plan.Step
 	rows     float64 // after them
@@ -68,7 +65,7 @@ func (w *stepWriter) isRepeated() bool { return w.rows > 1.5 }
 func (w *stepWriter) checkGivenVertices() {
 	for _, vertex := range w.Vertices {
 		isFollowed := slices.ContainsFunc(w.Edges, func(e plan.PatternEdge) bool {
-			return (e.Left == vertex.Slot || e.Right == vertex.Slot) && (e.Repeat == nil || e.Repeat.Min > 0)
+			return (e.Left == vertex.Slot || e.Right == vertex.Slot) && (e.Path == nil || e.Path.MinLength() > 0)
 		})
 		if vertex.Bound && (!isFollowed || w.statement.Slots[vertex.Slot].Type != datum.TypeVertex) {
 			w.filter(predicate(plan.IsLiveVertex, w.ref(vertex.Slot)))
@@ -131,7 +128,7 @@ func (w *stepWriter) endpoints(e *element) {
 	step.Left = w.endpoint(&w.elements[e.left], w.found.has(e.left))
 	step.Right = w.endpoint(&w.elements[e.right], w.found.has(e.right) || e.right == e.left)
 	for _, other := range w.usedEdges(e) {
-		if w.elements[w.bySlot[other]].repeats() {
+		if w.elements[w.bySlot[other]].isPath() {
 			w.filter(predicate(plan.Not, predicate(plan.In, w.ref(e.Slot), w.ref(other))))
 		} else {
 			w.filter(predicate(plan.NotEqual, w.ref(e.Slot), w.ref(other)))
@@ -157,16 +154,18 @@ func (w *stepWriter) expand(e *element, from int) {
 	if from != e.left {
 		to, direction = e.left, direction.Reverse()
 	}
+	if e.isPath() {
+		w.pathSearch(e, from, to)
+		return
+	}
 	step := &plan.Expand{
 		Origin: w.Origin, From: w.elements[from].Slot, Edge: e.Element, To: w.elements[to].Element, Direction: direction,
-		Into: w.found.has(to), UsedEdges: w.usedEdges(e), Repeat: e.edge.Repeat, Backwards: from != e.left,
+		Into: w.found.has(to), UsedEdges: w.usedEdges(e),
 	}
 	if step.Into {
 		step.To.Labels = nil // they have been tested
 	}
-	if !e.repeats() {
-		step.Shortcut = w.shortcut(e, &w.elements[to], step.Into)
-	}
+	step.Shortcut = w.shortcut(e, &w.elements[to], step.Into)
 	w.rows *= w.factor(e) * w.newVertices(e)
 	w.add(step)
 }
@@ -198,14 +197,11 @@ func (w *stepWriter) shortcut(edge, to *element, into bool) *plan.Lookup {
 	return nil
 }
 
-// usedEdges returns the edges found so far that could be the same as e.
-func (w *stepWriter) usedEdges(e *element) []plan.Slot {
-	var slots []plan.Slot
-	for i := len(w.Vertices); i < len(w.elements); i++ {
-		other := &w.elements[i]
-		if w.found.has(i) && other.edge.Trail == e.edge.Trail && (w.typesOverlap || len(e.Labels) == 0 || len(other.Labels) == 0 ||
-			slices.ContainsFunc(e.Labels, func(name string) bool { return slices.Contains(other.Labels, name) })) {
-			slots = append(slots, other.Slot)
+// usedEdges returns the edges and paths found so far that edge uniqueness keeps apart from e.
+func (w *stepWriter) usedEdges(e *element) (slots []plan.Slot) {
+	for _, rival := range w.rivals(e) {
+		if w.found.has(rival) {
+			slots = append(slots, w.elements[rival].Slot)
 		}
 	}
 	return slots

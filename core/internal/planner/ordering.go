@@ -193,7 +193,7 @@ func (r *rowFacts) after(step plan.Step) {
 	case *plan.Lookup:
 		r.fanOut(s.Slot, r.single)
 	case *plan.Expand:
-		r.fanOut(s.Edge.Slot, r.isExclusive(s.From) && s.Direction != plan.Either && s.Repeat == nil)
+		r.fanOut(s.Edge.Slot, r.isExclusive(s.From) && s.Direction != plan.Either)
 	case *plan.Endpoints:
 		if s.Direction == plan.Either {
 			*r = rowFacts{}

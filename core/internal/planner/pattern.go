@@ -18,6 +18,8 @@ type pattern struct {
 	conditions []condition
 	bySlot     map[plan.Slot]int
 	given      elementSet // the vertices that the row already has
+	// typesOverlap is whether an edge may have several, as in a property graph.
+	typesOverlap bool
 }
 
 type element struct {
@@ -29,8 +31,13 @@ type element struct {
 	bounds      []bound
 	indexes     []*schema.Rule
 
-	// count is the entities that it could be. For a variable-length edge, the paths.
+	// count is the entities that it could be. For a path, the rows that it gives.
 	count float64
+
+	// These are for a path: the elements that must be found before it, and those that may not share its edges.
+	after, rivals []int
+	// reach is the vertices that it is expected to reach from one, and degree the edges that it follows from each.
+	reach, degree float64
 }
 
 type condition struct {
@@ -74,9 +81,9 @@ func (s elementSet) hash() uint32 {
 	return uint32(hash>>32) ^ uint32(hash>>48)
 }
 
-func newPattern(match *plan.Match, rules *schema.Schema) *pattern {
+func newPattern(match *plan.Match, rules *schema.Schema, typesOverlap bool) *pattern {
 	size := len(match.Vertices) + len(match.Edges)
-	p := &pattern{Match: match, rules: rules, bySlot: make(map[plan.Slot]int, size), given: make(elementSet, (size+63)/64)}
+	p := &pattern{Match: match, rules: rules, typesOverlap: typesOverlap, bySlot: make(map[plan.Slot]int, size), given: make(elementSet, (size+63)/64)}
 	p.elements = make([]element, 0, size)
 	for i, vertex := range match.Vertices {
 		p.add(element{Element: plan.Element{Slot: vertex.Slot, Kind: datum.KindVertex}})
@@ -87,13 +94,21 @@ func newPattern(match *plan.Match, rules *schema.Schema) *pattern {
 	for i := range match.Edges {
 		edge := &match.Edges[i]
 		p.add(element{
-			Element: plan.Element{Slot: edge.Slot, Kind: datum.KindEdge, Labels: edge.Types},
+			Element: plan.Element{Slot: edge.Slot, Kind: datum.KindEdge, Labels: typesOf(edge)},
 			edge:    edge, left: p.bySlot[edge.Left], right: p.bySlot[edge.Right],
 		})
+		if edge.Path != nil {
+			for _, slot := range edge.Path.Yields() {
+				p.bySlot[slot] = len(p.elements) - 1
+			}
+		}
 	}
 	conditions := slices.DeleteFunc(match.Condition.Conjuncts(), p.takeLabel)
 	for i := range p.elements {
 		p.elements[i].indexes = indexesOf(rules, p.elements[i].Element)
+		if p.elements[i].isPath() {
+			p.orderPath(i)
+		}
 	}
 	for _, condition := range conditions {
 		p.addCondition(condition)
@@ -109,10 +124,10 @@ func (p *pattern) add(e element) {
 // toFind returns the element that an expression names, if it is one still to be found.
 func (p *pattern) toFind(e *plan.Expr) (int, bool) {
 	i, isElement := p.bySlot[e.Slot]
-	return i, e.Op == plan.Variable && isElement && !p.given.has(i) && !p.elements[i].repeats()
+	return i, e.Op == plan.Variable && isElement && !p.given.has(i) && !p.elements[i].isPath()
 }
 
-func (e *element) repeats() bool { return e.edge != nil && e.edge.Repeat != nil }
+func (e *element) isPath() bool { return e.edge != nil && e.edge.Path != nil }
 
 // takeLabel makes a test of a label part of finding the element.
 func (p *pattern) takeLabel(e *plan.Expr) bool {

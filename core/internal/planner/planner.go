@@ -1,7 +1,8 @@
 // Package planner turns a bound statement into one that can run. It rewrites the
 // statement in place, in this order:
 //
-//  1. apply each of the named rewrites to every pipeline (rewrite.go);
+//  1. prepare the path patterns (paths.go), and apply each of the named rewrites
+//     to every pipeline (rewrite.go);
 //  2. replace each Match with the cheapest steps that find it (search.go, match.go);
 //  3. let an index do a sort (index.go), or if the statement writes,
 //     buffer between steps, and take rows in turn within them, where reads and
@@ -63,6 +64,7 @@ func Plan(statement *plan.Statement, options Options) Report {
 	if isRule { // it runs for many entities, and between writes
 		rows, p.betweenWrites = unknownLength, true
 	}
+	preparePaths(statement)
 	if !isRule {
 		p.adaptToPropertyGraph(statement.Body)
 	}

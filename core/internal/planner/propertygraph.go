@@ -73,8 +73,16 @@ func foldTypes(joinIndex *store.JoinIndex, pipeline *plan.Pipeline) {
 	for _, step := range pipeline.Steps {
 		if match, isMatch := step.(*plan.Match); isMatch {
 			for _, edge := range match.Edges {
-				for i, name := range edge.Types {
-					edge.Types[i] = foldLabel(joinIndex, name)
+				lists := [][]string{edge.Types}
+				if edge.Path != nil {
+					for _, hop := range edge.Path.Hops() {
+						lists = append(lists, hop.Types)
+					}
+				}
+				for _, types := range lists {
+					for i, name := range types {
+						types[i] = foldLabel(joinIndex, name)
+					}
 				}
 			}
 		}

@@ -79,11 +79,7 @@ func absorbFilters(_ *plan.Statement, steps []plan.Step) []plan.Step {
 	return slices.DeleteFunc(steps, func(step plan.Step) bool {
 		filter, isFilter := step.(*plan.Filter)
 		if !isFilter || open == nil {
-			// A shortest path's own WHERE steers its search; a later one must not.
 			open, _ = step.(*plan.Match)
-			if open != nil && slices.ContainsFunc(open.Edges, isShortest) {
-				open = nil
-			}
 			return false
 		}
 		open.Condition = conjunction(open.Condition, filter.Condition)

@@ -58,6 +58,7 @@ func beforeAndAfter(statement *plan.Statement, rewrite string) (text string) {
 		lines := explain.Lines(explain.Describe(statement, explain.Figures{}), false)
 		return estimates.ReplaceAllString("  "+strings.Join(lines, "\n  ")+"\n", "")
 	}
+	planner.PreparePaths(statement)
 	before := describe()
 	planner.ApplyRewrites(statement, func(name string) {
 		after := describe()

@@ -5,9 +5,9 @@ import (
 	"iter"
 	"slices"
 
+	"github.com/ebbgraph/ebb/agtype/fault"
 	"github.com/ebbgraph/ebb/ctx"
 	"github.com/ebbgraph/ebb/executor/hashtable"
-	"github.com/ebbgraph/ebb/executor/plan"
 )
 
 // search finds the cheapest order in which to find a pattern's elements. It is
@@ -70,6 +70,10 @@ func (p *planner) cheapestMoves(pat *pattern, rows float64) []move {
 		s.levels[i].bySet.Free(s.mem)
 	}
 	p.PeakBytes = max(p.PeakBytes, s.mem.TreePeak())
+	if s.levels[size].paths.Len() == 0 {
+		panic(fault.New(fault.Syntax, "UnsupportedFeature",
+			"the paths of this pattern each depend on another of them, which is not supported; find them in separate MATCH clauses").At(pat.Clause.Offset))
+	}
 	var moves []move
 	for last := at(s.levels[size].paths.Items()[0]); last.before != 0; last = at(last.before) {
 		moves = append(moves, last.move)
@@ -129,17 +133,18 @@ func (p *pattern) moves(found elementSet) iter.Seq[move] {
 		for i := len(p.Vertices); i < len(p.elements); i++ {
 			e := &p.elements[i]
 			left, right := found.has(e.left), found.has(e.right)
-			if found.has(i) || isShortest(*e.edge) && e.edge.Repeat.Shortest != plan.AnyShortest && (!left || !right) {
+			if found.has(i) || !found.hasAll(e.after) {
 				continue
 			}
-			canFollow = canFollow || left || right
+			// A search between two ends may be so much cheaper that it pays to scan for the other.
+			canFollow = canFollow || (left || right) && !e.isSelective()
 			if left && !yield(move{int32(i), int32(e.left)}) || right && !yield(move{int32(i), int32(e.right)}) {
 				return
 			}
 		}
 		for i := range p.elements {
 			e := &p.elements[i]
-			if found.has(i) || e.repeats() {
+			if found.has(i) || e.isPath() {
 				continue
 			}
 			isKeyed := slices.ContainsFunc(e.equalities, func(eq equality) bool {

@@ -60,30 +60,10 @@ type Cypher struct {
 type GraphTable struct {
 	ast.At
 	Graph   ast.Name
-	Paths   []PathPattern
+	Paths   []ast.Path
 	Where   ast.Expr
 	Columns []Item
 	// Spellings has each word that folding changed, as it was written: by its offset,
 	// or after a dot, by the offset of its Column. A Cypher graph's names are not folded.
 	Spellings map[int]string
-}
-
-// PathPattern is a chain of vertices and edges. Edges[i] joins Vertices[i] and Vertices[i+1].
-type PathPattern struct {
-	ast.At
-	Name     ast.Name
-	Shortest bool
-	Mode     string // in lower case, or empty
-	// Each vertex has as many patterns as were written side by side for it, perhaps none.
-	Vertices [][]ast.Element
-	Edges    []EdgePattern
-	// Where has the conditions of its parts in parentheses.
-	Where []ast.Expr
-}
-
-// EdgePattern is an edge. If it repeats within parentheses, Around has their other
-// contents, which must hold at each repetition.
-type EdgePattern struct {
-	ast.Edge
-	Around *PathPattern
 }

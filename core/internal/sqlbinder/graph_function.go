@@ -15,6 +15,8 @@ func (b *binder) patternFunction(written *sqlast.Call) (value typed, found bool)
 	}
 	name, takes, gives := "", datum.TypePath, agtype
 	switch written.Name {
+	case "cost":
+		return b.costOf(written), true
 	case "path_length":
 		name, gives = "length", bigint
 	case "vertices":
@@ -38,18 +40,44 @@ func (b *binder) patternFunction(written *sqlast.Call) (value typed, found bool)
 
 // lengthOf counts a Path's edges without making it.
 func (b *binder) lengthOf(path *plan.Expr) typed {
-	length := b.literal(int64(0), path.Offset)
-	for _, edges := range path.Args[1:] {
-		if edges.Type == datum.TypeList {
-			length = node(plan.Add, bigint, path.Offset, length, call(function.Lookup("size"), bigint, path.Offset, typed{Expr: edges}.copy()))
-		} else {
-			length = node(plan.Add, bigint, path.Offset, length, b.literal(int64(1), path.Offset))
-		}
+	if len(path.Args) == 2 && path.Args[1].Type == datum.TypeList {
+		return call(function.Lookup("size"), bigint, path.Offset, typed{Expr: path.Args[1]}.copy())
 	}
-	return length.as(bigint)
+	return call(function.Lookup("length"), bigint, path.Offset, typed{Expr: path})
 }
 
-// aggregateOverEdges binds an aggregate over the edges that a quantifier found for one path.
+// costOf binds cost(p). Its type is one that holds the sum of the path's COST expressions.
+func (b *binder) costOf(written *sqlast.Call) typed {
+	var v *variable
+	if len(written.Args) == 1 {
+		if c, isColumn := written.Args[0].(*sqlast.Column); isColumn && c.Table == "" {
+			v = b.matching.variables[c.Name]
+		}
+	}
+	offset := written.Offset()
+	switch {
+	case v == nil || v.kind != datum.KindPath:
+		panic(mismatch("UndefinedFunction", offset, "cost takes one variable, of type path"))
+	case v.weighed == nil:
+		return b.lengthOf(typed{Expr: v.value}.at(offset).Expr)
+	}
+	total, kinds := typed{b.statement.Ref(v.weighed.chain.Cost, offset), agtype}, datum.TypeNull
+	for _, cost := range v.weighed.costs {
+		kinds |= cost.Type
+	}
+	switch {
+	case kinds == datum.TypeNull || kinds&^datum.TypeNumber != 0:
+		return total
+	case kinds == datum.TypeInt:
+		return total.as(bigint)
+	case kinds&datum.TypeFloat == 0:
+		return b.explicitCast(total, sqltype.Numeric.Type(), offset)
+	default:
+		return b.explicitCast(total, sqltype.Double.Type(), offset)
+	}
+}
+
+// aggregateOverEdges binds an aggregate over the vertices or edges that a quantifier found for one path.
 func (b *binder) aggregateOverEdges(written *sqlast.Call) typed {
 	m, offset := b.matching, written.Offset()
 	if len(written.Args) == 1 && written.Name == "count" && !written.Distinct && written.Filter == nil {
@@ -63,7 +91,7 @@ func (b *binder) aggregateOverEdges(written *sqlast.Call) typed {
 		m.folding, b.grouping = &folding{}, g
 		result := b.aggregate(written)
 		if m.folding.group == nil {
-			panic(invalid("GroupingError", offset, "within GRAPH_TABLE, an aggregate must read an edge that has a quantifier; put any other in the SELECT"))
+			panic(invalid("GroupingError", offset, "within GRAPH_TABLE, an aggregate must read a vertex or an edge within a quantifier; put any other in the SELECT"))
 		}
 		b.emit(&plan.Unwind{Origin: b.origin, List: typed{Expr: m.folding.group.value}.at(offset).Expr, Item: m.folding.each}, &g.step)
 		m.folding, b.grouping, t = nil, nil, result.of

@@ -1,136 +1,106 @@
 package sqlbinder
 
 import (
-	"math"
+	"cmp"
 	"slices"
 
 	"github.com/ebbgraph/ebb/agtype/datum"
 	"github.com/ebbgraph/ebb/core/internal/ast"
-	"github.com/ebbgraph/ebb/core/internal/sqlast"
+	cypher "github.com/ebbgraph/ebb/core/internal/binder"
 	"github.com/ebbgraph/ebb/executor/plan"
+	"github.com/ebbgraph/ebb/executor/sqltype"
 )
 
-// pattern is the one Match that finds all of a GRAPH_TABLE's paths.
-type pattern struct {
-	*plan.Match
-	conditions []typed
-	paths      []*pathPattern
-}
-
+// pathPattern is one of a GRAPH_TABLE's paths, once its variables have their slots.
 type pathPattern struct {
-	*sqlast.PathPattern
-	mode     plan.Mode
-	vertices []plan.Slot
-	first    int // of its edges, in the Match
-	value    *plan.Expr
-	// ranked is whether the search gives several paths for a pair of ends, of which ANY SHORTEST must keep one.
-	ranked bool
+	*ast.Path
+	vertices   []plan.Slot
+	first      int // of its edges, in the Match
+	conditions []typed
+	// chain is what it asks of its paths as a whole, or nil.
+	chain *plan.Chain
+	// costs has its COST expressions.
+	costs []typed
 }
 
-var modes = map[string]plan.Mode{"": plan.Walk, "walk": plan.Walk, "trail": plan.Trail, "acyclic": plan.Acyclic, "simple": plan.Simple}
-
-// patterns emits the steps that find the paths. It declares every variable first, since any condition may read any.
+// patterns emits the one Match that finds all the paths. It declares every variable first, since any condition may read any.
 func (b *binder) patterns() {
-	m, p := b.matching, &pattern{Match: &plan.Match{Origin: b.origin}}
+	m, match := b.matching, &plan.Match{Origin: b.origin}
+	paths := make([]*pathPattern, len(m.Paths))
 	for i := range m.Paths {
-		b.declarePath(p, &m.Paths[i])
+		paths[i] = b.declarePath(match, &m.Paths[i])
 	}
-	for _, path := range p.paths {
-		b.constrainPath(p, path)
+	var conditions []typed
+	for _, path := range paths {
+		b.constrainPath(match, path)
+		if path.chain == nil {
+			conditions = append(conditions, path.conditions...)
+			continue
+		}
+		path.chain.Condition = conjunction(path.conditions)
+		if count := path.Selector.Count; count != nil {
+			path.chain.Selector.Count = b.cast(b.expr(count), bigint, sqltype.Assignment).Expr
+		}
+		match.Chains = append(match.Chains, *path.chain)
 	}
-	var afterRanking []typed
 	if m.Where != nil {
-		for _, condition := range b.condition(m.Where, "WHERE").Conjuncts() {
-			if readsAny(condition, p.rankedSlots()) {
-				afterRanking = append(afterRanking, typed{Expr: condition})
-			} else {
-				p.conditions = append(p.conditions, typed{Expr: condition})
-			}
-		}
+		conditions = append(conditions, b.condition(m.Where, "WHERE"))
 	}
-	if len(p.conditions) > 0 {
-		p.Condition = test(plan.And, p.conditions...).Expr
-	}
-	b.emit(p.Match)
-	b.rank(p)
-	if len(afterRanking) > 0 {
-		b.filter(test(plan.And, afterRanking...))
-	}
+	match.Condition = conjunction(conditions)
+	b.emit(match)
 }
 
-func readsAny(e *plan.Expr, slots []plan.Slot) bool {
-	return anywhere(e, func(e *plan.Expr) bool { return e.Op == plan.Variable && slices.Contains(slots, e.Slot) })
+// conjunction is nil if there are no conditions.
+func conjunction(conditions []typed) *plan.Expr {
+	if len(conditions) == 0 {
+		return nil
+	}
+	return test(plan.And, conditions...).Expr
 }
 
-// slots lists every vertex and edge.
-func (p *pattern) slots() (slots []plan.Slot) {
-	for _, vertex := range p.Vertices {
-		slots = append(slots, vertex.Slot)
+func (b *binder) declarePath(match *plan.Match, written *ast.Path) *pathPattern {
+	path := &pathPattern{Path: written, first: len(match.Edges)}
+	for i := range written.Vertices {
+		path.vertices = append(path.vertices, b.declareVertex(match, path, written.Vertices[i].Patterns()))
 	}
-	for _, edge := range p.Edges {
-		slots = append(slots, edge.Slot)
-	}
-	return slots
-}
-
-// rankedSlots lists those between the ends of the ranked paths.
-func (p *pattern) rankedSlots() (slots []plan.Slot) {
-	for _, path := range p.paths {
-		for i := 0; path.ranked && i < len(path.Edges); i++ {
-			edge := p.Edges[path.first+i]
-			slots = append(slots, edge.Slot)
-			if edge.Left != path.vertices[0] && edge.Left != path.vertices[len(path.Edges)] {
-				slots = append(slots, edge.Left)
-			}
-		}
-	}
-	return slots
-}
-
-// rank keeps the shortest of the rows that differ only between the ends of the ranked paths.
-func (b *binder) rank(p *pattern) {
-	inner, length := p.rankedSlots(), b.literal(int64(0), b.origin.Clause.Offset)
-	if len(inner) == 0 {
-		return
-	}
-	for _, path := range p.paths {
-		if path.ranked {
-			length = node(plan.Add, bigint, path.Offset(), length, b.lengthOf(path.value))
-		}
-	}
-	b.emit(&plan.Sort{Origin: b.origin, Keys: []plan.SortKey{{Slot: b.computedValue(length).Slot}}},
-		&plan.Distinct{Origin: b.origin, Keys: slices.DeleteFunc(p.slots(), func(slot plan.Slot) bool { return slices.Contains(inner, slot) })})
-}
-
-func (b *binder) declarePath(p *pattern, written *sqlast.PathPattern) {
-	offset := written.Offset()
-	path := &pathPattern{PathPattern: written, mode: modes[written.Mode], first: len(p.Edges)}
-	for _, elements := range written.Vertices {
-		path.vertices = append(path.vertices, b.declareVertex(p, elements))
-	}
-	// A breadth-first search cannot enforce a mode. It serves for WALK, and where a shortest path obeys the mode anyway.
-	isSearched := written.Shortest && (path.mode == plan.Walk || len(written.Edges) == 1 && written.Edges[0].Min <= 1)
-	path.ranked = written.Shortest && (!isSearched || len(written.Edges) > 1 || len(written.Edges) == 1 && !written.Edges[0].Repeats)
-	path.value = &plan.Expr{Op: plan.Path, Type: datum.TypePath, Offset: offset, Args: []*plan.Expr{b.statement.Ref(path.vertices[0], offset)}}
 	for i := range written.Edges {
-		edge := b.declareEdge(p, path, &written.Edges[i])
-		edge.Left, edge.Right, edge.Trail = path.vertices[i], path.vertices[i+1], len(p.Edges)
-		if path.mode == plan.Trail {
+		edge := b.declareEdge(path, &written.Edges[i])
+		edge.Left, edge.Right, edge.Trail = path.vertices[i], path.vertices[i+1], len(match.Edges)
+		if written.Mode == "trail" {
 			edge.Trail = path.first
 		}
-		if edge.Repeat != nil && isSearched {
-			edge.Repeat.Shortest = plan.AnyShortest
-		}
-		p.Edges, path.value.Args = append(p.Edges, edge), append(path.value.Args, b.statement.Ref(edge.Slot, offset))
+		match.Edges = append(match.Edges, edge)
 	}
-	p.paths = append(p.paths, path)
-	if written.Name.Text != "" {
-		b.declare(ast.Element{Name: written.Name}, &variable{value: path.value, kind: datum.KindPath})
+	if cypher.NeedsChain(written) {
+		chain := cypher.NewChain(b.statement, written, path.first, plan.Walk)
+		path.chain = &chain
+	}
+	for _, part := range append([]ast.Part{{Name: written.Name, Last: len(written.Edges)}}, written.Parts...) {
+		if part.Name.Text != "" {
+			b.declarePart(match, path, part)
+		}
+	}
+	return path
+}
+
+func (b *binder) declarePart(match *plan.Match, path *pathPattern, part ast.Part) {
+	offset := part.Name.Offset
+	value := &plan.Expr{Op: plan.Path, Type: datum.TypePath, Offset: offset, Args: []*plan.Expr{b.statement.Ref(path.vertices[part.First], offset)}}
+	for _, edge := range match.Edges[path.first:][part.First:part.Last] {
+		value.Args = append(value.Args, b.statement.Ref(edge.Slot, offset))
+	}
+	v := b.declare(&ast.Element{Name: part.Name}, &variable{value: value, kind: datum.KindPath})
+	switch {
+	case !path.HasCost():
+	case part.Last-part.First < len(path.Edges):
+		panic(unsupported(offset, "naming a part of a path that has a COST is not supported"))
+	default:
+		v.weighed = path
 	}
 }
 
 // declare returns the variable that an element's name already stands for, or else makes it stand for a new one.
-func (b *binder) declare(element ast.Element, fresh *variable) *variable {
+func (b *binder) declare(element *ast.Element, fresh *variable) *variable {
 	name, variables := element.Name, b.matching.variables
 	v := variables[name.Text]
 	switch {
@@ -141,7 +111,7 @@ func (b *binder) declare(element ast.Element, fresh *variable) *variable {
 		}
 	case v.kind != fresh.kind:
 		panic(invalid("DuplicateAlias", name.Offset, "the variable %s cannot be both %s and %s", name.Text, v.kind.WithArticle(), fresh.kind.WithArticle()))
-	case v.kind == datum.KindPath || v.isGroup || fresh.isGroup || v.value == nil || fresh.value == nil:
+	case v.kind == datum.KindPath || v.isGroup || fresh.isGroup:
 		panic(invalid("DuplicateAlias", name.Offset, "the variable %s comes twice, which one for a path, or within a quantifier, may not", name.Text))
 	}
 	if element.Labels != nil {
@@ -151,51 +121,57 @@ func (b *binder) declare(element ast.Element, fresh *variable) *variable {
 }
 
 // declareIn is declare for the element in a slot. A name that has another slot makes the two equal.
-func (b *binder) declareIn(p *pattern, element ast.Element, slot plan.Slot, fresh variable) {
+func (b *binder) declareIn(path *pathPattern, element *ast.Element, slot plan.Slot, fresh variable) {
 	fresh.value = b.statement.Ref(slot, element.Offset)
 	if v := b.declare(element, &fresh); v.value.Slot != slot {
-		p.conditions = append(p.conditions, test(plan.Equal, typed{Expr: fresh.value}, typed{Expr: v.value}.copy()))
+		path.conditions = append(path.conditions, test(plan.Equal, typed{Expr: fresh.value}, typed{Expr: v.value}.copy()))
 	}
 }
 
-func (b *binder) declareVertex(p *pattern, elements []ast.Element) plan.Slot {
+func (b *binder) declareVertex(match *plan.Match, path *pathPattern, elements []*ast.Element) plan.Slot {
 	slot, name := plan.NoSlot, ""
 	for _, element := range slices.Backward(elements) {
-		if v := b.matching.variables[element.Name.Text]; v != nil && v.kind == datum.KindVertex && v.value != nil {
+		if v := b.matching.variables[element.Name.Text]; v != nil && v.kind == datum.KindVertex && !v.isGroup {
 			slot = v.value.Slot
 		}
-		name = element.Name.Text
+		name = cmp.Or(element.Name.Text, name)
 	}
 	if slot == plan.NoSlot {
 		slot = b.statement.NewSlot(name, datum.TypeVertex)
-		p.Vertices = append(p.Vertices, plan.PatternVertex{Slot: slot})
+		match.Vertices = append(match.Vertices, plan.PatternVertex{Slot: slot})
 	}
 	for _, element := range elements {
-		b.declareIn(p, element, slot, variable{kind: datum.KindVertex})
+		b.declareIn(path, element, slot, variable{kind: datum.KindVertex})
 	}
 	return slot
 }
 
-func (b *binder) declareEdge(p *pattern, path *pathPattern, written *sqlast.EdgePattern) plan.PatternEdge {
-	edge, t := plan.PatternEdge{Direction: plan.Either}, datum.TypeEdge
-	if written.PointsRight && !written.PointsLeft {
-		edge.Direction = plan.Outgoing
-	} else if written.PointsLeft && !written.PointsRight {
-		edge.Direction = plan.Incoming
+func (b *binder) declareEdge(path *pathPattern, written *ast.Edge) plan.PatternEdge {
+	if !written.Repeats {
+		slot := b.statement.NewSlot(written.Name.Text, datum.TypeEdge)
+		b.declareIn(path, &written.Element, slot, variable{kind: datum.KindEdge})
+		return plan.PatternEdge{Slot: slot, Direction: cypher.Direction(written)}
 	}
-	if written.Repeats {
-		if written.Max == math.MaxInt64 && path.mode == plan.Walk && !path.Shortest {
-			panic(invalid("UnboundedQuantifier", written.Offset,
-				"a quantifier with no upper bound could go on for ever; give it one, or start the path with TRAIL, ACYCLIC or ANY SHORTEST"))
+	pattern := cypher.NewPathPattern(b.statement, path.Path, written, plan.Walk)
+	segment := &pattern.Segments[0]
+	segment.Edges = b.statement.NewSlot(written.Name.Text, datum.TypeList)
+	b.declareIn(path, &written.Element, segment.Edges, variable{kind: datum.KindEdge, isGroup: true})
+	if written.Group != nil {
+		b.declareGroups(segment, written.Group)
+	}
+	return plan.PatternEdge{Slot: segment.Edges, Direction: segment.Hops[0].Direction, Path: pattern}
+}
+
+// declareGroups declares the variables within a quantifier as lists, which is what they are outside it.
+func (b *binder) declareGroups(segment *plan.Segment, group *ast.Path) {
+	own := map[string]*variable{}
+	for position, element := range cypher.Elements(group) {
+		name, kind := element.Name.Text, [...]datum.Kind{datum.KindVertex, datum.KindEdge}[position%2]
+		if name == "" || own[name] != nil && own[name].kind == kind {
+			continue
 		}
-		edge.Repeat, t = &plan.Repeat{Min: written.Min, Max: written.Max, Each: plan.NoSlot, Mode: path.mode}, datum.TypeList
+		slot := b.statement.NewSlot(name, datum.TypeList)
+		own[name] = b.declare(element, &variable{value: b.statement.Ref(slot, element.Offset), kind: kind, isGroup: true})
+		segment.Groups = append(segment.Groups, plan.Group{Slot: slot, Position: position})
 	}
-	edge.Slot = b.statement.NewSlot(written.Name.Text, t)
-	b.declareIn(p, written.Element, edge.Slot, variable{kind: datum.KindEdge, isGroup: written.Repeats})
-	if written.Around != nil {
-		for _, element := range slices.Concat(written.Around.Vertices...) {
-			b.declare(element, &variable{kind: datum.KindVertex})
-		}
-	}
-	return edge
 }

@@ -27,12 +27,13 @@ type matching struct {
 
 // variable is a vertex, an edge or a path that a pattern names.
 type variable struct {
-	// value is nil for a vertex within a quantifier, except within that quantifier.
 	value *plan.Expr
 	kind  datum.Kind
-	// isGroup is whether it is an edge with a quantifier, whose value is a list.
+	// isGroup is whether it was declared within a quantifier, outside which its value is a list.
 	isGroup bool
 	labels  []*ast.Labels
+	// weighed is set for a path that has a COST.
+	weighed *pathPattern
 }
 
 type folding struct {
@@ -113,18 +114,16 @@ func (b *binder) patternColumn(written *sqlast.Column, outer *scope) typed {
 		m.imports = append(m.imports, plan.Binding{Slot: imported.Slot, Value: value.Expr})
 		return imported
 	}
-	if v.value == nil {
-		panic(unsupported(offset, "using the vertex %s outside its quantifier is not supported", name))
-	}
 	element := typed{v.value, agtype}.at(offset)
 	switch f := m.folding; {
 	case v.isGroup && f != nil && f.group == nil:
-		f.group, f.each = v, b.statement.NewSlot(name, datum.TypeEdge)
+		f.group, f.each = v, b.statement.NewSlot(name, 1<<v.kind)
 		fallthrough
 	case v.isGroup && f != nil && f.group == v:
 		element.Expr = b.statement.Ref(f.each, offset)
 	case v.isGroup && written.Table != "":
-		panic(invalid("GroupingError", offset, "%s stands for several edges here; read them with an aggregate, as in sum(%s.%s)", name, name, written.Name))
+		panic(invalid("GroupingError", offset, "%s stands for several %s here; read them with an aggregate, as in sum(%s.%s)",
+			name, map[datum.Kind]string{datum.KindVertex: "vertices", datum.KindEdge: "edges"}[v.kind], name, written.Name))
 	}
 	if written.Table == "" {
 		return element

@@ -18,9 +18,9 @@ func (p *parser) graphTable(at ast.At) *sqlast.GraphTable {
 	p.expect("match")
 	p.each(func() {
 		path := p.pathPattern()
-		elements += len(path.Vertices) + len(path.Edges)
+		elements += path.Size()
 		if elements > cypher.MaxPatternElements {
-			panic(limitError(path.Offset(), "the pattern has more than %d vertices and edges", cypher.MaxPatternElements))
+			panic(limitError(path.Offset, "the pattern has more than %d vertices and edges", cypher.MaxPatternElements))
 		}
 		g.Paths = append(g.Paths, path)
 	})
@@ -44,88 +44,82 @@ func (p *parser) graphTable(at ast.At) *sqlast.GraphTable {
 	return g
 }
 
-// pathPattern reads [name =] [ANY SHORTEST] [mode] [PATH] chain.
-func (p *parser) pathPattern() sqlast.PathPattern {
-	path := sqlast.PathPattern{At: p.at(), Vertices: make([][]ast.Element, 1)}
-	if p.isName() && p.wordAt(1) == "=" {
-		path.Name = p.name()
-		p.advance()
-	}
-	p.refuse("ALL SHORTEST, unlike ANY SHORTEST, is", "all shortest")
-	if p.is("shortest") && p.textOf(p.peek(1)) == "1" && !among(p.wordAt(2), " group groups ") {
-		p.advance()
-		p.advance()
-		path.Shortest = true
-	} else {
-		path.Shortest = !p.accept("all") && p.acceptAny("any shortest", "any") // a shortest is as good as any
-	}
-	if p.kind == lexer.Integer || p.is("shortest") || p.is("cheapest") {
-		panic(unsupported(path.Offset(), "path selectors other than ANY SHORTEST are not supported"))
-	}
-	if mode := p.word; p.acceptAny("walk", "trail", "acyclic", "simple") {
-		path.Mode = mode
-	}
-	p.acceptAny("path", "paths")
+// pathPattern reads [name =] [selector] [mode] [PATH] chain.
+func (p *parser) pathPattern() ast.Path {
+	path := ast.Path{Offset: p.offset(), Name: p.pathName()}
+	cypher.ReadPathPrefix(prefixWords{p}, &path)
 	p.chain(&path)
 	return path
 }
 
+func (p *parser) pathName() (name ast.Name) {
+	if p.isName() && p.wordAt(1) == "=" {
+		name = p.name()
+		p.advance()
+	}
+	return name
+}
+
+// prefixWords is SQL's cypher.PrefixReader.
+type prefixWords struct{ *parser }
+
+func (p prefixWords) Accept(word string) bool { return p.accept(word) }
+
+func (p prefixWords) Count() ast.Expr {
+	switch at := p.at(); p.kind {
+	case lexer.Integer:
+		return &ast.Literal{At: at, Value: p.integer()}
+	case lexer.Parameter:
+		return p.parameter()
+	default:
+		return nil
+	}
+}
+
 // chain adds one or more vertices, edges and parts in parentheses to a path.
-func (p *parser) chain(path *sqlast.PathPattern) {
+func (p *parser) chain(path *ast.Path) {
 	p.enter()
 	defer p.leave()
 	for isEmpty := true; ; isEmpty = false {
 		switch {
-		case p.is("(") && among(p.wordAt(1), " ( - < "):
+		case p.is("(") && (among(p.wordAt(1), " ( - < ") || p.wordAt(2) == "="):
 			p.subpath(path)
 		case p.is("("):
-			last := &path.Vertices[len(path.Vertices)-1]
-			*last = append(*last, p.element("(", ")"))
+			path.AddVertex(p.element("("))
+			p.expect(")")
 			if rest := p.text[p.tokens[p.pos-1].end:]; strings.HasPrefix(rest, "-->") || strings.HasPrefix(rest, "--(") || strings.HasPrefix(rest, "<--") {
 				panic(syntaxError(len(p.text)-len(rest), "in SQL, -- starts a comment; write an edge as ->, <- or -"))
 			}
 		case p.is("-"), p.is("<"):
-			path.Edges, path.Vertices = append(path.Edges, sqlast.EdgePattern{Edge: p.edge()}), append(path.Vertices, nil)
+			path.AddEdge(p.edge())
 		case isEmpty:
 			panic(p.expected("a vertex, as in (v IS label)"))
 		default:
 			p.refuse("undirected edges are", "~")
 			p.refuse("unions of path patterns are", "|")
+			path.End(p.offset())
 			return
 		}
 	}
 }
 
-// subpath reads (chain [WHERE condition]) [quantifier].
-func (p *parser) subpath(path *sqlast.PathPattern) {
-	inner := &sqlast.PathPattern{At: p.at(), Vertices: make([][]ast.Element, 1)}
+// subpath reads ([name =] chain [WHERE condition]) [quantifier].
+func (p *parser) subpath(path *ast.Path) {
+	bounds := ast.Edge{Element: ast.Element{Offset: p.offset()}}
 	p.expect("(")
-	p.chain(inner)
-	if p.accept("where") {
-		inner.Where = append(inner.Where, p.expr())
-	}
+	part := &ast.Path{Offset: bounds.Offset, Name: p.pathName()}
+	p.chain(part)
+	where := p.condition("where")
 	p.expect(")")
-	var bounds ast.Edge
 	p.quantifier(&bounds)
-	if !bounds.Repeats {
-		last := &path.Vertices[len(path.Vertices)-1]
-		*last = append(*last, inner.Vertices[0]...)
-		path.Vertices, path.Edges, path.Where = append(path.Vertices, inner.Vertices[1:]...), append(path.Edges, inner.Edges...), append(path.Where, inner.Where...)
-		return
-	}
-	if len(inner.Edges) != 1 || inner.Edges[0].Repeats {
-		panic(unsupported(inner.Offset(), "a quantifier on anything but one edge, with or without its vertices, is not supported"))
-	}
-	edge := sqlast.EdgePattern{Edge: inner.Edges[0].Edge, Around: inner}
-	edge.Repeats, edge.Min, edge.Max = true, bounds.Min, bounds.Max
-	path.Edges, path.Vertices = append(path.Edges, edge), append(path.Vertices, nil)
+	cypher.AddPart(path, part, where, bounds)
 }
 
-// element reads [name] [IS labels] [WHERE condition] between two brackets.
-func (p *parser) element(opening, closing string) ast.Element {
+// element reads [name] [IS labels] [WHERE condition] after an opening bracket.
+func (p *parser) element(opening string) ast.Element {
 	element := ast.Element{Offset: p.offset()}
 	p.expect(opening)
-	if p.isName() {
+	if p.isName() && (opening == "(" || !p.startsCost()) {
 		element.Name = p.name()
 	}
 	if p.acceptAny("is", ":") {
@@ -134,17 +128,25 @@ func (p *parser) element(opening, closing string) ast.Element {
 	p.refuse("in GRAPH_TABLE, maps of properties, unlike WHERE, are", "{")
 	p.refuse("in GRAPH_TABLE, a star within the brackets, unlike {1,3} after the edge, is", "*")
 	element.Where = p.condition("where")
-	p.expect(closing)
 	return element
 }
 
-// edge reads [<]-[ element ]-[>] or [<]-[>], and any quantifier.
+// startsCost reports whether an edge's brackets start with COST, and not with a variable of that name.
+func (p *parser) startsCost() bool { return p.is("cost") && !among(p.wordAt(1), " ] : is where cost ") }
+
+// edge reads [<]-[ element [COST value] ]-[>] or [<]-[>], and any quantifier.
 func (p *parser) edge() ast.Edge {
 	edge := ast.Edge{Element: ast.Element{Offset: p.offset()}, PointsLeft: p.accept("<")}
 	p.expect("-")
 	if p.is("[") {
-		edge.Element = p.element("[", "]")
-		p.expect("-")
+		edge.Element = p.element("[")
+		if p.accept("cost") {
+			edge.Cost = p.expr()
+			if edge.Where == nil {
+				edge.Where = p.condition("where")
+			}
+		}
+		p.expect("] -")
 	}
 	edge.PointsRight = p.accept(">")
 	p.quantifier(&edge)
