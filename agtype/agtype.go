@@ -18,6 +18,7 @@
 // A parameter may be any of these but a vertex, an edge or a path. It may also be
 // another Go integer or float, a slice, an array, a map with string keys, a pointer
 // to one of those, a json.Number, a time.Time (a datetime) or a time.Duration.
+// A []byte or a json.RawMessage is a string, or null if it is nil.
 package agtype
 
 // Numeric is an exact decimal number as its text, such as "-12.50", or "NaN",

@@ -27,6 +27,9 @@ type numberText interface {
 	String() string
 }
 
+// jsonMarshaler tells json.RawMessage, or its like in another package, from a slice of small integers.
+type jsonMarshaler interface{ MarshalJSON() ([]byte, error) }
+
 // Append adds the binary form of v to b. With an error, it returns b as it was.
 func Append(b []byte, v any) ([]byte, error) {
 	longer, err := appendValue(b, v, 0)
@@ -43,7 +46,7 @@ func appendValue(b []byte, v any, depth int) ([]byte, error) {
 	case agtype.Numeric:
 		return appendTypedText(b, datum.KindNumeric.String(), string(v))
 	case []byte:
-		return nil, fmt.Errorf("the Go type %T cannot be a parameter: pass a string, or a slice of integers", v)
+		return appendBytes(b, v)
 	case time.Duration:
 		return appendTypedText(b, datum.KindDuration.String(), string(temporal.NewDuration(0, 0, 0, int64(v)).AppendText(nil)))
 	case time.Time:
@@ -57,6 +60,9 @@ func appendValue(b []byte, v any, depth int) ([]byte, error) {
 	}
 	if number, ok := v.(numberText); ok {
 		return appendNumberText(b, number)
+	}
+	if _, isJSON := v.(jsonMarshaler); isJSON && value.Kind() == reflect.Slice && value.Type().Elem().Kind() == reflect.Uint8 {
+		return appendBytes(b, value.Bytes())
 	}
 	return appendByKind(b, value, depth)
 }
@@ -132,6 +138,18 @@ func appendString(b []byte, s string) ([]byte, error) {
 		return nil, fmt.Errorf("the string %.40q is not valid UTF-8", s)
 	}
 	return msgp.AppendString(b, s), nil
+}
+
+// appendBytes takes them as text, since Ebb has no type for binary data.
+func appendBytes(b, text []byte) ([]byte, error) {
+	switch {
+	case text == nil:
+		return msgp.AppendNil(b), nil
+	case !utf8.Valid(text):
+		return nil, fmt.Errorf("the bytes %.40q are not UTF-8 text: encode binary data, as in hex or base64", text)
+	default:
+		return msgp.AppendStringFromBytes(b, text), nil
+	}
 }
 
 func appendList(b []byte, list reflect.Value, depth int) (_ []byte, err error) {

@@ -64,7 +64,7 @@ func TestAppendRefuses(t *testing.T) {
 		{json.Number("9223372036854775808"), "64-bit integer"},
 		{json.Number("1e999"), "64-bit float"},
 		{"\xff", "UTF-8"},
-		{[]byte("a"), "pass a string"},
+		{[]byte("\xff"), "encode binary data"},
 		{time.Unix(1<<60, 0), "years go from"},
 		{map[int]int{}, "keys of a map must be strings"},
 		{map[string]any{"who": []any{agtype.Vertex{}}}, `"who": the Go type agtype.Vertex cannot be a parameter`},

@@ -122,7 +122,7 @@ func (c Compiler) operation(e *plan.Expr, args []Eval) Eval {
 	case plan.Equal, plan.NotEqual, plan.Less, plan.LessOrEqual, plan.Greater, plan.GreaterOrEqual:
 		return c.binary(e, args, comparison(e.Op, e.Comparison))
 	case plan.Add, plan.Subtract, plan.Multiply, plan.Divide, plan.Modulo, plan.Power:
-		return c.binary(e, args, arithmetic{e.Op, c.Scratch.Context}.compute)
+		return c.binary(e, args, c.arithmetic(e).compute)
 	case plan.StartsWith, plan.EndsWith, plan.Contains:
 		return c.binary(e, args, stringTest{e.Op}.compute)
 	default:

@@ -90,6 +90,20 @@ func lessIntegers(orEqual bool, out, left, right batch.Vector) int {
 type arithmetic struct {
 	op  plan.Op
 	mem *ctx.Context
+	// checked is the expression's Func, or nil.
+	checked func(a, b datum.Value) datum.Value
+}
+
+func (c Compiler) arithmetic(e *plan.Expr) arithmetic {
+	k := arithmetic{op: e.Op, mem: c.Scratch.Context}
+	if e.Func != nil {
+		env, args := c.NewEnv(c.Scratch), make([]datum.Value, 2)
+		k.checked = func(a, b datum.Value) datum.Value {
+			args[0], args[1] = a, b
+			return e.Func.Apply(env, args)
+		}
+	}
+	return k
 }
 
 var generalArithmetic = [...]func(*ctx.Context, datum.Value, datum.Value) datum.Value{
@@ -100,9 +114,11 @@ func (k arithmetic) compute(out, left, right batch.Vector) {
 	left, right = left[:len(out)], right[:len(out)]
 	for i := 0; i < len(out); i++ {
 		if i += computeIntegers(k.op, out[i:], left[i:], right[i:]); i < len(out) {
-			i += computeFloats(k.op, out[i:], left[i:], right[i:])
+			i += computeFloats(k.op, k.checked != nil, out[i:], left[i:], right[i:])
 		}
-		if i < len(out) {
+		if i < len(out) && k.checked != nil {
+			out[i] = k.checked(left[i], right[i])
+		} else if i < len(out) {
 			out[i] = generalArithmetic[k.op-plan.Add](k.mem, left[i], right[i])
 		}
 	}
@@ -134,7 +150,8 @@ func computeIntegers(op plan.Op, out, left, right batch.Vector) int {
 	return len(out)
 }
 
-func computeFloats(op plan.Op, out, left, right batch.Vector) int {
+// computeFloats is computeIntegers for floats. With isChecked, it also stops at a result that may have left their range.
+func computeFloats(op plan.Op, isChecked bool, out, left, right batch.Vector) int {
 	left, right = left[:len(out)], right[:len(out)]
 	for i := range out {
 		x, y := left[i].Float(), right[i].Float()
@@ -150,6 +167,9 @@ func computeFloats(op plan.Op, out, left, right batch.Vector) int {
 		case op == plan.Divide:
 			x /= y
 		default:
+			return i
+		}
+		if isChecked && (x == 0 || x-x != 0) { // x-x is NaN unless x is finite
 			return i
 		}
 		out[i] = datum.Float(x)

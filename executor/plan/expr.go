@@ -18,7 +18,7 @@ type Expr struct {
 	Total   Slot          // Reduce: the accumulator
 	Name    string        // Parameter, Property, HasLabel
 	Keys    []string      // Map, MapProjection
-	Func    *function.Def // Call
+	Func    *function.Def // Call. Arithmetic on floats, if set: takes over where a result is 0 or not finite.
 	Query   *Pipeline     // subqueries
 	// Comparison is the rule for Equal to In, and for DistinctItems.
 	Comparison datum.Comparison

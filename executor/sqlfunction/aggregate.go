@@ -89,7 +89,11 @@ func addToTotals(env *function.Env, kept *ctx.Context, states []ctx.Ptr, args []
 			}
 			v, t.sum = datum.ToNumeric(env.Mem, datum.Int(t.sum)), v.Int()
 		case v.Kind() == datum.KindFloat:
-			t.carried = checkedFloat(t.carried.Float()+v.Float(), t.carried.Float(), v.Float())
+			sum := t.carried.Float() + v.Float()
+			if sum-sum != 0 { // it is not finite; a call for every row would be slow
+				checkedFloat(sum, t.carried.Float(), v.Float())
+			}
+			t.carried = datum.Float(sum)
 			continue
 		}
 		accumulate(env, kept, &t.carried, v)

@@ -104,7 +104,9 @@ func (b *binder) binary(op string, offset int, left, right typed) typed {
 		}
 		left, right = b.cast(left, t, sqltype.Implicit), b.cast(right, t, sqltype.Implicit)
 		if isFloat := t.Kind == sqltype.Real || t.Kind == sqltype.Double; isFloat && op != "%" {
-			return rangeChecked(call(sqlfunction.FloatOperators[op], t, offset, left, right))
+			e := node(operation, t, offset, left, right)
+			e.Func = sqlfunction.FloatOperators[op]
+			return rangeChecked(e)
 		} else if op == "%" && !isFloat {
 			return node(operation, t, offset, left, right)
 		} else if op != "%" {
