@@ -84,11 +84,11 @@ type runner interface {
 }
 
 func stream(ctx context.Context, on runner, statement client.Statement, options []QueryOption) (*Rows, error) {
-	var watch watchers
+	var chosen queryOptions
 	for _, option := range options {
-		option(&watch)
+		option(&chosen)
 	}
-	statement.Sample, statement.OnStep = watch.sample != nil, watch.notify
+	statement.Cells, statement.Sample, statement.OnStep = chosen.cells, chosen.sample != nil, chosen.notify
 	cursor, err := on.Start(ctx, statement)
 	if err != nil {
 		return nil, publicError(err)

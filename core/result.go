@@ -12,7 +12,10 @@ type Result struct {
 // Summary is what a finished statement did.
 type Summary struct {
 	Changes Changes
-	Memory  Memory
+	// Affected counts the vertices, edges and rows that it wrote itself, without its triggers and
+	// cascades. If there are none, it counts the properties and labels that it changed.
+	Affected int64
+	Memory   Memory
 	// Transaction is the state in which it left the database.
 	Transaction TransactionState
 }
@@ -60,7 +63,10 @@ func (r *Rows) Err() error { return publicError(r.cursor.Err()) }
 // Summary is zero until the statement has succeeded.
 func (r *Rows) Summary() Summary {
 	changes, memory := r.cursor.Outcome()
-	return Summary{Changes: Changes(changes), Memory: Memory(memory), Transaction: TransactionState(r.cursor.TransactionState())}
+	return Summary{
+		Changes: Changes(changes), Affected: r.cursor.Affected(), Memory: Memory(memory),
+		Transaction: TransactionState(r.cursor.TransactionState()),
+	}
 }
 
 // Close cancels the statement and rolls it back, unless it has already ended. The

@@ -22,6 +22,8 @@ const (
 const (
 	markNil     = 0xc0
 	markFalse   = 0xc2
+	markBin8    = 0xc4
+	markBin32   = 0xc6
 	markExt8    = 0xc7
 	markExt32   = 0xc9
 	markFixExt1 = 0xd4

@@ -29,6 +29,14 @@ func (v Value) AsMember() Value {
 	return v
 }
 
+// WriteJSONBytes writes the text of a jsonb value as one MessagePack bin.
+func (b *Buffer) WriteJSONBytes(v Value) {
+	start := b.used
+	b.used += len(append(b.spare(2), markBin8, 0))
+	b.WriteJSON(v, nil, nil)
+	b.setLength(start, b.used-start-2, markBin32)
+}
+
 // ParseJSON builds in mem the jsonb value that text holds. It raises an ArgumentError for other text.
 func ParseJSON(mem *ctx.Context, text string) Value {
 	p := textParser{mem: mem, text: text, json: true}

@@ -144,7 +144,7 @@ var malformed = map[string]string{
 	"\xdd\xff\xff\xff\xff":                 "too few bytes",
 	"\xcf\xff\xff\xff\xff\xff\xff\xff\xff": "overflows",
 	"\x81\x01\x01":                         `"str"`,
-	"\xc4\x01a":                            `"bin"`,
+	"\xc4\x02a":                            "too few bytes",
 	"\xd4\x09\x00":                         "unknown extension type 9",
 	"\xd4\x01\x90":                         "wanted array of size 3",
 	"\xd5\x03\x91\x01":                     "must alternate",

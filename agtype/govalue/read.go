@@ -1,6 +1,7 @@
 package govalue
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 
@@ -65,6 +66,8 @@ func (r *reader) value() any {
 		return take(r, msgp.ReadFloat64Bytes)
 	case msgp.StrType:
 		return take(r, msgp.ReadStringBytes)
+	case msgp.BinType:
+		return bytes.Clone(take(r, msgp.ReadBytesZC))
 	default:
 		return r.nested()
 	}

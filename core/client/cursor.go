@@ -114,6 +114,14 @@ func (r *Cursor) Outcome() (changes wire.Changes, memory wire.Memory) {
 	return r.reply.Changes, memory
 }
 
+// Affected is as in wire.Reply. It is zero unless the statement has succeeded.
+func (r *Cursor) Affected() int64 {
+	if !r.Ended() {
+		return 0
+	}
+	return r.reply.Affected
+}
+
 // TransactionState is the state in which the statement left the database, if it has succeeded.
 func (r *Cursor) TransactionState() string {
 	if !r.Ended() {

@@ -47,7 +47,7 @@ var _ interface {
 } = (*conn)(nil)
 
 func (c *conn) QueryContext(ctx context.Context, text string, args []driver.NamedValue) (driver.Rows, error) {
-	return c.newRows(c.runner().Stream(ctx, text, parameters(args)))
+	return c.newRows(c.runner().Stream(ctx, text, parameters(args), core.RawJSON()))
 }
 
 func (c *conn) ExecContext(ctx context.Context, script string, args []driver.NamedValue) (driver.Result, error) {

@@ -1,7 +1,6 @@
 package sqldriver
 
 import (
-	"cmp"
 	"context"
 	"errors"
 
@@ -42,7 +41,5 @@ func discardRows(rows *core.Rows, err error) (result, error) {
 	}
 	for rows.Next() {
 	}
-	c := rows.Summary().Changes
-	entities := c.VerticesCreated + c.VerticesDeleted + c.EdgesCreated + c.EdgesDeleted + c.RowsInserted + c.RowsUpdated + c.RowsDeleted
-	return result(cmp.Or(entities, c.PropertiesSet+c.LabelsAdded+c.LabelsRemoved)), rows.Err()
+	return result(rows.Summary().Affected), rows.Err()
 }

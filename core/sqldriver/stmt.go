@@ -31,7 +31,7 @@ func (c *conn) PrepareContext(ctx context.Context, text string) (driver.Stmt, er
 }
 
 func (s stmt) stream(ctx context.Context, args []driver.NamedValue) (*core.Rows, error) {
-	return s.conn.runner().Stmt(s.prepared).Stream(ctx, parameters(args))
+	return s.conn.runner().Stmt(s.prepared).Stream(ctx, parameters(args), core.RawJSON())
 }
 
 func (s stmt) QueryContext(ctx context.Context, args []driver.NamedValue) (driver.Rows, error) {

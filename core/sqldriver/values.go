@@ -3,6 +3,7 @@ package sqldriver
 import (
 	"cmp"
 	"database/sql/driver"
+	"reflect"
 	"strconv"
 	"strings"
 	"time"
@@ -14,9 +15,17 @@ import (
 func parameters(args []driver.NamedValue) map[string]any {
 	params := make(map[string]any, len(args))
 	for _, arg := range args {
-		params[cmp.Or(arg.Name, strconv.Itoa(arg.Ordinal))] = arg.Value
+		params[cmp.Or(arg.Name, strconv.Itoa(arg.Ordinal))] = plainBytes(arg.Value)
 	}
 	return params
+}
+
+// plainBytes takes any slice of bytes for a []byte, as database/sql does for other drivers.
+func plainBytes(arg any) any {
+	if v := reflect.ValueOf(arg); v.Kind() == reflect.Slice && v.Type().Elem().Kind() == reflect.Uint8 {
+		return v.Bytes()
+	}
+	return arg
 }
 
 func numbered(values []driver.Value) []driver.NamedValue {

@@ -60,6 +60,8 @@ const (
 	CellsAgtype = "agtype"
 	// CellsJSON is a string of plain JSON.
 	CellsJSON = "json"
+	// CellsRawJSON is CellsValues, except that the value of a jsonb column is a bin with its text.
+	CellsRawJSON = "raw_json"
 )
 
 // Request is what a host asks of the engine. Once decoded, Params views the message.
@@ -157,6 +159,9 @@ type Reply struct {
 	Sample  *Sample `msg:"sample,omitempty"`
 
 	Done bool `msg:"done,omitempty"`
+	// Affected comes with Done. It counts the entities and rows that the statement itself created, updated or
+	// deleted, without its triggers and cascades. If there are none, it counts the properties and labels.
+	Affected int64 `msg:"affected,omitempty"`
 	// Memory comes with Done.
 	Memory *Memory `msg:"memory,omitempty"`
 	// Plan comes with Done after EXPLAIN, whose rows give the same as text.

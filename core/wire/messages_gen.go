@@ -896,8 +896,8 @@ func (z *Procedure) Msgsize() (s int) {
 func (z *Reply) MarshalMsg(b []byte) (o []byte, err error) {
 	o = msgp.Require(b, z.Msgsize())
 	// check for omitted fields
-	zb0001Len := uint32(24)
-	var zb0001Mask uint32 /* 24 bits */
+	zb0001Len := uint32(25)
+	var zb0001Mask uint32 /* 25 bits */
 	_ = zb0001Mask
 	if z.Error == nil {
 		zb0001Len--
@@ -955,41 +955,45 @@ func (z *Reply) MarshalMsg(b []byte) (o []byte, err error) {
 		zb0001Len--
 		zb0001Mask |= 0x4000
 	}
-	if z.Memory == nil {
+	if z.Affected == 0 {
 		zb0001Len--
 		zb0001Mask |= 0x8000
 	}
-	if z.Plan == nil {
+	if z.Memory == nil {
 		zb0001Len--
 		zb0001Mask |= 0x10000
 	}
-	if z.Inspection == nil {
+	if z.Plan == nil {
 		zb0001Len--
 		zb0001Mask |= 0x20000
 	}
-	if z.Transaction == "" {
+	if z.Inspection == nil {
 		zb0001Len--
 		zb0001Mask |= 0x40000
 	}
-	if z.BlocksTaken == 0 {
+	if z.Transaction == "" {
 		zb0001Len--
 		zb0001Mask |= 0x80000
 	}
-	if z.Handle == 0 {
+	if z.BlocksTaken == 0 {
 		zb0001Len--
 		zb0001Mask |= 0x100000
 	}
-	if z.Parameters == nil {
+	if z.Handle == 0 {
 		zb0001Len--
 		zb0001Mask |= 0x200000
 	}
-	if z.Statements == nil {
+	if z.Parameters == nil {
 		zb0001Len--
 		zb0001Mask |= 0x400000
 	}
-	if z.Names == nil {
+	if z.Statements == nil {
 		zb0001Len--
 		zb0001Mask |= 0x800000
+	}
+	if z.Names == nil {
+		zb0001Len--
+		zb0001Mask |= 0x1000000
 	}
 	// variable map header, size zb0001Len
 	o = msgp.AppendMapHeader(o, zb0001Len)
@@ -1105,6 +1109,11 @@ func (z *Reply) MarshalMsg(b []byte) (o []byte, err error) {
 			o = msgp.AppendBool(o, z.Done)
 		}
 		if (zb0001Mask & 0x8000) == 0 { // if not omitted
+			// string "affected"
+			o = append(o, 0xa8, 0x61, 0x66, 0x66, 0x65, 0x63, 0x74, 0x65, 0x64)
+			o = msgp.AppendInt64(o, z.Affected)
+		}
+		if (zb0001Mask & 0x10000) == 0 { // if not omitted
 			// string "memory"
 			o = append(o, 0xa6, 0x6d, 0x65, 0x6d, 0x6f, 0x72, 0x79)
 			if z.Memory == nil {
@@ -1117,7 +1126,7 @@ func (z *Reply) MarshalMsg(b []byte) (o []byte, err error) {
 				}
 			}
 		}
-		if (zb0001Mask & 0x10000) == 0 { // if not omitted
+		if (zb0001Mask & 0x20000) == 0 { // if not omitted
 			// string "plan"
 			o = append(o, 0xa4, 0x70, 0x6c, 0x61, 0x6e)
 			if z.Plan == nil {
@@ -1130,7 +1139,7 @@ func (z *Reply) MarshalMsg(b []byte) (o []byte, err error) {
 				}
 			}
 		}
-		if (zb0001Mask & 0x20000) == 0 { // if not omitted
+		if (zb0001Mask & 0x40000) == 0 { // if not omitted
 			// string "inspection"
 			o = append(o, 0xaa, 0x69, 0x6e, 0x73, 0x70, 0x65, 0x63, 0x74, 0x69, 0x6f, 0x6e)
 			if z.Inspection == nil {
@@ -1143,22 +1152,22 @@ func (z *Reply) MarshalMsg(b []byte) (o []byte, err error) {
 				}
 			}
 		}
-		if (zb0001Mask & 0x40000) == 0 { // if not omitted
+		if (zb0001Mask & 0x80000) == 0 { // if not omitted
 			// string "transaction"
 			o = append(o, 0xab, 0x74, 0x72, 0x61, 0x6e, 0x73, 0x61, 0x63, 0x74, 0x69, 0x6f, 0x6e)
 			o = msgp.AppendString(o, z.Transaction)
 		}
-		if (zb0001Mask & 0x80000) == 0 { // if not omitted
+		if (zb0001Mask & 0x100000) == 0 { // if not omitted
 			// string "blocks_taken"
 			o = append(o, 0xac, 0x62, 0x6c, 0x6f, 0x63, 0x6b, 0x73, 0x5f, 0x74, 0x61, 0x6b, 0x65, 0x6e)
 			o = msgp.AppendInt64(o, z.BlocksTaken)
 		}
-		if (zb0001Mask & 0x100000) == 0 { // if not omitted
+		if (zb0001Mask & 0x200000) == 0 { // if not omitted
 			// string "handle"
 			o = append(o, 0xa6, 0x68, 0x61, 0x6e, 0x64, 0x6c, 0x65)
 			o = msgp.AppendInt64(o, z.Handle)
 		}
-		if (zb0001Mask & 0x200000) == 0 { // if not omitted
+		if (zb0001Mask & 0x400000) == 0 { // if not omitted
 			// string "parameters"
 			o = append(o, 0xaa, 0x70, 0x61, 0x72, 0x61, 0x6d, 0x65, 0x74, 0x65, 0x72, 0x73)
 			o = msgp.AppendArrayHeader(o, uint32(len(z.Parameters)))
@@ -1166,7 +1175,7 @@ func (z *Reply) MarshalMsg(b []byte) (o []byte, err error) {
 				o = msgp.AppendString(o, z.Parameters[za0004])
 			}
 		}
-		if (zb0001Mask & 0x400000) == 0 { // if not omitted
+		if (zb0001Mask & 0x800000) == 0 { // if not omitted
 			// string "statements"
 			o = append(o, 0xaa, 0x73, 0x74, 0x61, 0x74, 0x65, 0x6d, 0x65, 0x6e, 0x74, 0x73)
 			o = msgp.AppendArrayHeader(o, uint32(len(z.Statements)))
@@ -1178,7 +1187,7 @@ func (z *Reply) MarshalMsg(b []byte) (o []byte, err error) {
 				}
 			}
 		}
-		if (zb0001Mask & 0x800000) == 0 { // if not omitted
+		if (zb0001Mask & 0x1000000) == 0 { // if not omitted
 			// string "names"
 			o = append(o, 0xa5, 0x6e, 0x61, 0x6d, 0x65, 0x73)
 			o = msgp.AppendArrayHeader(o, uint32(len(z.Names)))
@@ -1392,6 +1401,12 @@ func (z *Reply) UnmarshalMsg(bts []byte) (o []byte, err error) {
 				err = msgp.WrapError(err, "Done")
 				return
 			}
+		case "affected":
+			z.Affected, bts, err = msgp.ReadInt64Bytes(bts)
+			if err != nil {
+				err = msgp.WrapError(err, "Affected")
+				return
+			}
 		case "memory":
 			if msgp.IsNil(bts) {
 				bts, err = msgp.ReadNilBytes(bts)
@@ -1552,7 +1567,7 @@ func (z *Reply) Msgsize() (s int) {
 	} else {
 		s += z.Sample.Msgsize()
 	}
-	s += 5 + msgp.BoolSize + 7
+	s += 5 + msgp.BoolSize + 9 + msgp.Int64Size + 7
 	if z.Memory == nil {
 		s += msgp.NilSize
 	} else {

@@ -40,6 +40,8 @@ type Statement struct {
 type Column struct {
 	Name string
 	Slot Slot
+	// IsJSON is set if its values are JSON documents, which a host may ask for as text.
+	IsJSON bool
 }
 
 // SlotInfo describes a slot. Name is empty for one that the user did not name.

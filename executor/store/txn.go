@@ -14,6 +14,8 @@ import (
 // graph that Rollback can restore.
 type Txn struct {
 	Changes Changes
+	// Triggered is the part of Changes that triggers and cascades have made.
+	Triggered Tally
 	// Spend is told of the work of committing and rolling back. It may pause, but must not panic.
 	Spend func(units int)
 	// Renumbered is whether ending has freed labels or keys, so that no Class or Key from before is good.
@@ -39,6 +41,25 @@ type Changes struct {
 	// These are for SQL tables. The executor counts RowsUpdated, and the engine makes the others of the vertices.
 	RowsInserted, RowsUpdated, RowsDeleted int64
 }
+
+// Tally is Changes in three numbers.
+type Tally struct {
+	// Entities were created or deleted. Details are the properties and labels that changed.
+	Entities, RowsUpdated, Details int64
+}
+
+// Tally sums the counts.
+func (c *Changes) Tally() Tally {
+	return Tally{c.VerticesCreated + c.VerticesDeleted + c.EdgesCreated + c.EdgesDeleted, c.RowsUpdated, c.PropertiesSet + c.LabelsAdded + c.LabelsRemoved}
+}
+
+// Minus subtracts one Tally from another.
+func (t Tally) Minus(other Tally) Tally {
+	return Tally{t.Entities - other.Entities, t.RowsUpdated - other.RowsUpdated, t.Details - other.Details}
+}
+
+// Direct is the part of Changes that the statement has made itself.
+func (t *Txn) Direct() Tally { return t.Changes.Tally().Minus(t.Triggered) }
 
 // Begin starts a transaction. Its undo log, if it writes, goes under mem, and spills to space.
 func (g *Graph) Begin(mem *ctx.Context, space *spill.Space) *Txn {

@@ -33,6 +33,8 @@ func (r *Rules) fireAll(q *Queue) {
 	if r.eventScratch == nil {
 		r.eventScratch = r.Run.NewScratch("trigger event")
 	}
+	txn := r.Run.Txn
+	direct := txn.Direct()
 	for tuple, _ := q.reader.Next(); tuple != 0; tuple, _ = q.reader.Next() {
 		mark, event := r.eventScratch.Mark(), r.eventScratch.Vector(eventWidth)
 		for i, value := range tuple.Values(eventWidth) {
@@ -47,6 +49,7 @@ func (r *Rules) fireAll(q *Queue) {
 		r.Run.Spend(eventWidth)
 		r.eventScratch.Release(mark)
 	}
+	txn.Triggered = txn.Changes.Tally().Minus(direct)
 	q.events.Clear()
 }
 

@@ -108,13 +108,13 @@ func rulesOf(shared *Shared, tables catalog.Catalog) (rules []*schema.Rule) {
 			rules = append(rules, sqlbinder.IndexRule(table, index, func() catalog.Catalog { return shared.Running.State().Tables }))
 		}
 		for _, key := range table.ForeignKeys {
-			for i, guard := range sqlbinder.Guards(table.Name, key) {
+			for i, trigger := range sqlbinder.KeyTriggers(table.Name, key) {
 				rules = append(rules, &schema.Rule{
 					Declaration: schema.Declaration{
-						Kind: schema.Trigger, Name: fmt.Sprintf("%q %q %d", table.Name, key.Name, i), Entity: datum.KindVertex, Label: guard.Table,
-						Commands: guard.Command, Deferred: guard.Deferred, Internal: true,
+						Kind: schema.Trigger, Name: fmt.Sprintf("%q %q %d", table.Name, key.Name, i), Entity: datum.KindVertex, Label: trigger.Table,
+						Commands: trigger.Command, Deferred: trigger.Deferred, Internal: true,
 					},
-					Text: key.Statement(table.Name), Value: program(guard.When), Body: program(guard.Body),
+					Text: key.Statement(table.Name), Value: program(trigger.When), Body: program(trigger.Body),
 				})
 			}
 		}

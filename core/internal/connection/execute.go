@@ -146,13 +146,13 @@ func conclude(s *statement) {
 		failOpenTransaction(s)
 		return
 	}
-	s.changes = t.changes()
+	s.changes, s.affected = t.changes(), t.affected()
 	if s.failure == nil {
 		db.Churn += s.changes.VerticesCreated + s.changes.VerticesDeleted + s.changes.EdgesCreated + s.changes.EdgesDeleted
 		db.Churn += s.changes.RowsInserted + s.changes.RowsDeleted
 	}
 	for _, g := range t.graphs {
-		g.Changes = store.Changes{}
+		g.Changes, g.Triggered = store.Changes{}, store.Tally{}
 	}
 	endsTransaction := t.status == "" || s.ending != byDefault
 	if db.Lost == nil {

@@ -6,6 +6,7 @@ import (
 	"github.com/ebbgraph/ebb/core/wire"
 	"github.com/ebbgraph/ebb/ctx"
 	"github.com/ebbgraph/ebb/executor/batch"
+	"github.com/ebbgraph/ebb/executor/plan"
 )
 
 // outputBytes is how much of a result waits in the module before the host must take it.
@@ -16,21 +17,28 @@ type output struct {
 	encode encoder
 	rows   *datum.Buffer
 	count  int
+	// rawJSON is whether jsonb goes as its text. columns is nil unless the statement is a query.
+	rawJSON bool
+	columns []plan.Column
+}
+
+func newOutput(cells string) output {
+	return output{encode: cellEncoder(cells), rawJSON: cells == wire.CellsRawJSON}
 }
 
 type encoder func(*datum.Buffer, datum.Value, datum.Entities, *ctx.Context)
 
 func cellEncoder(form string) encoder {
 	switch form {
-	case wire.CellsValues:
+	case wire.CellsValues, wire.CellsRawJSON:
 		return (*datum.Buffer).WriteBinary
 	case wire.CellsAgtype:
 		return (*datum.Buffer).WriteTextCell
 	case wire.CellsJSON:
 		return (*datum.Buffer).WriteJSONCell
 	default:
-		panic(database.ProtocolError("UnknownCells", "cells come as values, %q or %q, not %.40q",
-			wire.CellsAgtype, wire.CellsJSON, form))
+		panic(database.ProtocolError("UnknownCells", "cells come as values, %q, %q or %q, not %.40q",
+			wire.CellsAgtype, wire.CellsJSON, wire.CellsRawJSON, form))
 	}
 }
 
@@ -38,8 +46,12 @@ func cellEncoder(form string) encoder {
 func (o *output) add(columns []batch.Vector, row int, entities datum.Entities, scratch *batch.Scratch) int {
 	mark, before := scratch.Mark(), o.rows.Len()
 	o.rows.WriteArrayHeader(len(columns))
-	for _, column := range columns {
-		o.encode(o.rows, column[row], entities, scratch.Context)
+	for i, column := range columns {
+		if o.rawJSON && o.columns != nil && o.columns[i].IsJSON && !column[row].IsNull() {
+			o.rows.WriteJSONBytes(column[row])
+		} else {
+			o.encode(o.rows, column[row], entities, scratch.Context)
+		}
 	}
 	o.count++
 	scratch.Release(mark)

@@ -66,7 +66,7 @@ func enterGraphOf(c *command.Context, query *ast.Query) {
 
 func describeQuery(s *statement, entry *cacheEntry, bound *plan.Statement) {
 	command.RequireParameters(s.context(), bound)
-	s.columns, s.started = entry.columns, true
+	s.columns, s.output.columns, s.started = entry.columns, bound.Columns, true
 	if !s.namesGraphs {
 		return
 	}

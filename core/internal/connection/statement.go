@@ -60,6 +60,7 @@ type result struct {
 	started bool
 
 	changes       store.Changes
+	affected      int64
 	blocksTaken   int64
 	spilledBefore int64
 	memory        wire.Memory
@@ -76,7 +77,7 @@ func (c *Connection) newStatement(request *wire.Request, body func(*statement)) 
 	return &statement{
 		conn: c, ticket: database.Ticket{Statement: request.Statement, Connection: c.number, Owner: request.Transaction}, body: body,
 		text: request.Text, params: request.Params, namesGraphs: request.NameGraphs, refuseBlock: request.RefuseBlock,
-		output: output{encode: cellEncoder(request.Cells)}, sampler: sampler{inspectFrom: request.InspectFrom},
+		output: newOutput(request.Cells), sampler: sampler{inspectFrom: request.InspectFrom},
 	}
 }
 
@@ -173,7 +174,7 @@ func (s *statement) report(reply *wire.Reply) {
 	}
 	reply.Changes, reply.Done = wire.Changes(s.changes), s.ended
 	if s.ended && !s.isJob {
-		reply.BlocksTaken, reply.Memory = s.blocksTaken, &s.memory
+		reply.Affected, reply.BlocksTaken, reply.Memory = s.affected, s.blocksTaken, &s.memory
 	}
 	if s.ended && s.extra != nil {
 		s.extra(reply)

@@ -1,6 +1,7 @@
 package connection
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/ebbgraph/ebb/core/internal/database"
@@ -244,6 +245,19 @@ func (t *transaction) finish() {
 	t.space.Close()
 	clear(t.graphs)
 	*t = transaction{conn: t.conn, mem: t.mem, space: t.space, graphs: t.graphs[:0], levels: t.levels[:0]}
+}
+
+// affected is wire.Reply's Affected, for the running statement.
+func (t *transaction) affected() int64 {
+	var entities, details int64
+	for _, g := range t.graphs {
+		direct := g.Direct()
+		entities, details = entities+direct.Entities, details+direct.Details
+		if g.Graph() == t.catalog.Rows() {
+			entities += direct.RowsUpdated
+		}
+	}
+	return cmp.Or(entities, details)
 }
 
 // changes sums what the running statement has written in each graph.

@@ -106,7 +106,7 @@ func (b *binder) returns(columns relation) {
 		}
 	}
 	for _, c := range b.computed(columns) {
-		b.statement.Columns = append(b.statement.Columns, plan.Column{Name: c.name, Slot: c.Slot})
+		b.statement.Columns = append(b.statement.Columns, plan.Column{Name: c.name, Slot: c.Slot, IsJSON: c.of == jsonb})
 	}
 }
 

@@ -15,8 +15,8 @@ import (
 // A foreign key is upheld by triggers, as in PostgreSQL: they run when a statement's
 // writes are done, so that its rows may refer to each other in any order.
 
-// Guard is one of the triggers of a foreign key.
-type Guard struct {
+// KeyTrigger is one of the triggers of a foreign key.
+type KeyTrigger struct {
 	Table   string
 	Command schema.Commands
 	// When, if set, picks the rows for which Body must run. Both take the row and its old values.
@@ -30,8 +30,8 @@ type reference struct {
 	child, parent *catalog.Table
 }
 
-// Guards returns the triggers of a table's foreign key.
-func Guards(table string, key catalog.ForeignKey) []Guard {
+// KeyTriggers returns the triggers of a table's foreign key.
+func KeyTriggers(table string, key catalog.ForeignKey) []KeyTrigger {
 	program := func(write func(b *binder, r reference, row, old *plan.Expr)) func(Environment) *plan.Statement {
 		return func(e Environment) *plan.Statement {
 			return e.bind(func(b *binder) {
@@ -42,7 +42,7 @@ func Guards(table string, key catalog.ForeignKey) []Guard {
 			})
 		}
 	}
-	return []Guard{
+	return []KeyTrigger{
 		{
 			Table: table, Command: schema.Insert | schema.Update, Deferred: key.Deferred,
 			When: program(func(b *binder, r reference, row, old *plan.Expr) {
