@@ -57,6 +57,10 @@ var walls = []struct {
 	{binders, append([]string{"core/internal/planner"}, running...), "binding neither plans nor runs"},
 	{[]string{"core/internal/planner"}, slices.Concat(syntax, binders, running), "the planner reads and writes plans alone"},
 	{[]string{"executor", "executor/path", "executor/transfer/exporter"}, []string{"executor/index"}, "only access may search an index, since it applies policies"},
+	{
+		append([]string{"core/internal/planner", "executor/plan", "executor/schema", "executor/expr"}, running...),
+		[]string{"executor/sqltype", "executor/sqlfunction"}, "SQL's types end at the binder",
+	},
 	{[]string{"executor/path"}, []string{"executor/store", "executor/write"}, "a path search reads through access"},
 }
 
