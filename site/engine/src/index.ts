@@ -1,3 +1,4 @@
+export type { Connection } from "./connection.js";
 export { Ebb } from "./database.js";
 export { EbbError } from "./error.js";
 export type { ContextReport, Family, Inspection, Slab } from "./inspection.js";
@@ -8,6 +9,7 @@ export type * from "./transfer-types.js";
 export type {
   Actual,
   Batch,
+  ConnectOptions,
   GraphName,
   Memory,
   OpenOptions,
@@ -16,6 +18,7 @@ export type {
   QueryOptions,
   Result,
   Sample,
+  SaveOptions,
   ScriptStatement,
   SpillStorage,
   Stats,

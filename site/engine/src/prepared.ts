@@ -1,7 +1,7 @@
-import { invalidArgument, misuse } from "./error.js";
-import type { Link } from "./link.js";
-import type { Queue } from "./queue.js";
-import { type Source, StatementRun } from "./statement.js";
+import { trackCall } from "./caller.js";
+import { Handle } from "./handle.js";
+import type { Session } from "./session.js";
+import { StatementRun } from "./statement.js";
 import type { Batch, QueryOptions, Result } from "./types.js";
 import type { Params } from "./values.js";
 import type { Reply } from "./wire/messages.js";
@@ -11,48 +11,41 @@ export interface PreparedStatement {
   readonly columns: readonly string[];
   /** The names of its parameters, without the `$`. */
   readonly parameters: readonly string[];
-  /** As `Ebb.query`. */
+  /** As `Connection.query`. */
   query(params?: Params, options?: QueryOptions): Promise<Result>;
-  /** As `Ebb.stream`. */
+  /** As `Connection.stream`. */
   stream(params?: Params, options?: QueryOptions): AsyncGenerator<Batch, void, undefined>;
   /** Frees the statement. Runs that have begun or are waiting go on, and later ones fail. */
   close(): Promise<void>;
 }
 
-export class Prepared implements PreparedStatement, Source {
+export class Prepared implements PreparedStatement {
   readonly columns: readonly string[];
   readonly parameters: readonly string[];
-  readonly #link: Link;
-  readonly #queue: Queue;
-  readonly #handle: number;
-  #closed = false;
+  readonly #session: Session;
+  readonly #handle: Handle;
 
-  constructor(link: Link, queue: Queue, { handle = 0, columns = [], parameters = [] }: Reply) {
-    this.#link = link;
-    this.#queue = queue;
-    this.#handle = handle;
+  constructor(session: Session, { handle = 0, columns = [], parameters = [] }: Reply) {
+    this.#session = session;
+    this.#handle = new Handle(session, handle);
     this.columns = columns;
     this.parameters = parameters;
   }
 
+  /** Gives what to run for a statement of either kind. Anything else is refused as text. */
+  static sourceOf(statement: string | PreparedStatement): string | Handle {
+    return statement instanceof Prepared ? statement.#handle : (statement as string);
+  }
+
   query(params?: Params, options?: QueryOptions): Promise<Result> {
-    return StatementRun.gather(this.#link, this.#queue, this, params, options);
+    return trackCall((caller) => StatementRun.gather(caller, this.#session, this.#handle, params, options));
   }
 
   stream(params?: Params, options?: QueryOptions): AsyncGenerator<Batch, void, undefined> {
-    return StatementRun.stream(this.#link, this.#queue, this, params, options);
+    return StatementRun.stream(this.#session, this.#handle, params, options);
   }
 
   async close(): Promise<void> {
-    if (this.#closed) return;
-    this.#closed = true;
-    // Not awaited, so that a reader or a transaction may close it. It fails only if the database is gone.
-    this.#queue.during(() => this.#link.run({ op: "deallocate", handle: this.#handle })).catch(() => {});
-  }
-
-  handleOn(link: Link): number {
-    if (link !== this.#link) throw invalidArgument("the statement was prepared on another database");
-    if (this.#closed) throw misuse("StatementClosed", "the prepared statement is closed");
-    return this.#handle;
+    this.#handle.close();
   }
 }

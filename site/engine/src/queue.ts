@@ -1,106 +1,82 @@
-import { cancelled, type EbbError } from "./error.js";
-
-/** Makes the error with which a closed queue turns a caller away. */
-type Refusal = () => EbbError;
-
-interface Waiter {
-  /** Gives the waiter its turn or, with an error, turns it away. Null once it has given up. */
-  wake: ((refusal?: EbbError) => void) | null;
+export interface Waiter {
+  /** Called when it is the waiter's turn. Clearing it gives up the place. */
+  admit: (() => void) | undefined;
   next?: Waiter;
 }
 
+/** The engine looks at every waiting request whenever its lock changes hands, so the rest wait here. */
+const MOST_BLOCKED = 64;
+
 /**
- * Gives callers the database one at a time, in the order in which they asked. A database has one, and
- * so has the transaction that holds its turn.
+ * Makes a session's calls work one at a time, in order, so that a thousand queries do not need a thousand
+ * times the memory. The engine's lock decides who may read and write. A call gives up its turn while it is
+ * blocked on that lock, or paused for its reader, so that the calls which it depends on can run.
  */
 export class Queue {
-  /** Set by a holder of the turn who must be stopped if the queue closes. It never rejects. */
-  evict: ((refusal: Refusal) => Promise<unknown> | undefined) | undefined;
-  readonly #guard: (() => void) | undefined;
-  #first: Waiter | undefined;
-  #last: Waiter | undefined;
+  readonly #arriving = new Line();
+  readonly #returning = new Line();
   #taken = false;
-  #refusal: Refusal | undefined;
-  #eviction: Promise<unknown> | undefined;
+  #blocked = 0;
+  #streams = 0;
 
-  /** `guard` throws if no caller should go further. */
-  constructor(guard?: () => void) {
-    this.#guard = guard;
-  }
-
-  get taken(): boolean {
-    return this.#taken;
-  }
-
-  get closed(): boolean {
-    return this.#refusal !== undefined;
-  }
-
-  /** Resolves when it is the caller's turn, which lasts until it calls `leave`. */
-  async enter(signal?: AbortSignal): Promise<void> {
-    this.check(signal);
-    if (this.#taken) await this.#wait(signal);
-    this.#taken = true;
-  }
-
-  /** Waits for a turn, and keeps it until `action` has settled. */
-  async during<T>(action: () => Promise<T>, signal?: AbortSignal): Promise<T> {
-    await this.enter(signal);
-    try {
-      this.check(signal);
-      return await action();
-    } finally {
-      this.leave();
-    }
+  /** Calls `admit`, now or later. The turn then lasts until `leave` or `block`. */
+  enter(admit: () => void): Waiter {
+    const waiter = this.#arriving.push(admit);
+    this.#admitNext();
+    return waiter;
   }
 
   leave(): void {
-    this.evict = undefined;
-    const waiter = this.#shift();
-    if (waiter) waiter.wake?.();
-    else this.#taken = false;
+    this.#taken = false;
+    this.#admitNext();
   }
 
-  /** Throws if a caller with this signal should go no further. */
-  check(signal?: AbortSignal): void {
-    if (this.#refusal) throw this.#refusal();
-    this.#guard?.();
-    if (signal?.aborted) throw cancelled(signal);
+  /** Gives up the turn to wait for the engine's lock. `unblock` must follow. */
+  block(): void {
+    this.#blocked++;
+    this.leave();
   }
 
-  /** Turns everyone away, and resolves once the holder has been stopped. The first refusal stands. */
-  close(refusal: Refusal): Promise<unknown> | undefined {
-    if (!this.#refusal) {
-      this.#refusal = refusal;
-      for (let waiter = this.#shift(); waiter; waiter = this.#shift()) waiter.wake?.(refusal());
-      this.#eviction = this.evict?.(refusal);
-    }
-    return this.#eviction;
+  /** As `enter`, ahead of the calls that have not begun. */
+  unblock(admit: () => void): Waiter {
+    this.#blocked--;
+    const waiter = this.#returning.push(admit);
+    this.#admitNext();
+    return waiter;
   }
 
-  #wait(signal: AbortSignal | undefined): Promise<void> {
-    return new Promise((resolve, reject) => {
-      const giveUp = () => signal && waiter.wake?.(cancelled(signal));
-      const waiter: Waiter = {
-        wake(refusal) {
-          waiter.wake = null;
-          signal?.removeEventListener("abort", giveUp);
-          if (refusal) reject(refusal);
-          else resolve();
-        },
-      };
-      signal?.addEventListener("abort", giveUp);
-      if (this.#first && this.#last) this.#last.next = waiter;
-      else this.#first = waiter;
-      this.#last = waiter;
-    });
+  /** Counts the streams that have a reader. The blocked calls may be waiting for one, and it for a later call. */
+  countStream(change: 1 | -1): void {
+    this.#streams += change;
+    this.#admitNext();
+  }
+
+  #admitNext(): void {
+    if (this.#taken) return;
+    const hasRoom = this.#blocked < MOST_BLOCKED || this.#streams > 0;
+    const admit = this.#returning.shift() ?? (hasRoom ? this.#arriving.shift() : undefined);
+    this.#taken = admit !== undefined;
+    admit?.();
+  }
+}
+
+class Line {
+  #first: Waiter | undefined;
+  #last: Waiter | undefined;
+
+  push(admit: () => void): Waiter {
+    const waiter: Waiter = { admit };
+    if (this.#first && this.#last) this.#last.next = waiter;
+    else this.#first = waiter;
+    this.#last = waiter;
+    return waiter;
   }
 
   /** Takes out the first waiter that is still waiting. */
-  #shift(): Waiter | undefined {
+  shift(): Waiter["admit"] {
     let waiter = this.#first;
-    while (waiter && !waiter.wake) waiter = waiter.next;
+    while (waiter && !waiter.admit) waiter = waiter.next;
     this.#first = waiter?.next;
-    return waiter;
+    return waiter?.admit;
   }
 }

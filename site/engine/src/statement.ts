@@ -1,57 +1,49 @@
-import { checkText, EbbError, invalidArgument } from "./error.js";
+import { type Caller, currentCaller, trackLoops } from "./caller.js";
+import { checkText, EbbError, invalidArgument, misuse } from "./error.js";
+import { Handle } from "./handle.js";
 import { checkMark } from "./inspection.js";
-import type { Link } from "./link.js";
-import type { Queue } from "./queue.js";
 import { pace, type Sampling, type Slice, type TimedSample } from "./runtime/slice.js";
+import type { Session } from "./session.js";
+import { Task } from "./task.js";
 import type { Batch, Memory, QueryOptions, Result, Sample, SpillStorage, Stats } from "./types.js";
 import type { Params, Value } from "./values.js";
 import { decodeExactRows, decodeRows } from "./wire/decode.js";
 import { encodeParams } from "./wire/encode.js";
 import type { Changes, Request, WireSample } from "./wire/messages.js";
 
-/** A prepared statement. */
-export interface Source {
-  /** Throws if the statement cannot run there. */
-  handleOn(link: Link): number;
-}
-
 type RunArguments = ConstructorParameters<typeof StatementRun>;
 
+const leftEarly = () => misuse("Cancelled", "the statement's reader has left");
+
 /**
- * Takes a statement from the queue to its end. The engine works only while the reader is asking for
- * a batch, which is all the back-pressure that there need be.
+ * Turns a statement's slices into batches of rows. The engine works only while the reader is asking for
+ * a batch, so a slow reader holds it back.
  */
 export class StatementRun {
-  readonly #link: Link;
-  readonly #queue: Queue;
-  readonly #source: string | Source;
+  readonly #session: Session;
+  readonly #handle: Handle | undefined;
   readonly #signal: AbortSignal | undefined;
   readonly #onSample: QueryOptions["onSample"];
   readonly #sampling: Sampling;
   readonly #exact: boolean;
-  #request: Request = { op: "start" };
+  readonly #request: Request = { op: "start" };
   #columns: string[] = [];
   #graphs: Batch["graphs"];
   #work = 0;
   #elapsedMs = 0;
-  /** The latest slice, for as long as the engine may be running the statement. */
-  #slice: Promise<Slice> | undefined;
-  #rollback: Promise<unknown> | undefined;
-  #left = false;
 
-  constructor(link: Link, queue: Queue, source: string | Source, params?: Params, options?: QueryOptions) {
+  constructor(session: Session, source: string | Handle, params?: Params, options?: QueryOptions) {
     const cells = options?.cells ?? "values";
     if (cells !== "values" && cells !== "exact" && cells !== "agtype") {
       throw invalidArgument(`cells must be "values", "exact" or "agtype", not ${cells}`);
     }
     this.#exact = cells === "exact";
-    this.#link = link;
-    this.#queue = queue;
-    this.#source = source;
+    this.#session = session;
     this.#signal = options?.signal;
     this.#onSample = options?.onSample;
     this.#sampling = this.#onSample && (options?.fineSamples ? "fine" : "plain");
-    if (typeof source === "string") this.#request.text = checkText(source);
+    if (source instanceof Handle) this.#handle = source;
+    else this.#request.text = checkText(source);
     if (cells === "agtype") this.#request.cells = cells;
     if (options?.inspectFrom !== undefined) this.#request.inspect_from = checkMark(options.inspectFrom);
     if (options?.nameGraphs) this.#request.name_graphs = true;
@@ -60,14 +52,13 @@ export class StatementRun {
   }
 
   /** This is not built on `stream`, whose generator would be much of a short statement's cost. */
-  static async gather(...args: RunArguments): Promise<Result> {
+  static async gather(caller: Caller | undefined, ...args: RunArguments): Promise<Result> {
     const run = new StatementRun(...args);
-    await run.#enter();
+    const task = run.#start(caller);
     try {
-      run.#hold();
       let rows: Value[][] | undefined;
       for (;;) {
-        const batch = run.#absorb(await run.#advance());
+        const batch = run.#toBatch(await task.advance(pace(run.#sampling, run.#work)));
         if (!batch) continue;
         if (rows) for (const row of batch.rows) rows.push(row);
         else rows = batch.rows;
@@ -77,58 +68,46 @@ export class StatementRun {
         return batch as Result;
       }
     } finally {
-      const rollback = run.#leave();
-      if (rollback) await rollback;
+      if (!task.hasEnded) await task.stop(leftEarly);
+      run.#handle?.release();
     }
   }
 
   static stream(...args: RunArguments): AsyncGenerator<Batch, void, undefined> {
-    return new StatementRun(...args).#batches();
+    const run = new StatementRun(...args);
+    return trackLoops(run.#batches(), run.#session, (batch) => !batch.memory);
   }
 
   async *#batches(): AsyncGenerator<Batch, void, undefined> {
-    await this.#enter();
+    const task = this.#start(currentCaller());
     try {
-      this.#hold();
       for (;;) {
-        const batch = this.#absorb(await this.#advance());
+        const batch = this.#toBatch(await task.advance(pace(this.#sampling, this.#work)));
         if (!batch) continue;
-        if (!batch.memory) this.#queue.check(this.#signal);
         const isLast = batch.memory !== undefined;
+        task.startStreaming();
         yield batch;
         if (isLast) return;
       }
     } finally {
-      await this.#leave();
+      await task.stop(leftEarly);
+      this.#handle?.release();
     }
   }
 
-  #enter(): Promise<void> {
-    if (typeof this.#source !== "string") this.#request.handle = this.#source.handleOn(this.#link);
-    return this.#queue.enter(this.#signal);
-  }
-
-  /** An abort, or the queue's closing, ends the turn at once, even if nobody is reading. */
-  #hold(): void {
-    this.#queue.evict = this.#leave;
-    this.#signal?.addEventListener("abort", this.#leave);
-  }
-
-  #advance(): Promise<Slice> {
-    this.#queue.check(this.#signal);
-    this.#slice = this.#link.run(Object.assign(this.#request, pace(this.#sampling, this.#work)));
-    return this.#slice;
+  #start(caller: Caller | undefined): Task {
+    if (this.#handle) this.#request.handle = this.#handle.acquire(this.#session);
+    try {
+      return new Task(this.#session, this.#request, { signal: this.#signal, caller });
+    } catch (error) {
+      this.#handle?.release();
+      throw error;
+    }
   }
 
   /** Gives the slice's batch, if it has rows or ends the statement. */
-  #absorb({ reply, samples, elapsed_ms }: Slice): Batch | undefined {
-    const { spillStorage } = this.#link.connection;
-    if (reply.done || reply.error) {
-      this.#slice = undefined;
-      this.#leave();
-    } else {
-      this.#request = { op: "step" };
-    }
+  #toBatch({ reply, samples, elapsed_ms }: Slice): Batch | undefined {
+    const { spillStorage } = this.#session.engine.transport;
     for (const timed of samples) this.#onSample?.(toSample(timed, this.#elapsedMs, spillStorage));
     if (reply.error) throw new EbbError(reply.error);
 
@@ -151,22 +130,6 @@ export class StatementRun {
     }
     return batch;
   }
-
-  // The cancel follows any slice under way, and finds nothing to do if that ends the statement. If it
-  // fails, the engine is gone, and every later call says so. The next caller waits for both replies,
-  // which tell the state of the transaction.
-  readonly #leave = (): Promise<unknown> | undefined => {
-    if (this.#left) return this.#rollback;
-    this.#left = true;
-    this.#signal?.removeEventListener("abort", this.#leave);
-    if (this.#slice) {
-      const replies = Promise.allSettled([this.#slice, this.#link.run({ op: "cancel" })]);
-      this.#rollback = replies.then(() => this.#queue.leave());
-    } else {
-      this.#queue.leave();
-    }
-    return this.#rollback;
-  };
 }
 
 function toStats(changes: Changes, elapsed_ms: number): Stats {

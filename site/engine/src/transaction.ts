@@ -1,16 +1,18 @@
-import { cancelled, checkText, misuse } from "./error.js";
-import type { Link } from "./link.js";
+import { type Caller, callAs, endCall, trackCall } from "./caller.js";
+import { cancelled, EbbError, misuse } from "./error.js";
 import { Prepared, type PreparedStatement } from "./prepared.js";
-import { Queue } from "./queue.js";
-import { type Source, StatementRun } from "./statement.js";
-import type { Batch, QueryOptions, Result } from "./types.js";
+import { type Refusal, Session } from "./session.js";
+import { StatementRun } from "./statement.js";
+import { Task } from "./task.js";
+import type { Batch, QueryOptions, Result, TransactionOptions } from "./types.js";
 import type { Params } from "./values.js";
+import type { Reply } from "./wire/messages.js";
 
 /** Runs statements in a transaction, until the function that was given it has settled. */
 export interface Transaction {
-  /** As `Ebb.query`. */
+  /** As `Connection.query`. */
   query(statement: string | PreparedStatement, params?: Params, options?: QueryOptions): Promise<Result>;
-  /** As `Ebb.stream`. */
+  /** As `Connection.stream`. */
   stream(
     statement: string | PreparedStatement,
     params?: Params,
@@ -18,64 +20,121 @@ export interface Transaction {
   ): AsyncGenerator<Batch, void, undefined>;
 }
 
-/** Runs `work` between BEGIN and COMMIT. The caller has the turn of `outer`. */
-export async function runTransaction<T>(
-  link: Link,
-  outer: Queue,
-  work: (tx: Transaction) => T | Promise<T>,
-  signal: AbortSignal | undefined,
-): Promise<T> {
-  if (link.state) {
-    throw misuse(
-      "TransactionOpen",
-      "BEGIN has opened a transaction already: end it with COMMIT or ROLLBACK first",
-    );
+export type Work<T> = (tx: Transaction) => T | Promise<T>;
+
+const ended = () => misuse("TransactionEnded", "the transaction has ended");
+const endedByHand = () =>
+  misuse("TransactionEnded", "the function ended its transaction with a COMMIT or ROLLBACK of its own");
+
+/** The session of one `transaction` call. Stopping it rolls it back, whatever its function is doing. */
+export class TransactionSession extends Session {
+  readonly #parent: Session;
+  #phase: "beginning" | "working" | "committing" = "beginning";
+  /** Stops the wait for the function. */
+  #interrupt: ((error: unknown) => void) | undefined;
+  #rolledBack: Promise<void> | undefined;
+
+  constructor(parent: Session) {
+    super(parent.engine, parent.connection, parent.engine.newNumber());
+    this.#parent = parent;
   }
-  const control = (text: string, options?: QueryOptions) =>
-    StatementRun.gather(link, new Queue(() => outer.check()), text, undefined, options);
-  // Its own statements queue here. After a COMMIT or ROLLBACK among them, each would commit at once.
-  const queue = new Queue(() => {
-    if (link.state) return;
-    if (link.lost) throw link.lost;
-    throw misuse(
-      "TransactionEnded",
-      "the function ended its transaction with a COMMIT or ROLLBACK of its own",
-    );
-  });
-  const end = () => queue.close(() => misuse("TransactionEnded", "the transaction has ended"));
-  const abort = () => signal && queue.close(() => cancelled(signal));
-  signal?.addEventListener("abort", abort);
-  outer.evict = (refusal) => queue.close(refusal);
-  try {
-    await control("BEGIN", { signal });
-    const result = await work({
-      query: async (statement, params, options) =>
-        StatementRun.gather(link, queue, sourceOf(statement), params, options),
+
+  /** Runs `work` between BEGIN and COMMIT. */
+  async run<T>(
+    work: Work<T>,
+    { signal, readOnly }: TransactionOptions,
+    outer: Caller | undefined,
+  ): Promise<T> {
+    this.#parent.check();
+    const abort = () => signal && this.stop(() => cancelled(signal));
+    signal?.addEventListener("abort", abort);
+    this.#parent.children.add(this);
+    const kind = readOnly ? "read-only transaction" : "transaction";
+    const caller: Caller = { kind, session: this, outer, active: true };
+    try {
+      await this.#begin(readOnly ? "BEGIN READ ONLY" : "BEGIN", signal, outer);
+      return await this.#workAndCommit(caller, work);
+    } finally {
+      signal?.removeEventListener("abort", abort);
+      // A rollback fails only if data is lost, which matters more than why it was rolled back.
+      await this.#rollBackOnce(ended).finally(() => this.#parent.children.delete(this));
+    }
+  }
+
+  override get refusal(): Refusal | undefined {
+    if (super.refusal || this.#phase === "beginning" || this.state || this.engine.lost) return super.refusal;
+    // Outside the transaction, a statement would commit at once.
+    return this.#phase === "working" ? endedByHand : ended;
+  }
+
+  override stop(refusal: Refusal): Promise<void> {
+    this.#interrupt?.(refusal());
+    return this.#rollBackOnce(refusal).catch(() => {}); // `run` reports it
+  }
+
+  /** A reply tells of the connection's transaction, which is this one only from its BEGIN to its end. */
+  override noteEnd(reply: Reply): void {
+    this.#parent.noteEnd(reply);
+    if (this.#phase === "beginning" ? reply.done : this.state) super.noteEnd(reply);
+  }
+
+  /** BEGIN takes its place among the connection's calls. */
+  async #begin(text: string, signal: AbortSignal | undefined, caller: Caller | undefined): Promise<void> {
+    const task = new Task(this, { op: "start", text }, { signal, caller, queue: this.#parent.queue });
+    const { error } = (await task.finish()).reply;
+    if (error)
+      throw error.code === "TransactionOpen" ? misuse(error.code, error.message) : new EbbError(error);
+  }
+
+  #rollBackOnce(refusal: Refusal): Promise<void> {
+    this.#rolledBack ??= super.stop(refusal).then(() => rollBack(this));
+    return this.#rolledBack;
+  }
+
+  #workAndCommit<T>(caller: Caller, work: Work<T>): Promise<T> {
+    this.#phase = "working";
+    this.check();
+    const tx: Transaction = {
+      query: (statement, params, options) =>
+        trackCall((from) => StatementRun.gather(from, this, Prepared.sourceOf(statement), params, options)),
       stream: (statement, params, options) =>
-        StatementRun.stream(link, queue, sourceOf(statement), params, options),
-    });
-    checkFitToCommit(link, queue);
-    end();
-    await control("COMMIT", { signal });
-    return result;
-  } finally {
-    signal?.removeEventListener("abort", abort);
-    await end();
-    if (link.state && !outer.closed) await control("ROLLBACK");
+        StatementRun.stream(this, Prepared.sourceOf(statement), params, options),
+    };
+    const commit = async (result: T) => {
+      this.#checkFitToCommit();
+      // From here a stop cancels the COMMIT, which alone knows whether that came too late.
+      this.#interrupt = undefined;
+      this.#phase = "committing";
+      await Task.complete(this, { op: "start", text: "COMMIT" });
+      return result;
+    };
+    return new Promise<T>((resolve, reject) => {
+      this.#interrupt = reject;
+      callAs(caller, () => work(tx))
+        .then(commit)
+        .then(resolve, reject);
+    }).finally(() => endCall(caller));
+  }
+
+  #checkFitToCommit(): void {
+    this.check();
+    const rolledBack = "the transaction was rolled back, because";
+    if (this.children.size > 0) {
+      throw misuse(
+        "StatementUnfinished",
+        `${rolledBack} its function returned while a statement was running`,
+      );
+    }
+    if (this.state === "failed") {
+      throw misuse("TransactionFailed", `${rolledBack} a statement in it failed: ${this.failure}`);
+    }
   }
 }
 
-function sourceOf(statement: string | PreparedStatement): string | Source {
-  return statement instanceof Prepared ? statement : checkText(statement as string);
-}
-
-function checkFitToCommit(link: Link, queue: Queue): void {
-  queue.check();
-  const rolledBack = "the transaction was rolled back, because";
-  if (queue.taken) {
-    throw misuse("StatementUnfinished", `${rolledBack} its function returned while a statement was running`);
-  }
-  if (link.state === "failed") {
-    throw misuse("TransactionFailed", `${rolledBack} a statement in it failed: ${link.failure}`);
-  }
+/** Rolls back the transaction of a session that has stopped, if it has one. */
+export async function rollBack(session: Session): Promise<void> {
+  if (!session.state) return;
+  const twin = new Session(session.engine, session.connection, session.transaction);
+  const { reply } = await Task.complete(twin, { op: "start", text: "ROLLBACK" });
+  session.noteEnd(reply);
 }

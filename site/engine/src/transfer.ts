@@ -1,6 +1,7 @@
 // Import and export are statements. This passes them their files, and gives shape to their rows.
-import type { Ebb } from "./database.js";
 import { invalidArgument } from "./error.js";
+import type { Session } from "./session.js";
+import { StatementRun } from "./statement.js";
 import type {
   ColumnReport,
   ExportChunk,
@@ -18,10 +19,8 @@ const MOST_SKIPPED = 1000;
 
 type ReportRow = [event: string, file: string, line: number, column: string | null, detail: unknown];
 
-let blobsOffered = 0;
-
 export async function importFiles(
-  db: Ebb,
+  session: Session,
   request: ImportRequest,
   { onProgress, ...options }: ImportOptions = {},
 ): Promise<ImportReport> {
@@ -32,11 +31,16 @@ export async function importFiles(
     if (sources !== undefined) spec[list] = [sources].flat().map((source) => describeSource(source, blobs));
   }
   // All are queued at once, so that the import keeps its place among the caller's other calls.
-  const added = Promise.all([...blobs].map(([name, blob]) => db.addFile(name, blob)));
+  const added = Promise.all([...blobs].map(([name, blob]) => session.setFile(name, blob)));
   try {
     const report = { files: [], skipped: [] } as unknown as ImportReport;
     const read = async () => {
-      for await (const { rows, stats } of db.stream("IMPORT $spec", { spec } as Params, options)) {
+      for await (const { rows, stats } of StatementRun.stream(
+        session,
+        "IMPORT $spec",
+        { spec } as Params,
+        options,
+      )) {
         report.stats = stats;
         for (const row of rows as ReportRow[]) {
           if (row[0] === "progress") onProgress?.(row[4] as number, stats);
@@ -48,15 +52,15 @@ export async function importFiles(
     return report;
   } finally {
     // A database that has closed has forgotten its files already.
-    await Promise.allSettled([...blobs.keys()].map((name) => db.removeFile(name)));
+    await Promise.allSettled([...blobs.keys()].map((name) => session.setFile(name, null)));
   }
 }
 
-/** Gives a Blob a name that no other file has, and leaves its own for messages. */
+/** Gives a Blob a name that no other connection can guess, and leaves its own for messages. */
 function describeSource(source: ImportSource, blobs: Map<string, Blob>): unknown {
   const given = typeof source === "string" || source instanceof Blob ? { file: source } : checkObject(source);
   if (!(given.file instanceof Blob)) return defined(given);
-  const file = `.import-${++blobsOffered}`;
+  const file = `.import-${crypto.getRandomValues(new Uint32Array(4)).join("-")}`;
   blobs.set(file, given.file);
   return { name: (given.file as File).name ?? "data", ...defined(given), file };
 }
@@ -78,12 +82,12 @@ function record({ files, skipped }: ImportReport, [event, file, line, column, de
 }
 
 export async function* exportGraph(
-  db: Ebb,
+  session: Session,
   request: ExportRequest,
   { onNote, ...options }: ExportOptions = {},
 ): AsyncGenerator<ExportChunk, void, undefined> {
   const spec = defined(checkObject(request));
-  for await (const { rows } of db.stream("EXPORT $spec", { spec } as Params, options)) {
+  for await (const { rows } of StatementRun.stream(session, "EXPORT $spec", { spec } as Params, options)) {
     for (const [file, text] of rows as [string | null, string][]) {
       if (file === null) onNote?.(text);
       else yield { file, text };

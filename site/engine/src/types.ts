@@ -19,6 +19,21 @@ export interface OpenOptions {
   wasm?: URL | BufferSource | undefined;
   /** In a browser, called if the worker dies, though no call is under way to fail. */
   onWorkerLost?: (() => void) | undefined;
+  /** Cancels the opening, and leaves what is stored as it was. */
+  signal?: AbortSignal | undefined;
+}
+
+export interface ConnectOptions {
+  /** A role that the connection takes from the start and cannot leave. */
+  role?: string | undefined;
+  /** The graph in use at the start, if not main. */
+  graph?: string | undefined;
+  /** Settings by name, as SET takes them: `{ work_mem: "16MB", statement_timeout: 5000 }`. */
+  settings?: Record<string, string | number | boolean> | undefined;
+}
+
+export interface SaveOptions {
+  signal?: AbortSignal | undefined;
 }
 
 export interface QueryOptions {
@@ -45,6 +60,8 @@ export interface QueryOptions {
 export interface TransactionOptions {
   /** Cancels the transaction and rolls it back, unless it has already committed. */
   signal?: AbortSignal | undefined;
+  /** Refuses writes, and shares the database with other readers. */
+  readOnly?: boolean | undefined;
 }
 
 /** A failed transaction accepts only ROLLBACK, ROLLBACK TO and COMMIT, which rolls back and fails. */

@@ -16,6 +16,12 @@ const EXPECTED = {
   inParts: true,
   aborted: true,
   lost: [[0]],
+  sorted: [
+    [1, "guest"],
+    [1, null],
+  ],
+  inLoop: [[[1]], "Deadlock"],
+  inTransaction: "Deadlock",
   kept: [["Oslo", "clerk"]],
   exported: true,
 };

@@ -1,9 +1,9 @@
-import type { DatabaseFile } from "../runtime/database-file.js";
+import type { DatabaseFile } from "../runtime/files.js";
 
 const BATCH_BYTES = 1 << 20;
 
 /** Part of a file, held in memory. */
-class Stretch {
+class Extent {
   readonly room = new Uint8Array(BATCH_BYTES);
   start = 0;
   end = 0;
@@ -18,8 +18,8 @@ class Stretch {
  * trip to another process. A write may thus fail only at a later one, or at the sync.
  */
 export class BatchedFile implements DatabaseFile {
-  readonly #ahead = new Stretch();
-  readonly #unwritten = new Stretch();
+  readonly #ahead = new Extent();
+  readonly #unwritten = new Extent();
 
   constructor(private readonly file: DatabaseFile) {}
 
@@ -59,7 +59,7 @@ export class BatchedFile implements DatabaseFile {
   }
 
   truncate(size: number): void {
-    // What is being cut off may be just what the storage has no room for.
+    // Drop the unwritten bytes past the new end first, since the storage may have no room for them.
     for (const held of [this.#ahead, this.#unwritten])
       held.end = Math.max(held.start, Math.min(held.end, size));
     this.#flush();

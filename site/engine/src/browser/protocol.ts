@@ -6,7 +6,6 @@ import type { Request } from "../wire/messages.js";
 
 export type Question =
   | { kind: "load"; module: WebAssembly.Module; name: string | undefined; from: Blob | undefined }
-  | { kind: "save" }
   | { kind: "run"; request: Request }
   | { kind: "file"; name: string; content: Blob | null }
   | { kind: "close" };
@@ -16,7 +15,6 @@ export interface Results {
   /** `lock` names the one that the worker holds for as long as it lives, where there are locks. */
   load: { lock: string | null; spillStorage: SpillStorage; warning: string | undefined };
   run: Slice;
-  save: Uint8Array<ArrayBuffer>;
   file: null;
   close: null;
 }

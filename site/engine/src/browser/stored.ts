@@ -1,7 +1,8 @@
 // Databases that outlast the page. Each is a file in the origin's private file system or, where there
 // is none, in IndexedDB.
 import { describe, EbbError } from "../error.js";
-import { type DatabaseFile, locked, unavailable } from "../runtime/database-file.js";
+import { locked, unavailable } from "../runtime/database-file.js";
+import type { DatabaseFile } from "../runtime/files.js";
 import { BatchedFile } from "./batched.js";
 import {
   hasIndexed,
@@ -15,7 +16,7 @@ import { type SyncAccessHandle, type WorkerFileHandle, writeAll } from "./opfs.j
 
 const FOLDER = "ebb-databases";
 /** After a reload, the last page's worker may take a moment to go. */
-const PATIENCE_MS = 2500;
+const LOCK_TIMEOUT_MS = 2500;
 const RETRY_MS = 50;
 /** What a file that is held elsewhere gives: by the standard, and in WebKit. */
 const HELD_ERRORS = ["NoModificationAllowedError", "InvalidStateError"];
@@ -50,7 +51,7 @@ async function openFile(name: string): Promise<Omit<Stored, "unlock">> {
     await checkNotInOpfs(name);
     return { file: await IndexedFile.open(name) };
   }
-  const handle = await unlessAbsent(folder.getFileHandle(fileName(name)));
+  const handle = await ignoreNotFound(folder.getFileHandle(fileName(name)));
   const existing = handle && (await openHandle(name, handle));
   if (existing?.size()) {
     // This file is the database whatever IndexedDB says, so a failure there can wait for the next opening.
@@ -63,7 +64,7 @@ async function openFile(name: string): Promise<Omit<Stored, "unlock">> {
 }
 
 async function openHandle(name: string, handle: FileSystemFileHandle): Promise<DatabaseFile> {
-  const access = await onceFree(name, () => (handle as WorkerFileHandle).createSyncAccessHandle());
+  const access = await retryWhileHeld(name, () => (handle as WorkerFileHandle).createSyncAccessHandle());
   return new BatchedFile(fileOf(access));
 }
 
@@ -94,7 +95,7 @@ export async function remove(name: string): Promise<void> {
     const folder = await findFolder();
     if (!folder) await checkNotInOpfs(name);
     await removeIndexed(name);
-    if (folder) await onceFree(name, () => unlessAbsent(folder.removeEntry(fileName(name))));
+    if (folder) await retryWhileHeld(name, () => ignoreNotFound(folder.removeEntry(fileName(name))));
   } catch (cause) {
     throw explain(name, cause);
   } finally {
@@ -108,7 +109,7 @@ async function findFolder(): Promise<FileSystemDirectoryHandle | undefined> {
   return root?.getDirectoryHandle(FOLDER, { create: true });
 }
 
-function unlessAbsent<T>(attempt: Promise<T>): Promise<T | undefined> {
+function ignoreNotFound<T>(attempt: Promise<T>): Promise<T | undefined> {
   return attempt.catch((cause) => (isNamed(cause, "NotFoundError") ? undefined : Promise.reject(cause)));
 }
 
@@ -116,7 +117,7 @@ function lock(name: string): Promise<() => void> {
   return new Promise((resolve, reject) => {
     if (!navigator.locks) return resolve(() => {});
     const hold = () => new Promise<void>((release) => resolve(release));
-    const signal = AbortSignal.timeout(PATIENCE_MS);
+    const signal = AbortSignal.timeout(LOCK_TIMEOUT_MS);
     navigator.locks
       .request(`ebb-database-${name}`, { signal }, hold)
       .catch((cause) => reject(signal.aborted ? locked(name, ELSEWHERE) : explain(name, cause)));
@@ -124,8 +125,8 @@ function lock(name: string): Promise<() => void> {
 }
 
 /** A worker that dies may lose its lock before its file is closed. */
-async function onceFree<T>(name: string, attempt: () => Promise<T>): Promise<T> {
-  for (let waited = 0; waited < PATIENCE_MS; waited += RETRY_MS) {
+async function retryWhileHeld<T>(name: string, attempt: () => Promise<T>): Promise<T> {
+  for (let waited = 0; waited < LOCK_TIMEOUT_MS; waited += RETRY_MS) {
     try {
       return await attempt();
     } catch (cause) {

@@ -1,9 +1,10 @@
 import { EbbError, engineStopped } from "../error.js";
 import { buffers } from "../runtime/buffers.js";
-import { Purpose, save, sourceFile, unavailable } from "../runtime/database-file.js";
+import { Purpose, sourceFile, unavailable } from "../runtime/database-file.js";
 import { HostFiles, type OpenFile } from "../runtime/files.js";
 import { Instance } from "../runtime/instance.js";
-import { runSlice, type Slice } from "../runtime/slice.js";
+import { Runner } from "../runtime/runner.js";
+import type { Slice } from "../runtime/slice.js";
 import type { Request } from "../wire/messages.js";
 import { IndexedFile } from "./indexed.js";
 import { OpfsStorage } from "./opfs.js";
@@ -16,8 +17,8 @@ declare class FileReaderSync {
 }
 
 let opfs: OpfsStorage | null = null;
-let files: HostFiles;
-let instance: Instance;
+let runner: Runner;
+let isOpen = false;
 let stored: Stored | undefined;
 let lastAnswered = Promise.resolve();
 
@@ -34,23 +35,22 @@ async function respond(question: Question): Promise<void> {
     const error = cause instanceof EbbError ? cause : engineStopped(cause);
     answer = { error: { ...error, message: error.message } };
   }
-  const saved = "result" in answer && answer.result instanceof Uint8Array ? [answer.result.buffer] : [];
-  postMessage(answer, { transfer: saved });
+  const saved = "result" in answer && answer.result && "saved" in answer.result && answer.result.saved;
+  postMessage(answer, { transfer: saved ? [saved.buffer] : [] });
 }
 
 async function handle(question: Question): Promise<Results[keyof Results]> {
   switch (question.kind) {
     case "load":
       return load(question);
-    case "save":
-      return save(instance, files);
     case "run":
       return run(question.request);
     case "file":
-      files.set(question.name, question.content && fileOf(question.content));
+      runner.setFile(question.name, question.content && fileOf(question.content));
       return null;
     case "close":
-      files.release();
+      runner?.close(); // there is none if loading failed
+      stored?.file.close();
       stored?.unlock();
       await opfs?.remove();
       return null;
@@ -60,10 +60,11 @@ async function handle(question: Question): Promise<Results[keyof Results]> {
 /** A file in IndexedDB catches up between slices. A commit waits for that, and learns of a failure at its next step. */
 async function run(request: Request): Promise<Slice> {
   const file = stored?.file;
-  if (!(file instanceof IndexedFile)) return runSlice(instance, request);
-  const slice = runSlice(instance, request, () => file.isBehind);
+  if (!(file instanceof IndexedFile)) return runner.run(request);
+  const slice = runner.run(request, () => file.isBehind);
   if (file.isBehind) await file.flush();
-  if (request.op === "open" && file.failure) throw unavailable(file.name, file.failure.message);
+  if (!isOpen && file.failure) throw unavailable(file.name, file.failure.message);
+  isOpen ||= slice.reply.done === true;
   return slice;
 }
 
@@ -71,11 +72,11 @@ async function load({ module, name, from }: Question & { kind: "load" }): Promis
   const lock = await holdLockForLife();
   if (lock) opfs = await OpfsStorage.open(lock);
   const temp = opfs ?? buffers;
-  files = new HostFiles(temp);
+  const files = new HostFiles(temp);
   if (name !== undefined) stored = await openStored(name);
   files.offer(Purpose.keep, stored?.file);
   if (from) files.offer(Purpose.load, sourceFile(from.size, fileOf(from).read));
-  instance = await Instance.create(module, files);
+  runner = new Runner(await Instance.create(module, files), files);
   return { lock, spillStorage: temp.kind, warning: stored?.warning };
 }
 

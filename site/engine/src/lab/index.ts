@@ -1,8 +1,8 @@
 // "ebbgraph/lab": the memory experiments. Each call has an instance of the module to itself.
-import { connect } from "#connect";
-import type { Connection } from "../connection.js";
+import { createTransport } from "#transport";
 import { toSource } from "../database.js";
 import { cancelled, checkText, EbbError } from "../error.js";
+import type { Transport } from "../transport.js";
 import type { OpenOptions } from "../types.js";
 import { decodeRows } from "../wire/decode.js";
 import { encodeParams } from "../wire/encode.js";
@@ -20,7 +20,7 @@ export interface RunOptions extends LabOptions {
 }
 
 export function listExperiments(options: LabOptions = {}): Promise<Experiment[]> {
-  return connected(options, async (lab) => (await ask<Experiment>(lab, { op: "lab_list" })).cells);
+  return withInstance(options, async (lab) => (await ask<Experiment>(lab, { op: "lab_list" })).cells);
 }
 
 /** Parameters that are left out take their defaults. */
@@ -36,7 +36,7 @@ export async function runExperiment(
     text: checkText(name),
     params: encodeParams(Object.fromEntries(texts)),
   };
-  return connected(options, async (lab) => {
+  return withInstance(options, async (lab) => {
     for (;;) {
       if (signal?.aborted) throw cancelled(signal);
       const { cells, done } = await ask<Progress>(lab, request);
@@ -49,11 +49,11 @@ export async function runExperiment(
 }
 
 /** Closing the instance ends whatever is running, and gives back the memory that it grew to. */
-async function connected<T>(
+async function withInstance<T>(
   { wasm, files, from }: LabOptions,
-  use: (lab: Connection) => Promise<T>,
+  use: (lab: Transport) => Promise<T>,
 ): Promise<T> {
-  const lab = await connect({ wasm, files, from: toSource(from) });
+  const lab = await createTransport({ wasm, files, from: toSource(from) });
   try {
     return await use(lab);
   } finally {
@@ -61,7 +61,7 @@ async function connected<T>(
   }
 }
 
-async function ask<T>(lab: Connection, request: Request): Promise<{ cells: T[]; done: boolean }> {
+async function ask<T>(lab: Transport, request: Request): Promise<{ cells: T[]; done: boolean }> {
   const { reply } = await lab.run(request);
   if (reply.error) throw new EbbError(reply.error);
   return { cells: decodeRows(reply).map(([cell]) => cell as T), done: reply.done ?? false };

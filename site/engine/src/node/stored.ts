@@ -2,7 +2,8 @@
 import * as fs from "node:fs";
 import { dirname } from "node:path";
 import { EbbError } from "../error.js";
-import { type DatabaseFile, locked, unavailable } from "../runtime/database-file.js";
+import { locked, unavailable } from "../runtime/database-file.js";
+import type { DatabaseFile } from "../runtime/files.js";
 import { withoutPath } from "./folder.js";
 import { isLockedOut, LOCK_ON_OPEN, lockOpened } from "./lock.js";
 

@@ -1,16 +1,5 @@
 import { EbbError } from "../error.js";
-import type { HostFiles, TempFile } from "./files.js";
-import type { Instance } from "./instance.js";
-
-/** A file that holds a whole database. */
-export interface DatabaseFile extends TempFile {
-  size(): number;
-  truncate(size: number): void;
-  /** Makes all that was written durable. It gives false if that must wait until the engine's call has ended. */
-  sync(): boolean;
-  /** Closing again does nothing. */
-  close(): void;
-}
+import type { DatabaseFile } from "./files.js";
 
 /** What the engine wants such a file for. */
 export const Purpose = { keep: 0, load: 1, save: 2 } as const;
@@ -71,18 +60,6 @@ export function sourceFile(size: number, read: DatabaseFile["read"]): DatabaseFi
     throw new Error("the file is only to be read");
   };
   return { read, size: () => size, write: refuse, truncate: refuse, sync: refuse, close() {} };
-}
-
-/** Has the engine write a copy of its database, and gives the bytes. */
-export function save(instance: Instance, files: HostFiles): Uint8Array<ArrayBuffer> {
-  const copy = new MemoryFile();
-  files.offer(Purpose.save, copy);
-  const { error } = instance.call({ op: "save" });
-  files.offer(Purpose.save, undefined);
-  if (error) throw new EbbError(error);
-  const bytes = new Uint8Array(copy.size());
-  copy.read(bytes, 0);
-  return bytes;
 }
 
 export function locked(name: string, where: string): EbbError {

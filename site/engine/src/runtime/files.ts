@@ -1,7 +1,6 @@
 // The host's side of the module's one import. core/wire/host.go defines it.
 import { describe } from "../error.js";
 import type { SpillStorage } from "../types.js";
-import type { DatabaseFile } from "./database-file.js";
 
 export interface OpenFile {
   /** Fills as much of `buffer` as it can, and returns how much that was. */
@@ -12,6 +11,16 @@ export interface OpenFile {
 export interface TempFile extends OpenFile {
   /** Writes all of `data`, or throws. */
   write(data: Uint8Array, offset: number): void;
+}
+
+/** A file that holds a whole database. */
+export interface DatabaseFile extends TempFile {
+  size(): number;
+  truncate(size: number): void;
+  /** Makes all that was written durable. It gives false if that must wait until the engine's call has ended. */
+  sync(): boolean;
+  /** Closing again does nothing. */
+  close(): void;
 }
 
 /** Where statements spill. The engine has at most one temporary file open. */
@@ -48,7 +57,8 @@ function refuse(): never {
 export class HostFiles {
   readonly #temp: TempStorage;
   readonly #fallback: Opener;
-  readonly #added = new Map<string, OpenFile>();
+  /** The files that were added by name, as the statement that is being stepped sees them. */
+  added: ReadonlyMap<string, OpenFile> = new Map();
   readonly #open = new Map<number, OpenFile | TempFile>();
   readonly #databases = new Map<number, DatabaseFile>();
   #lastError = "";
@@ -56,11 +66,6 @@ export class HostFiles {
   constructor(temp: TempStorage, fallback: Opener = refuse) {
     this.#temp = temp;
     this.#fallback = fallback;
-  }
-
-  set(name: string, file: OpenFile | null): void {
-    if (file) this.#added.set(name, file);
-    else this.#added.delete(name);
   }
 
   /** Offers a database's file for one of the engine's purposes, until the engine takes it. */
@@ -75,10 +80,10 @@ export class HostFiles {
       switch (op) {
         case Op.open: {
           const name = new TextDecoder().decode(buffer);
-          return this.#admit(this.#added.get(name) ?? this.#fallback(name));
+          return this.#newHandle(this.added.get(name) ?? this.#fallback(name));
         }
         case Op.createTemp:
-          return this.#admit(this.#temp.create());
+          return this.#newHandle(this.#temp.create());
         case Op.write: {
           const file = this.#file(handle);
           if (!("write" in file)) throw new Error("the file is not a temporary one, so it cannot be written");
@@ -93,7 +98,7 @@ export class HostFiles {
         case Op.openDatabase: {
           const file = this.#databases.get(handle);
           this.#databases.delete(handle);
-          return file ? this.#admit(file) : UNSUPPORTED;
+          return file ? this.#newHandle(file) : UNSUPPORTED;
         }
         case Op.size: {
           const size = BigInt(this.#database(handle).size());
@@ -121,10 +126,10 @@ export class HostFiles {
     for (const handle of this.#open.keys()) this.#closeFile(handle);
     for (const file of this.#databases.values()) file.close();
     this.#databases.clear();
-    this.#added.clear();
+    this.added = new Map();
   }
 
-  #admit(file: OpenFile): number {
+  #newHandle(file: OpenFile): number {
     let handle = 1;
     while (this.#open.has(handle)) handle++;
     this.#open.set(handle, file);

@@ -1,15 +1,17 @@
 import type { Changes, Reply, Request, WireSample } from "../wire/messages.js";
 import type { Instance } from "./instance.js";
 
-/** How long the engine keeps its thread at a stretch, and so about how long a cancel waits. */
+/** How long the engine runs without a pause, which is about how long a cancel waits. */
 export const SLICE_MS = 4;
 
-/** What came of one stretch of work. */
+/** The outcome of one request, and of the steps that followed it without a pause. */
 export interface Slice {
-  /** The last step's reply, with the first one's columns and graphs. No earlier step had rows. */
+  /** The last step's reply, with the `columns`, `graphs` and `ready` of all its steps. No earlier step had rows. */
   reply: Reply;
   samples: TimedSample[];
   elapsed_ms: number;
+  /** The copy of the database, with the last reply of a save. */
+  saved?: Uint8Array<ArrayBuffer>;
 }
 
 export interface TimedSample {
@@ -20,26 +22,29 @@ export interface TimedSample {
   elapsed_ms: number;
 }
 
+const STEPPED: ReadonlySet<Request["op"]> = new Set(["open", "save", "start", "step", "cancel"]);
+
 /**
- * Handles a request. If that leaves a statement running, goes on stepping it until it has rows to
- * hand over or its time is up, so that a step does not cost a message or a turn of the event loop.
+ * Handles a request. If that leaves work to do, goes on stepping it until it has rows to hand over, must
+ * wait, or its time is up, so that a step does not cost a message or a turn of the event loop.
  */
 export function runSlice(instance: Instance, request: Request, mustWait?: () => boolean): Slice {
   const began = performance.now();
-  const steps = request.op === "start" || request.op === "step";
   const samples: TimedSample[] = [];
   let reply = instance.call(request);
-  const { columns, graphs } = reply;
   for (;;) {
     const elapsed_ms = performance.now() - began;
-    const { sample, work = 0, changes } = reply;
+    const { sample, work = 0, changes, columns, graphs, ready } = reply;
     if (sample) samples.push({ sample, work, changes, elapsed_ms });
-    if (!steps || reply.done || reply.error || reply.row_count || elapsed_ms >= SLICE_MS || mustWait?.()) {
-      if (columns) reply.columns = columns;
-      if (graphs) reply.graphs = graphs;
+    const hasNews = reply.done || reply.error || reply.row_count || reply.waiting;
+    if (hasNews || !STEPPED.has(request.op) || elapsed_ms >= SLICE_MS || mustWait?.()) {
       return { reply, samples, elapsed_ms };
     }
-    reply = instance.call({ op: "step", ...pace(request.sampling, work) });
+    const { statement = 0, budget = 0, sampling } = request;
+    reply = instance.call({ op: "step", statement, budget, ...pace(sampling, work) });
+    if (columns) reply.columns = columns;
+    if (graphs) reply.graphs = graphs;
+    if (ready) reply.ready = ready.concat(reply.ready ?? []);
   }
 }
 

@@ -9,6 +9,8 @@ type LabOp = "lab_list" | "lab_start" | "lab_step";
 export interface Request {
   op:
     | "open"
+    | "connect"
+    | "disconnect"
     | "prepare"
     | "deallocate"
     | "start"
@@ -22,6 +24,11 @@ export interface Request {
     | LabOp;
   memory_ceiling?: number;
   role?: string;
+  graph?: string;
+  settings?: Record<string, string>;
+  connection?: number;
+  statement?: number;
+  transaction?: number;
   text?: string;
   handle?: number;
   params?: Uint8Array;
@@ -38,6 +45,11 @@ export interface Request {
 export interface Reply {
   error?: ErrorFields;
   warning?: string;
+  connection?: number;
+  /** The request has not got the database's lock. */
+  waiting?: boolean;
+  /** The waiting requests that now have it. */
+  ready?: number[];
   columns?: string[];
   graphs?: GraphName[];
   rows?: Uint8Array;

@@ -35,6 +35,32 @@ async function longStatements(db: Ebb) {
   return { streamed: batches.reduce((a, b) => a + b), inParts: batches.length > 1, aborted, lost: rows };
 }
 
+async function connections(db: Ebb) {
+  await db.query("CREATE ROLE guest");
+  const guest = await db.connect({ role: "guest", settings: { work_mem: "64kB" } });
+  const owner = await db.connect({ settings: { work_mem: "64kB" } });
+  const sort = "UNWIND range(1, 50000) AS i WITH i ORDER BY -i SKIP 49999 RETURN i, current_role()";
+  const sorted = await Promise.all([guest, owner].map(async (on) => (await on.query(sort)).rows[0]));
+
+  const inLoop: unknown[] = [];
+  for await (const _ of db.stream("UNWIND range(1, 1000000000000) AS i RETURN i")) {
+    inLoop.push((await db.query("RETURN 1")).rows);
+    try {
+      await db.query("CREATE ()");
+    } catch (error) {
+      inLoop.push(codeOf(error));
+    }
+    break;
+  }
+  const inTransaction = db.transaction(async (tx) => {
+    await tx.query("CREATE ()");
+    await guest.query("RETURN 1");
+  });
+  const seen = { sorted, inLoop, inTransaction: await inTransaction.catch(codeOf) };
+  await guest.close();
+  return seen;
+}
+
 async function files(name: string) {
   const first = await Ebb.open({ name });
   await first.import({ nodes: new Blob(["id,name\n1,Oslo\n"]), label: "City" });
@@ -52,7 +78,12 @@ async function files(name: string) {
 
 export async function tour() {
   const db = await Ebb.open();
-  const seen = { ...(await transactions(db)), ...(await longStatements(db)), ...(await files("tour.ebb")) };
+  const seen = {
+    ...(await transactions(db)),
+    ...(await longStatements(db)),
+    ...(await connections(db)),
+    ...(await files("tour.ebb")),
+  };
   await db.close();
   return seen;
 }

@@ -1,15 +1,17 @@
+import { AsyncLocalStorage } from "node:async_hooks";
 import { readFileSync } from "node:fs";
 import { setImmediate } from "node:timers/promises";
 import { compile } from "../compile.js";
-import type { Connection, ConnectOptions } from "../connection.js";
-import { Purpose, save, sourceFile } from "../runtime/database-file.js";
+import { Purpose, sourceFile } from "../runtime/database-file.js";
 import { HostFiles, type OpenFile } from "../runtime/files.js";
 import { Instance } from "../runtime/instance.js";
-import { runSlice, SLICE_MS } from "../runtime/slice.js";
+import { Runner } from "../runtime/runner.js";
+import { SLICE_MS } from "../runtime/slice.js";
+import type { AsyncContext, Transport, TransportOptions } from "../transport.js";
 import { folderOpener } from "./folder.js";
 import { tempFolder } from "./temp.js";
 
-// Loading it, with the modules of Node's that it needs, would be much of an in-memory database's start.
+// Imported on demand, because it and its dependencies would slow the start of an in-memory database.
 const stored = () => import("./stored.js");
 
 export async function remove(name: string): Promise<void> {
@@ -21,8 +23,24 @@ export async function persist(): Promise<boolean> {
   return true;
 }
 
+export function createAsyncContext<T>(): AsyncContext<T> {
+  const storage = new AsyncLocalStorage<T>();
+  let users = 0;
+  return {
+    get: () => storage.getStore(),
+    run(value, action) {
+      users++;
+      return storage.run(value, action);
+    },
+    release() {
+      // While it is enabled, it slows every promise in the process.
+      if (--users === 0) storage.disable();
+    },
+  };
+}
+
 /** Runs the engine on the caller's own thread. */
-export async function connect(options: ConnectOptions): Promise<Connection> {
+export async function createTransport(options: TransportOptions): Promise<Transport> {
   const files = new HostFiles(tempFolder, folderOpener(options.files));
   const module = await compile(options.wasm, async (url) => WebAssembly.compile(readFileSync(url)));
   const instance = await Instance.create(module, files);
@@ -30,25 +48,30 @@ export async function connect(options: ConnectOptions): Promise<Connection> {
   if (from)
     files.offer(Purpose.load, sourceFile(from.size, fileOf(new Uint8Array(await from.arrayBuffer())).read));
   if (name !== undefined) files.offer(Purpose.keep, (await stored()).openStored(name));
+  const runner = new Runner(instance, files);
   let busyMs = 0;
+  /** The event loop's turn, for which every request waits. */
+  let pause: Promise<void> | undefined;
 
   return {
     spillStorage: tempFolder.kind,
     async run(request) {
-      const slice = runSlice(instance, request);
-      // Counting across statements spares short ones the pause, yet a loop of them starves nothing.
+      while (pause) await pause;
+      const slice = runner.run(request);
+      // Time adds up across statements: a short one does not pause, but a loop of them does.
       busyMs += slice.elapsed_ms;
       if (busyMs >= SLICE_MS) {
         busyMs = 0;
-        await setImmediate();
+        pause = setImmediate().then(() => {
+          pause = undefined;
+        });
       }
       return slice;
     },
     async setFile(name, content) {
-      files.set(name, content && fileOf(new Uint8Array(await content.arrayBuffer())));
+      runner.setFile(name, content && fileOf(new Uint8Array(await content.arrayBuffer())));
     },
-    save: async () => save(instance, files),
-    close: async () => instance.close(),
+    close: async () => runner.close(),
   };
 }
 

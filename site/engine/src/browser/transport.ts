@@ -1,7 +1,7 @@
 import { compile } from "../compile.js";
-import type { Connection, ConnectOptions } from "../connection.js";
 import { closed, EbbError, engineStopped, invalidArgument, loadFailed } from "../error.js";
 import type { Slice } from "../runtime/slice.js";
+import type { AsyncContext, Transport, TransportOptions } from "../transport.js";
 import type { SpillStorage } from "../types.js";
 import type { Request } from "../wire/messages.js";
 import type { Answer, Question, Results } from "./protocol.js";
@@ -13,17 +13,22 @@ export async function persist(): Promise<boolean> {
   return (await navigator.storage?.persist?.().catch(() => false)) ?? false;
 }
 
+/** Browsers have no way to follow a function's asynchronous work. */
+export function createAsyncContext<T>(): AsyncContext<T> {
+  return { run: (_value, action) => action(), release() {}, get: () => undefined };
+}
+
 /** Runs the engine in a Web Worker of its own. */
-export async function connect(options: ConnectOptions): Promise<Connection> {
+export async function createTransport(options: TransportOptions): Promise<Transport> {
   if (options.files !== undefined) throw invalidArgument("a browser has no `files` folder: use addFile");
-  const connection = new WorkerConnection();
+  const transport = new WorkerTransport();
   try {
-    await connection.load(await compile(options.wasm, download), options);
+    await transport.load(await compile(options.wasm, download), options);
   } catch (error) {
-    await connection.close();
+    await transport.close();
     throw error;
   }
-  return connection;
+  return transport;
 }
 
 async function download(url: URL): Promise<WebAssembly.Module> {
@@ -35,7 +40,7 @@ async function download(url: URL): Promise<WebAssembly.Module> {
     : WebAssembly.compile(await response.arrayBuffer());
 }
 
-class WorkerConnection implements Connection {
+class WorkerTransport implements Transport {
   spillStorage: SpillStorage = "buffers";
   warning: string | undefined;
   // Bundlers find the worker's code by this exact form.
@@ -57,7 +62,7 @@ class WorkerConnection implements Connection {
     };
   }
 
-  async load(module: WebAssembly.Module, { name, from, onWorkerLost }: ConnectOptions): Promise<void> {
+  async load(module: WebAssembly.Module, { name, from, onWorkerLost }: TransportOptions): Promise<void> {
     const { lock, spillStorage, warning } = await this.#ask({ kind: "load", module, name, from });
     this.warning = warning;
     this.spillStorage = spillStorage;
@@ -71,10 +76,6 @@ class WorkerConnection implements Connection {
 
   run(request: Request): Promise<Slice> {
     return this.#ask({ kind: "run", request });
-  }
-
-  save(): Promise<Uint8Array<ArrayBuffer>> {
-    return this.#ask({ kind: "save" });
   }
 
   async setFile(name: string, content: Blob | null): Promise<void> {
