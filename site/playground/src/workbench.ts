@@ -43,12 +43,7 @@ export class Workbench {
 
   /** Runs the editor's script, or the part of it that is given. */
   run(script = this.draft.script): void {
-    if (this.session.running) return;
-    const { flaw } = this.draft;
-    if (flaw) {
-      this.session.tell({ text: flaw, tone: "trouble" });
-      return;
-    }
+    if (this.session.running || !this.#checkFields()) return;
     this.#remember(script);
     void this.session.start(script, this.draft.params);
   }
@@ -58,6 +53,7 @@ export class Workbench {
     const { session, draft } = this;
     const { resumption } = session;
     if (session.running || !resumption || !draft.script.startsWith(resumption.before)) return;
+    if (!this.#checkFields()) return;
     this.#remember(draft.script);
     void session.start(draft.script, draft.params, resumption);
   }
@@ -111,6 +107,13 @@ export class Workbench {
     const { query, typedIn } = this.draft;
     const script = query.script.trim();
     if (typedIn && script && !this.library.remember({ ...query, script })) this.keeper?.setAside();
+  }
+
+  /** Whether every parameter's field can be read. If not, the visitor is told why. */
+  #checkFields(): boolean {
+    const { flaw } = this.draft;
+    if (flaw) this.session.tell({ text: flaw, tone: "trouble" });
+    return !flaw;
   }
 
   #remember(script: string): void {

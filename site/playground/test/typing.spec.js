@@ -88,6 +88,10 @@ test("parameters take Cypher's literals and backticked names, and the history ke
     await expect(cells).toHaveText([letter, "x", "2024"]);
   }
   await expect(field("$list")).toHaveAccessibleDescription("list");
+  await playground.show("Queries");
+  await page.getByRole("region", { name: "History" }).getByRole("button", { name: "$list = ['a']" }).click();
+  await playground.run();
+  await expect(cells).toHaveText(["a", "x", "2024"]);
 });
 
 test("a label, type or key that the graph lacks is underlined, with the likely spelling", async ({

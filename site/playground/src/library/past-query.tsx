@@ -1,3 +1,4 @@
+import { parameterText } from "../editor/parameters";
 import type { Remembered } from "./library";
 
 const time = new Intl.DateTimeFormat(undefined, { timeStyle: "short" });
@@ -5,7 +6,9 @@ const day = new Intl.DateTimeFormat(undefined, { month: "short", day: "numeric" 
 
 /** A query that has no name, shown by its start, its time and its parameters' values. */
 export function PastQuery({ entry, onOpen }: { entry: Remembered; onOpen(): void }) {
-  const values = Object.entries(entry.parameters ?? {}).map(([name, field]) => `$${name} = ${field}`);
+  const values = Object.entries(entry.parameters ?? {}).map(
+    ([name, field]) => `${parameterText(name)} = ${field}`,
+  );
   const about = [when(entry.at), values.join(", ").slice(0, 80)].filter(Boolean).join(" · ");
   return (
     <button type="button" class="row past" onClick={onOpen}>

@@ -49,7 +49,8 @@ export function StatementList({ run, shown, fills, onChoose }: Props) {
             <input
               type="search"
               aria-label="Find a statement"
-              placeholder="Its text or number"
+              placeholder="Find a statement"
+              title="By its text or its number"
               value={sought}
               spellcheck={false}
               autocapitalize="off"
