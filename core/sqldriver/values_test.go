@@ -50,7 +50,7 @@ func TestJSONGoesInAndOutAsText(t *testing.T) {
 func TestBytesAreText(t *testing.T) {
 	db := open(t, "")
 	assert.Equal(t, []byte("é"), scan[[]byte](t, db, "SELECT $1::text", []byte("é")))
-	assert.Equal(t, "", scan[string](t, db, "RETURN $1", []byte{}))
+	assert.Empty(t, scan[string](t, db, "RETURN $1", []byte{}))
 	assert.True(t, scan[bool](t, db, "RETURN $1 IS NULL", []byte(nil)))
 	_, err := db.Exec("SELECT $1::text", []byte{0xff})
 	assert.ErrorContains(t, err, "encode binary data")

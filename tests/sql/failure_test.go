@@ -18,6 +18,8 @@ func TestSpillingChangesNoAnswer(t *testing.T) {
 		"SELECT * FROM customer c FULL JOIN (SELECT id + 9 AS n, note FROM orders) o ON n = c.id",
 		"SELECT name FROM customer WHERE name NOT IN (SELECT 'the customer ' || id * 2 FROM orders)",
 		"SELECT name FROM customer EXCEPT SELECT 'the customer ' || customer FROM orders",
+		"WITH r AS (SELECT id, note, random() FROM orders) SELECT a.id, b.note FROM r a JOIN r b ON a.random = b.random AND a.id = b.id",
+		"SELECT jsonb_build_object('note', note, 'id', id / 7.0)::text::jsonb AS j FROM orders ORDER BY j",
 		"SELECT DISTINCT ON (customer) customer, note FROM orders ORDER BY customer, note DESC",
 	} {
 		db.Set("work_mem", "16MB")
