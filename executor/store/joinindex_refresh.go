@@ -243,7 +243,8 @@ func (r *refresher) requeueEdgesOf(vertex datum.Ref) {
 
 func (r *refresher) removeVertex(e *ElementTable, row datum.Ref) {
 	vertex := e.entities.get(row)
-	if r.spend(1); vertex == NoRef {
+	r.spend(1)
+	if vertex == NoRef {
 		return
 	}
 	r.requeueEdgesOf(vertex)
@@ -273,7 +274,8 @@ func (r *refresher) requeueEdgesTo(vertices *ElementTable, row datum.Ref) {
 
 func (r *refresher) requeueWaiting(e *ElementTable) {
 	for _, row := range e.waiting.Items() {
-		if r.spend(1); e.entities.get(row) == isWaiting {
+		r.spend(1)
+		if e.entities.get(row) == isWaiting {
 			r.requeue(e, row)
 		}
 	}

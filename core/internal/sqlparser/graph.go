@@ -65,13 +65,15 @@ func (p *parser) cypher(at ast.At) *sqlast.Cypher {
 		panic(p.expected("the name of a graph, in single quotes"))
 	}
 	c := &sqlast.Cypher{At: at, Graph: ast.Name{Offset: p.offset(), Text: p.stringValue()}}
-	if p.expect(","); p.kind != lexer.String || p.text[p.start] != '$' {
+	p.expect(",")
+	if p.kind != lexer.String || p.text[p.start] != '$' {
 		panic(p.expected("a Cypher query between two $$"))
 	}
 	start, end := p.offset(), int(p.end)
 	tag := strings.IndexByte(p.text[start+1:], '$') + len("$$")
 	c.Query = cypher.ParseQuery(p.text[:end-tag], start+tag, p.spend)
-	if p.advance(); p.accept(",") {
+	p.advance()
+	if p.accept(",") {
 		c.Parameters = p.expr()
 	}
 	p.expect(")")
@@ -91,7 +93,8 @@ func (p *parser) createPropertyGraph(orReplace bool) *sqlast.CreatePropertyGraph
 
 func (p *parser) elementTable(isEdge bool) sqlast.ElementTable {
 	e := sqlast.ElementTable{Table: p.objectName()}
-	if e.Alias = e.Table; p.accept("as") {
+	e.Alias = e.Table
+	if p.accept("as") {
 		e.Alias = p.name()
 	}
 	if p.accept("key") {
@@ -121,7 +124,8 @@ func (p *parser) elementTable(isEdge bool) sqlast.ElementTable {
 }
 
 func (p *parser) edgeEnd(keyword string) (end sqlast.EdgeEnd) {
-	if p.expect(keyword); !p.is("key (") {
+	p.expect(keyword)
+	if !p.is("key (") {
 		return sqlast.EdgeEnd{Vertices: p.objectName()}
 	}
 	p.advance()
@@ -136,7 +140,8 @@ func (p *parser) labelProperties(name ast.Name) sqlast.ElementLabel {
 	switch {
 	case p.accept("no properties"):
 	case p.acceptAny("properties all columns", "properties are all columns"):
-		if label.AllColumns = true; p.accept("except") {
+		label.AllColumns = true
+		if p.accept("except") {
 			label.Except = p.names()
 		}
 	case p.accept("properties"):

@@ -120,7 +120,8 @@ func (p *parser) is(words string) bool {
 		return false
 	}
 	for ahead := 1; rest != ""; ahead++ {
-		if first, rest, _ = strings.Cut(rest, " "); p.wordAt(ahead) != first {
+		first, rest, _ = strings.Cut(rest, " ")
+		if p.wordAt(ahead) != first {
 			return false
 		}
 	}
@@ -171,7 +172,8 @@ func (p *parser) eachInParentheses(read func()) {
 
 // enter starts a rule that may contain itself; leave ends it.
 func (p *parser) enter() {
-	if p.nesting++; p.nesting > cypher.MaxNesting {
+	p.nesting++
+	if p.nesting > cypher.MaxNesting {
 		panic(limitError(p.offset(), "the statement nests more than %d levels deep", cypher.MaxNesting))
 	} else if p.nesting%batch.CallsPerStack == 0 {
 		batch.EmptyHostStack()

@@ -108,7 +108,8 @@ func (p *parser) plannable() *ast.Query {
 
 func (p *parser) explain() *ast.Explain {
 	explain := &ast.Explain{Offset: p.offset()}
-	if p.advance(); p.is("(") && !p.startsQuery() {
+	p.advance()
+	if p.is("(") && !p.startsQuery() {
 		p.eachInParentheses(func() {
 			option, value := p.label(), "on"
 			if !p.is(",") && !p.is(")") {
