@@ -89,7 +89,8 @@ func check(p *report.Parameter, value string) string {
 func setStatements(settings string) (statements []string) {
 	const space = " \t\r"
 	for _, setting := range strings.Split(strings.ReplaceAll(strings.ReplaceAll(settings, ";", ","), "\n", ","), ",") {
-		if setting = strings.Trim(setting, space); setting == "" {
+		setting = strings.Trim(setting, space)
+		if setting == "" {
 			continue
 		}
 		name, value, hasValue := strings.Cut(setting, "=")

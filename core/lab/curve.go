@@ -20,7 +20,8 @@ func (c *curve) clear() { *c = curve{ms: append(c.ms[:0], 0), bytes: append(c.by
 // add notes the end of a step, or the peak if the step set a new one. It returns true
 // if it has thinned the curve, after which points should come half as often.
 func (c *curve) add(at time.Duration, bytes, peak int64) (thinned bool) {
-	if thinned = len(c.ms) > mostCurvePoints; thinned {
+	thinned = len(c.ms) > mostCurvePoints
+	if thinned {
 		const half = mostCurvePoints / 2
 		for i := 1; i <= half; i++ {
 			c.ms[i], c.bytes[i] = c.ms[2*i], max(c.bytes[2*i-1], c.bytes[2*i])

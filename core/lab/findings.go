@@ -32,7 +32,8 @@ func (s *session) findings() (findings []string) {
 				finished++
 			}
 		}
-		if compared = compared || finished > 1; cases[i].Differs {
+		compared = compared || finished > 1
+		if cases[i].Differs {
 			differing = append(differing, cases[i].Label)
 		}
 	}

@@ -97,7 +97,8 @@ func timeChunks(t *trial, kind ctx.Kind, count, size, period int) {
 			for range count {
 				chunk := pool.Alloc(size)
 				*ctx.At[byte](chunk) = 1 // or a Bump would never touch its memory
-				if untilReset--; period == freeEach {
+				untilReset--
+				if period == freeEach {
 					pool.Free(chunk)
 				} else if untilReset == 0 {
 					pool.Reset()

@@ -76,7 +76,8 @@ func (l *Lab) step(reply *wire.Reply) {
 		}
 	}()
 	_, paused = l.resume()
-	if reply.Error = s.failure; s.failure == nil {
+	reply.Error = s.failure
+	if s.failure == nil {
 		reply.Done = !paused
 		addRow(reply, s.progress.MarshalMsg)
 		s.progress.Report = nil

@@ -117,7 +117,8 @@ func countAllocations(t *trial, execute func()) {
 
 	var total int64
 	for i, count := range counts {
-		if total += count; count > 0 {
+		total += count
+		if count > 0 {
 			t.recordIn(&allocations, families[i], float64(count)/statements)
 		}
 	}

@@ -109,7 +109,8 @@ func (t *trial) timeStatement(statement lexer.Statement) (memory wire.Memory) {
 		}
 	})
 	took := t.now() - began
-	if t.timed += took; t.succeeded(placed(failure, statement)) {
+	t.timed += took
+	if t.succeeded(placed(failure, statement)) {
 		encoded, _ := changes.MarshalMsg(nil) // it cannot fail
 		t.noteAnswer(encoded)
 		t.curve.add(took, 0, 0)

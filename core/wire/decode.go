@@ -41,7 +41,8 @@ func checkShape(rest []byte) (err error) {
 			return err
 		}
 		if inner := uint64(items) + 2*uint64(entries); inner > 0 {
-			if depth++; depth > maxNesting {
+			depth++
+			if depth > maxNesting {
 				return errors.New("it is nested too deeply")
 			}
 			awaited[depth] = inner

@@ -12,7 +12,8 @@ func (o Op) MarshalMsg(b []byte) ([]byte, error) { return msgp.AppendString(b, s
 // with its rows, so decoding one must not allocate.
 func (o *Op) UnmarshalMsg(b []byte) ([]byte, error) {
 	name, rest, err := msgp.ReadStringZC(b)
-	if *o = OpStep; string(name) != OpStep {
+	*o = OpStep
+	if string(name) != OpStep {
 		*o = Op(name)
 	}
 	return rest, err

@@ -33,7 +33,8 @@ func NewSpace(parent *ctx.Context, temp hostio.Temp, workMem int64) *Space {
 // SetWorkMem changes what a buffer may hold. The size of a page follows while there is no file.
 func (s *Space) SetWorkMem(workMem int64) {
 	const smallest, largest = 4 << 10, 64 << 10
-	if s.workMem = workMem; s.file == nil {
+	s.workMem = workMem
+	if s.file == nil {
 		s.pageSize = min(max(1<<bits.Len64(uint64(workMem/512)), smallest), largest)
 	}
 }

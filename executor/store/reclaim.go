@@ -13,7 +13,8 @@ import (
 func (t *Txn) reclaimLabels(wrote, undone bool) {
 	g := t.graph
 	changed, crowded := g.version != t.versionAtStart, len(g.tables) > manyLabels
-	if g.joinIndex != nil || !(undone && changed) && !((wrote || changed) && (crowded || len(g.labelSets) > manyLabels)) {
+	isDue := undone && changed || (wrote || changed) && (crowded || len(g.labelSets) > manyLabels)
+	if !isDue || g.joinIndex != nil {
 		return
 	}
 	before := g.version

@@ -84,7 +84,8 @@ func (f *ageFile) reader(yields []string, convert func(mem *ctx.Context, fields,
 		Name: "read", Params: columns(datum.TypeList, "fields"), Columns: columns(datum.TypeAny, yields...),
 		Run: func(env *function.Env, args []datum.Value, emit func(...datum.Value) bool) {
 			fields := args[0].Items()
-			if f.record++; f.record == 1 {
+			f.record++
+			if f.record == 1 {
 				f.readHeader(datum.Copy(f.Values, args[0]).Items())
 				return
 			}

@@ -43,10 +43,12 @@ func dropDependentGraphs(c *Context, parsed ast.Statement) {
 		}
 	case *sqlast.AlterTable:
 		for _, change := range s.Changes {
-			if change.Kind == sqlast.DropColumn {
+			switch change.Kind {
+			case sqlast.DropColumn:
 				dropGraphsOver(c, s.Name, change.Column.Name.Text, change.Cascade)
-			} else if change.Kind == sqlast.ChangeType {
+			case sqlast.ChangeType:
 				refuseGraphsOver(c.State(), s.Name, change.Column.Name)
+			default:
 			}
 		}
 	}

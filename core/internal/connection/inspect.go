@@ -48,7 +48,7 @@ func familyHeads(m *Manager) map[*ctx.Context]string {
 		}
 	}
 	for _, s := range m.statements {
-		for w := range s.workspaces.all {
+		for w := range s.eachWorkspace {
 			heads[w.mem] = "statement"
 			if w.operators != nil {
 				heads[w.scratch] = "scratch"

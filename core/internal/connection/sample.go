@@ -35,7 +35,7 @@ func (m *sampler) take(s *statement, isLast bool) {
 	if pages := s.Spill.Mem(); pages != nil { // it lasts as long as undo does, but serves every buffer
 		undo, statement = undo-pages.TreeBytes(), pages.TreeBytes()
 	}
-	for w := range s.workspaces.all {
+	for w := range s.eachWorkspace {
 		statement += w.mem.TreeBytes()
 		if w.operators != nil {
 			scratch += w.scratch.TreeBytes()
@@ -80,7 +80,7 @@ func summarizeMemory(s *statement) wire.Memory {
 		PeakWorkBytes: transactionMem(s).TreePeak(), SpilledBytes: s.Spill.Written() - s.spilledBefore,
 		GraphBytes: memory.Graphs.TreeBytes(), LinearBytes: memory.LinearBytes(),
 	}
-	for w := range s.workspaces.all {
+	for w := range s.eachWorkspace {
 		if w.operators != nil {
 			summary.PeakScratchBytes += w.scratch.TreePeak()
 		}

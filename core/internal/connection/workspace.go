@@ -40,8 +40,8 @@ func (w *workspaces) portalWorkspace() *workspace {
 	return w.workspace
 }
 
-// all gives the statement's own and its portal's, as far as it has them.
-func (w *workspaces) all(yield func(*workspace) bool) {
+// eachWorkspace gives the statement's own and its portal's, as far as it has them.
+func (w *workspaces) eachWorkspace(yield func(*workspace) bool) {
 	for _, each := range [...]*workspace{w.own, w.portalWorkspace()} {
 		if each != nil && !yield(each) {
 			return

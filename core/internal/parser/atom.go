@@ -119,7 +119,8 @@ func (p *parser) functionCall() ast.Expr {
 	name := p.dottedName()
 	call := &ast.Call{At: ast.At(name.Offset), Name: name.Text}
 	p.expect(lexer.LeftParen)
-	if call.Star = p.kind == lexer.Star; call.Star {
+	call.Star = p.kind == lexer.Star
+	if call.Star {
 		p.advance()
 		p.expect(lexer.RightParen)
 		return call
@@ -140,7 +141,8 @@ var trimmers = map[lexer.Keyword]string{lexer.Both: "trim", lexer.Leading: "lTri
 // trim reads [[BOTH | LEADING | TRAILING] [characters] FROM] text ).
 func (p *parser) trim(call *ast.Call) ast.Expr {
 	name, sided := trimmers[p.keyword]
-	if sided = sided && !p.peek(1).continuesOperand(); sided {
+	sided = sided && !p.peek(1).continuesOperand()
+	if sided {
 		call.Name = name
 		p.advance()
 	}

@@ -21,7 +21,8 @@ func (t token) startsClause() bool { return slices.Contains(clauseKeywords, t.ke
 func (p *parser) clauseList() []ast.Clause {
 	clauses := make([]ast.Clause, 0, 4)
 	for p.startsClause() {
-		if p.clauses++; p.clauses > MaxClauses {
+		p.clauses++
+		if p.clauses > MaxClauses {
 			panic(limitError(p.offset(), "the statement has more than %d clauses", MaxClauses))
 		}
 		clauses = append(clauses, p.clause())
@@ -104,7 +105,8 @@ func (p *parser) loadCSV(head ast.Head) *ast.LoadCSV {
 	p.expectKeyword(lexer.CSV)
 	head.Keyword = "LOAD CSV"
 	load := &ast.LoadCSV{Head: head}
-	if load.Headers = p.acceptKeyword(lexer.With); load.Headers {
+	load.Headers = p.acceptKeyword(lexer.With)
+	if load.Headers {
 		p.expectKeyword(lexer.Headers)
 	}
 	p.expectKeyword(lexer.From)
@@ -147,7 +149,8 @@ func (p *parser) orderAndPage(c *ast.Projection) {
 			c.OrderBy = append(c.OrderBy, ast.SortKey{Value: p.expr(), Descending: p.descending()})
 		}
 	}
-	if c.Skip = p.exprAfter(lexer.Skip); c.Skip == nil {
+	c.Skip = p.exprAfter(lexer.Skip)
+	if c.Skip == nil {
 		c.Skip = p.exprAfter(lexer.Offset)
 	}
 	c.Limit = p.exprAfter(lexer.Limit)
@@ -184,7 +187,8 @@ func (p *parser) call(head ast.Head, optional bool) ast.Clause {
 		return p.callSubquery(head, optional)
 	}
 	call := &ast.CallProcedure{Head: head, Optional: optional, Name: p.dottedName()}
-	if call.Implicit = !p.accept(lexer.LeftParen); !call.Implicit {
+	call.Implicit = !p.accept(lexer.LeftParen)
+	if !call.Implicit {
 		call.Args = p.exprsUntil(lexer.RightParen, 0)
 	}
 	if !p.acceptKeyword(lexer.Yield) {

@@ -20,7 +20,8 @@ func ParseQuery(text string, from int, spend lexer.Spend) *ast.Query {
 		p.tokens[i].start += int32(from)
 		p.tokens[i].end += int32(from)
 	}
-	if p.token = p.tokens[0]; p.keyword == lexer.Explain {
+	p.token = p.tokens[0]
+	if p.keyword == lexer.Explain {
 		panic(unsupported(p.offset(), "EXPLAIN within cypher() is not supported; put it before the SELECT"))
 	}
 	query := p.query()

@@ -118,7 +118,8 @@ func (p *parser) exprAbove(floor precedence) ast.Expr {
 
 // grow counts the level that e adds to its operands.
 func (p *parser) grow(e ast.Expr) {
-	if p.height++; p.height > MaxExpressionDepth {
+	p.height++
+	if p.height > MaxExpressionDepth {
 		panic(limitError(e.Offset(), "the expression is more than %d operations deep", MaxExpressionDepth))
 	}
 }
@@ -172,7 +173,8 @@ func (p *parser) isTest(operand ast.Expr) ast.Expr {
 	case p.spells(0, "NORMALIZED"), p.spells(1, "NORMALIZED"):
 		panic(unsupported(p.offset(), "Unicode normalization is not supported"))
 	}
-	if p.expectKeyword(lexer.Null); negated {
+	p.expectKeyword(lexer.Null)
+	if negated {
 		return &ast.Unary{At: at, Op: ast.IsNotNull, Operand: operand}
 	}
 	return &ast.Unary{At: at, Op: ast.IsNull, Operand: operand}
@@ -225,7 +227,8 @@ func (p *parser) accessOperator() (op ast.Operator, found bool) {
 		op = ast.FieldPathText
 	case p.kind == lexer.Minus && p.touchesGreater():
 		op = ast.Field
-		if p.advance(); p.touchesGreater() {
+		p.advance()
+		if p.touchesGreater() {
 			op = ast.FieldText
 			p.advance()
 		}

@@ -25,7 +25,8 @@ func (p *parser) number() ast.Expr {
 	if !ok {
 		panic(syntaxErrorCoded("FloatingPointOverflow", offset, "%s is too large for a float", p.describe(p.token)))
 	}
-	if p.advance(); negative {
+	p.advance()
+	if negative {
 		value = -value
 	}
 	return &ast.Literal{At: ast.At(offset), Value: value}

@@ -129,7 +129,8 @@ func (p *parser) key() string {
 // name reads the name of anything but a property.
 func (p *parser) name() ast.Name {
 	name := ast.Name{Offset: p.offset()}
-	if name.Text = p.key(); name.Text == "" {
+	name.Text = p.key()
+	if name.Text == "" {
 		panic(syntaxError(name.Offset, "a name cannot be empty"))
 	}
 	return name

@@ -98,7 +98,8 @@ func (p *parser) ruleTarget(rule *ast.CreateRule) {
 		p.expect(closer)
 	}
 	p.expect(lexer.LeftParen)
-	if rule.Entity = datum.KindVertex; !p.accept(lexer.RightParen) {
+	rule.Entity = datum.KindVertex
+	if !p.accept(lexer.RightParen) {
 		element(lexer.RightParen)
 		return
 	}
@@ -147,7 +148,8 @@ func (p *parser) bracketedExpr() ast.Expr {
 func (p *parser) generated(rule *ast.CreateRule) {
 	p.expectKeyword(lexer.On)
 	offset := p.offset()
-	if rule.Keys = p.ruleKeys(rule); len(rule.Keys) > 1 {
+	rule.Keys = p.ruleKeys(rule)
+	if len(rule.Keys) > 1 {
 		panic(syntaxError(offset, "a generated property has one key"))
 	}
 	p.expectKeyword(lexer.As)
@@ -158,7 +160,8 @@ func (p *parser) generated(rule *ast.CreateRule) {
 
 func (p *parser) policy(rule *ast.CreateRule) {
 	rule.Restrictive = p.acceptKeyword(lexer.As) && p.expectWords("PERMISSIVE", "RESTRICTIVE") == 1
-	if rule.Commands = schema.AllCommands; p.acceptKeyword(lexer.On) {
+	rule.Commands = schema.AllCommands
+	if p.acceptKeyword(lexer.On) {
 		rule.Commands = [...]schema.Commands{
 			schema.Select, schema.Insert, schema.Update, schema.Delete, schema.AllCommands,
 		}[p.expectWords("SELECT", "INSERT", "UPDATE", "DELETE", "ALL")]
@@ -167,13 +170,15 @@ func (p *parser) policy(rule *ast.CreateRule) {
 		rule.Roles = append(rule.Roles, p.name().Text)
 	}
 	if offset := p.offset(); p.acceptWords("USING") {
-		if rule.Value = p.bracketedExpr(); rule.Commands == schema.Insert {
+		rule.Value = p.bracketedExpr()
+		if rule.Commands == schema.Insert {
 			panic(syntaxError(offset, "a policy on INSERT has no old entity to test; use WITH CHECK"))
 		}
 	}
 	if offset := p.offset(); p.acceptKeyword(lexer.With) {
 		p.expectWords("CHECK")
-		if rule.Check = p.bracketedExpr(); rule.Commands&(schema.Insert|schema.Update) == 0 {
+		rule.Check = p.bracketedExpr()
+		if rule.Commands&(schema.Insert|schema.Update) == 0 {
 			panic(syntaxError(offset, "a policy on SELECT or DELETE has no new entity to check; use USING"))
 		}
 	}
@@ -184,7 +189,8 @@ func (p *parser) trigger(rule *ast.CreateRule) {
 	for more := true; more; more = p.acceptKeyword(lexer.Or) {
 		rule.Commands |= [...]schema.Commands{schema.Insert, schema.Update, schema.Delete}[p.expectWords("INSERT", "UPDATE", "DELETE")]
 	}
-	if rule.Deferred = p.acceptWords("DEFERRED"); p.acceptKeyword(lexer.When) {
+	rule.Deferred = p.acceptWords("DEFERRED")
+	if p.acceptKeyword(lexer.When) {
 		rule.Value = p.bracketedExpr()
 	}
 	p.expectWords("EXECUTE")

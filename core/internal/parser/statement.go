@@ -126,7 +126,8 @@ func (p *parser) query() *ast.Query {
 		if !p.acceptKeyword(lexer.Union) {
 			return query
 		}
-		if branch.All = p.acceptKeyword(lexer.All); !branch.All {
+		branch.All = p.acceptKeyword(lexer.All)
+		if !branch.All {
 			p.acceptKeyword(lexer.Distinct)
 		}
 	}

@@ -106,7 +106,8 @@ func (r *frameReader) view(offset int64, n int) []byte {
 
 // measure returns where the frame at an offset ends, which may be past the size.
 func (r *frameReader) measure(offset int64) (end int64, last bool) {
-	if end = offset + lengthBytes + checksumBytes; end > r.size {
+	end = offset + lengthBytes + checksumBytes
+	if end > r.size {
 		return end, false
 	}
 	length := binary.LittleEndian.Uint32(r.view(offset, lengthBytes))

@@ -41,7 +41,8 @@ type recordWriter struct {
 }
 
 func (w *recordWriter) begin(t tag) {
-	if w.end(); w.isFull() {
+	w.end()
+	if w.isFull() {
 		w.flush(false)
 	}
 	w.open()
