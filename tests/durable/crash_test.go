@@ -123,7 +123,7 @@ func TestThePowerFailsBeforeEverySync(t *testing.T) {
 		for range harness.Size(4, 60) {
 			content := slices.Clone(synced)
 			for _, c := range pending {
-				content = mangle(random, c, content, len(synced) == 0)
+				content = mangle(random, c, content, len(synced) == 0 || synced[0] == 0)
 			}
 			r.mustRecover(t, content, at, "a loss of power")
 		}
@@ -158,7 +158,7 @@ func mangle(random *rand.Rand, c change, content []byte, isNew bool) []byte {
 
 func TestEveryWriteFailsInTurn(t *testing.T) {
 	r := record(t)
-	const creating = 2 // the changes that make the file
+	const creating = 4 // the changes that make the file
 	for at := creating + 1; at <= len(r.changes); at++ {
 		for failures := 1; failures <= harness.Size(2, 6); failures++ {
 			failInTurn(t, r, at, failures)

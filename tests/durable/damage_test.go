@@ -66,8 +66,10 @@ func TestEveryFlippedByteIsNoticed(t *testing.T) {
 
 func TestAFileThatWasCutShortIsRefused(t *testing.T) {
 	h := makeHistory(t)
-	for _, content := range [][]byte{h.closed, h.killed, readTestdata(t, "version1.ebb")} {
-		for size := len(content) - 1; size >= headerBytes; size -= 1 + len(content)/500 {
+	oneCommit := &disk{}
+	open(t, oneCommit).Query("CREATE ()")
+	for _, content := range [][]byte{h.closed, h.killed, oneCommit.content, readTestdata(t, "version1.ebb")} {
+		for size := len(content) - 1; size > 0; size -= 1 + len(content)/500 {
 			failure := refusal(t, content[:size])
 			assert.Equal(t, "DamagedDatabase", failure.Code)
 			assert.Contains(t, failure.Message, "cut short")
@@ -118,7 +120,7 @@ func TestOnlyAWholeCopyReplacesADatabase(t *testing.T) {
 		assert.Empty(t, d.changes)
 	}
 	for _, damaged := range [][]byte{
-		h.closed[:len(h.closed)-1], h.closed[:90], flipped(h.closed, 150), flipped(flipped(h.closed, 20), 80), fileOf(encode(rec{99})),
+		h.closed[:len(h.closed)-1], h.closed[:90], h.closed[:3], flipped(h.closed, 150), flipped(flipped(h.closed, 20), 80), fileOf(encode(rec{99})),
 	} {
 		d := &disk{content: slices.Clone(damaged), source: diskWith(h.closed)}
 		db := open(t, d)

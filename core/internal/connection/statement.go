@@ -59,6 +59,8 @@ type result struct {
 	// started is whether they are known.
 	started bool
 
+	// work leaves out that of rolling back and compacting, which is no progress through its rows.
+	work          int64
 	changes       store.Changes
 	affected      int64
 	blocksTaken   int64
@@ -120,7 +122,7 @@ func (s *statement) live() {
 	if s.sampler.isOn {
 		s.sampler.take(s, true)
 	}
-	s.isConcluding = true
+	s.isConcluding, s.work = true, s.workDone()
 	conclude(s)
 	s.memory = summarizeMemory(s)
 	s.end()
@@ -147,13 +149,16 @@ func (s *statement) afterStep() {
 		s.own.mem.Delete()
 	}
 	s.conn.prepared.afterRun(s)
-	s.done, s.Run, s.output.rows, s.workspaces = s.workDone(), nil, nil, workspaces{}
+	s.Run, s.output.rows, s.workspaces = nil, nil, workspaces{}
 	releaseWorker(s.conn, s.worker)
 	s.worker = nil
 }
 
 func (s *statement) report(reply *wire.Reply) {
-	reply.Work, reply.Waiting = s.workDone(), s.isWaiting
+	if !s.isConcluding && s.worker != nil {
+		s.work = s.workDone()
+	}
+	reply.Work, reply.Waiting = s.work, s.isWaiting
 	if s.sampler.isOn && s.sampler.sample.Contexts != nil {
 		reply.Sample = &s.sampler.sample
 	}

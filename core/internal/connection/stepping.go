@@ -59,12 +59,7 @@ func (s *stepper) interrupt(why *fault.Error) {
 	}
 }
 
-func (s *stepper) workDone() int64 {
-	if s.Run == nil {
-		return s.done
-	}
-	return s.done + s.slice - s.Budget
-}
+func (s *stepper) workDone() int64 { return s.done + s.slice - s.Budget }
 
 // grant starts a step.
 func (s *stepper) grant(budget int64) {

@@ -43,8 +43,8 @@ func OpenToReplace(file hostio.DatabaseFile, by *File, mem *ctx.Context) *File {
 		panic(recoverable("it ends in the middle of a commit, as a copy that was cut short does, so it cannot replace a database"))
 	}
 	if size < int64(headerBytes) {
+		write(file, append([]byte(magic), make([]byte, headerBytes-len(magic))...), 0)
 		size = int64(headerBytes)
-		mustWrite(file.Truncate(size))
 	}
 	f.end.offset = size
 	return f

@@ -66,8 +66,11 @@ func (f *File) readStart(mayCreate bool) (start []byte, size int64) {
 	if mayCreate && size <= int64(headerBytes) && isUnborn(start) {
 		size = int64(headerBytes)
 		start = newHeader(size)
-		write(f.file, start, 0)
-		mustWrite(f.sync(nil))
+		// Zeros go first, so that no crash leaves what looks like a file that was cut short.
+		for _, content := range [...][]byte{make([]byte, size), start} {
+			write(f.file, content, 0)
+			mustWrite(f.sync(nil))
+		}
 	}
 	return start, size
 }

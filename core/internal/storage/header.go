@@ -61,8 +61,11 @@ func newHeader(end int64) []byte {
 
 // isUnborn reports whether a whole file is what a crash may leave of a new one's header, in any version.
 func isUnborn(content []byte) bool {
+	if len(content) < headerBytes {
+		return bytes.Count(content, []byte{0}) == len(content)
+	}
 	whole := newHeader(int64(headerBytes))
-	if len(content) > len(magic) && content[len(magic)] != 0 {
+	if content[len(magic)] != 0 {
 		whole[len(magic)] = min(content[len(magic)], version)
 	}
 	for i, b := range content {
@@ -84,7 +87,7 @@ type header struct {
 }
 
 func parseHeader(start []byte) (h header) {
-	if !bytes.HasPrefix(start, []byte(magic)) {
+	if len(start) == 0 || !bytes.HasPrefix(start, []byte(magic)[:min(len(start), len(magic))]) {
 		panic(fault.New(fault.File, CodeNotADatabase, "the file is not an Ebb database, and was left as it is"))
 	}
 	if len(start) >= firstRootAt {
