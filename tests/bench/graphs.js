@@ -4,13 +4,18 @@ import { parse } from "csv-parse/sync";
 import { EDGES_PER_VERTEX, edgeEnds } from "./fixture.js";
 
 // A graph is two CSV files with no quirks, which every engine loads in its own best way. Its first
-// column is the key, and an edge's two columns are the keys of its ends.
+// column is the key, an edge's first two columns are the keys of its ends, and any others are integers.
 
 export function writeRandomGraph(folder, size) {
   const ends = new Function("j", `return [${edgeEnds(size)}]`);
   const vertices = Array.from({ length: size }, (_, at) => [at + 1, (at + 1) % 1000]);
   const edges = Array.from({ length: size * EDGES_PER_VERTEX }, (_, j) => ends(j));
-  return writeGraph(folder, { label: "V", type: "E", columns: { id: "int", k: "int" } }, vertices, edges);
+  return writeGraph(
+    folder,
+    { label: "V", type: "E", columns: { id: "int", k: "int" }, edgeKeys: [] },
+    vertices,
+    edges,
+  );
 }
 
 export function writeAirRoutes(folder, source) {
@@ -21,9 +26,16 @@ export function writeAirRoutes(folder, source) {
     Number(row["~id"]),
     ...Object.values(texts).map((key) => row[`${key}:string`]),
   ]);
-  const routes = read("edges.csv", "route").map((row) => [Number(row["~from"]), Number(row["~to"])]);
+  const routes = read("edges.csv", "route").map((row) =>
+    ["~from", "~to", "dist:int"].map((key) => Number(row[key])),
+  );
   const columns = { id: "int", ...Object.fromEntries(Object.keys(texts).map((key) => [key, "text"])) };
-  return writeGraph(folder, { label: "Airport", type: "ROUTE", columns }, airports, routes);
+  return writeGraph(
+    folder,
+    { label: "Airport", type: "ROUTE", columns, edgeKeys: ["dist"] },
+    airports,
+    routes,
+  );
 }
 
 function writeGraph(folder, shape, vertices, edges) {
@@ -36,6 +48,6 @@ function writeGraph(folder, shape, vertices, edges) {
   return {
     ...shape,
     verticesFile: write(`${shape.label}.csv`, Object.keys(shape.columns), vertices),
-    edgesFile: write(`${shape.type}.csv`, ["source", "target"], edges),
+    edgesFile: write(`${shape.type}.csv`, ["source", "target", ...shape.edgeKeys], edges),
   };
 }

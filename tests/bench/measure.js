@@ -1,3 +1,5 @@
+import { ENGINES } from "./engines/index.js";
+
 const UNTIMED_STEP_LIMIT_MS = 180_000;
 
 /**
@@ -6,7 +8,9 @@ const UNTIMED_STEP_LIMIT_MS = 180_000;
  * unless it uses up the engine's `budgetMs` and so is its only one. Answers that differ stop everything.
  */
 export async function measure(workload, threads, { size, runs, warmMs, budgetMs, timeoutMs }) {
-  const series = [...threads].map(([engine, thread]) => ({ engine, thread, times: [], spentMs: 0 }));
+  const series = [...threads]
+    .filter(([engine]) => runsOn(workload, engine))
+    .map(([engine, thread]) => ({ engine, thread, times: [], spentMs: 0 }));
   for (let round = 0; round <= runs; round++) {
     let first;
     for (const one of round % 2 ? series : series.toReversed()) {
@@ -26,6 +30,11 @@ export async function measure(workload, threads, { size, runs, warmMs, budgetMs,
     }
   }
   return new Map(series.map(({ engine, times, failure }) => [engine, { times, failure }]));
+}
+
+/** A workload with a rival has that for its only peer. The others leave out LadybugDB. */
+function runsOn({ rival }, engine) {
+  return rival ? engine === rival || !ENGINES[engine].isPeer : engine !== "ladybug";
 }
 
 async function trial(thread, workload, options, timeoutMs) {

@@ -30,7 +30,7 @@ async function load(folder) {
   await ebb.loadEdges(graph);
   for (const statement of [
     "CREATE TABLE airport (id integer PRIMARY KEY, code text, name text, city text, country text)",
-    "CREATE TABLE route (source integer REFERENCES airport, target integer REFERENCES airport)",
+    "CREATE TABLE route (source integer REFERENCES airport, target integer REFERENCES airport, dist integer)",
     `COPY airport FROM '${graph.verticesFile}' (FORMAT csv, HEADER)`,
     `COPY route FROM '${graph.edgesFile}' (FORMAT csv, HEADER)`,
     `CREATE PROPERTY GRAPH air VERTEX TABLES (airport) EDGE TABLES (route KEY (source, target)

@@ -38,7 +38,7 @@ function timesTable(results, engines, { runs }) {
     title(workload),
     ...engines.map((engine) => cell(series.get(engine))),
     ...peers.map((peer) => figure(middle(series.get(peer)) / middle(series.get("ebb")), 1)),
-    String(workload.goal ?? ""),
+    workload.rival ? `${workload.goal}, for ${workload.rival}` : String(workload.goal ?? ""),
   ]);
   return table(
     ["workload", ...engines, ...peers.map((peer) => `${peer} / ebb`), "goal for kuzu / ebb"],

@@ -7,10 +7,16 @@ import { EDGES_PER_VERTEX, edgeEnds } from "./fixture.js";
  *   `keyed` gives Ebb and AGE, or AGE alone, an index on `id`, which Kuzu always has as its primary key.
  * - One with a `digest` writes. It gets a new start for each run, and the digest is its answer.
  * - One with `reads` is prepared, and run for that many scattered ids.
- * - `goal` is how many times faster than Kuzu Ebb means to be.
+ * - `goal` is how many times faster than Kuzu, or than its `rival`, Ebb means to be. LadybugDB takes Kuzu's words.
  */
 export function workloads({ size, widths, reads }) {
-  return [...widths.flatMap((width) => updates(size, width)), ...loads(size), ...queries(reads), ...FLIGHTS];
+  return [
+    ...widths.flatMap((width) => updates(size, width)),
+    ...loads(size),
+    ...queries(reads),
+    ...FLIGHTS,
+    ...ROUTES,
+  ];
 }
 
 const VERTEX_DIGEST =
@@ -119,5 +125,56 @@ const FLIGHTS = [
     "string-group",
     `MATCH (a:Airport)-[:ROUTE]->(b:Airport) WITH a.country AS origin, b.country AS goal, count(*) AS routes
       RETURN origin, goal, routes ORDER BY routes DESC, origin, goal LIMIT 20`,
+  ),
+];
+
+const route = (name, cypher, kuzu) => flight(name, cypher, { kuzu, rival: "ladybug", goal: 5 });
+
+const [AUS, WLG] = ["(a:Airport {code: 'AUS'})", "(b:Airport {code: 'WLG'})"];
+
+function reachable(name, most) {
+  return route(
+    name,
+    `MATCH ${AUS}-[:ROUTE*1..${most}]->(b) WHERE b <> a RETURN count(DISTINCT b)`,
+    // LadybugDB follows at most 30 edges, and its shortest paths leave out their start.
+    `MATCH ${AUS}-[:ROUTE* SHORTEST 1..${most || 30}]->(b:Airport) RETURN count(*)`,
+  );
+}
+
+function avoiding(spelling, condition, others = "") {
+  return route(
+    `avoid-${spelling}`,
+    `MATCH ${AUS}, ${WLG}${others}
+      MATCH p = shortestPath((a)-[:ROUTE*]->(b)) WHERE ${condition} RETURN length(p)`,
+    `MATCH p = ${AUS}-[:ROUTE* SHORTEST 1..30 (r, n | WHERE n.code <> 'AKL' AND n.code <> 'SYD')]->${WLG}
+      RETURN length(p)`,
+  );
+}
+
+const ROUTES = [
+  reachable("reach-4", 4),
+  reachable("reach-any", ""),
+  route(
+    "unreachable",
+    `MATCH ${AUS}, (b:Airport {code: 'CAT'}) RETURN EXISTS { (a)-[:ROUTE*]->(b) }`,
+    `MATCH ${AUS}-[:ROUTE* SHORTEST 1..30]->(b:Airport {code: 'CAT'}) RETURN count(*) > 0`,
+  ),
+  avoiding("none", "none(n IN nodes(p) WHERE n.code IN ['AKL', 'SYD'])"),
+  avoiding("not-any", "NOT any(n IN nodes(p) WHERE n.code IN ['AKL', 'SYD'])"),
+  avoiding(
+    "not-in",
+    "NOT x IN nodes(p) AND NOT y IN nodes(p)",
+    ", (x:Airport {code: 'AKL'}), (y:Airport {code: 'SYD'})",
+  ),
+  avoiding("slice", "all(n IN nodes(p)[1..-1] WHERE NOT n.code IN ['AKL', 'SYD'])"),
+  route(
+    "cheapest",
+    `MATCH p = ANY CHEAPEST ${AUS}-[r:ROUTE COST r.dist]->+${WLG} RETURN cost(p)`,
+    `MATCH ${AUS}-[r:ROUTE* WSHORTEST(dist)]->${WLG} RETURN cost(r)`,
+  ),
+  route(
+    "cheapest-to-all",
+    `MATCH p = ANY CHEAPEST ${AUS}-[r:ROUTE COST r.dist]->+(b:Airport) WHERE b <> a RETURN count(*), sum(cost(p))`,
+    `MATCH ${AUS}-[r:ROUTE* WSHORTEST(dist)]->(b:Airport) WHERE b.id <> a.id RETURN count(*), sum(cost(r))`,
   ),
 ];

@@ -51,10 +51,10 @@ export async function openAge(folder) {
       );
     },
     // As in AGE's own loader, a vertex's graphid is made from its key, so nothing is looked up.
-    loadEdges: ({ label, type, edgesFile }) =>
+    loadEdges: ({ label, type, edgeKeys, edgesFile }) =>
       throughStaging(
         edgesFile,
-        "source int, target int",
+        ["source", "target", ...edgeKeys].map((key) => `${key} int`),
         `INSERT INTO bench."${type}" (start_id, end_id)
           SELECT ${graphid(label, "source")}, ${graphid(label, "target")} FROM staging`,
       ),

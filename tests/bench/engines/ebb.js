@@ -57,9 +57,9 @@ function withFixtures(engine) {
       const read = ([key, type]) => [key, type === "int" ? `toInteger(row.${key})` : `row.${key}`];
       return query(`${load(verticesFile)} CREATE (:${label} ${map(Object.entries(columns).map(read))})`);
     },
-    loadEdges: ({ label, type, edgesFile }) =>
+    loadEdges: ({ label, type, edgeKeys, edgesFile }) =>
       query(`${load(edgesFile)}
         MATCH (a:${label} {id: toInteger(row.source)}), (b:${label} {id: toInteger(row.target)})
-        CREATE (a)-[:${type}]->(b)`),
+        CREATE (a)-[:${type} ${map(edgeKeys.map((key) => [key, `toInteger(row.${key})`]))}]->(b)`),
   };
 }

@@ -2,6 +2,10 @@
 export const ENGINES = {
   ebb: { open: async (folder) => (await import("./ebb.js")).openEbb(folder) },
   kuzu: { open: async (folder) => (await import("./kuzu.js")).openKuzu(folder), isPeer: true },
+  ladybug: {
+    open: async (folder) => (await import("./kuzu.js")).openKuzu(folder, "@ladybugdb/wasm-core"),
+    isPeer: true,
+  },
   age: { open: async (folder) => (await import("./age.js")).openAge(folder), isPeer: true },
   wazero: { open: async (folder) => (await import("./ebb.js")).openWazero(folder) },
 };

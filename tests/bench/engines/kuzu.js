@@ -5,9 +5,9 @@ import { vertexProperties } from "../fixture.js";
 const BUFFER_POOL_BYTES = 2 ** 31;
 const THREADS = 1;
 
-/** kuzu-wasm in this process, in memory, through its synchronous API. */
-export async function openKuzu(folder) {
-  const kuzu = createRequire(import.meta.url)("kuzu-wasm/nodejs/sync");
+/** kuzu-wasm, or the package of its successor LadybugDB, in this process, in memory, through its synchronous API. */
+export async function openKuzu(folder, name = "kuzu-wasm") {
+  const kuzu = createRequire(import.meta.url)(`${name}/nodejs/sync`);
   await kuzu.init();
   let database;
   let connection;
@@ -44,12 +44,14 @@ export async function openKuzu(folder) {
       query(`CREATE NODE TABLE V(${[...keys, "added"].map((key) => `${key} INT64`)}, PRIMARY KEY (id))`);
       if (count > 0) query(`COPY V(${keys}) FROM (UNWIND range(1, ${count}) AS i RETURN ${values})`);
     },
-    loadVertices({ label, type, columns, verticesFile }) {
+    loadVertices({ label, type, columns, edgeKeys, verticesFile }) {
       const declared = Object.entries(columns).map(
         ([key, kind]) => `${key} ${kind === "int" ? "INT64" : "STRING"}`,
       );
       query(`CREATE NODE TABLE ${label}(${declared}, PRIMARY KEY (id))`);
-      query(`CREATE REL TABLE ${type}(FROM ${label} TO ${label})`);
+      query(
+        `CREATE REL TABLE ${type}(FROM ${label} TO ${label}${edgeKeys.map((key) => `, ${key} INT64`).join("")})`,
+      );
       copy(label, verticesFile);
     },
     loadEdges: ({ type, edgesFile }) => copy(type, edgesFile),
