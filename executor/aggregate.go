@@ -67,7 +67,7 @@ func (b *builder) aggregate(step *plan.Aggregate, next op.Operator) op.Operator 
 			input, built.offset = append(input, b.Input(arg)), call.Args[0].Offset
 		}
 		if call.Distinct {
-			built.distinct = b.firsts("distinct values", 2, len(built.columns))
+			built.distinct = b.firsts("distinct values", 2, len(built.columns), input[built.firstArg:][:min(1, len(call.Args))])
 		}
 		o.calls = append(o.calls, built)
 		stateSize += built.StateSize

@@ -49,7 +49,11 @@ func (b *builder) pipeline(p *plan.Pipeline, next op.Operator) *op.Pipeline {
 // step returns a step's operator, and the one to push its rows to: the same, or
 // the project of its inputs.
 func (b *builder) step(step plan.Step, next op.Operator) (head, own op.Operator) {
+	later := len(b.Dedups)
 	own = b.operator(step, next)
+	if !keepsRowsApart(step) {
+		b.Dedups = b.Dedups[later:]
+	}
 	switch inputs, failed := b.TakeInputs(); {
 	case len(inputs) == 0:
 		return own, own
@@ -57,6 +61,16 @@ func (b *builder) step(step plan.Step, next op.Operator) (head, own op.Operator)
 		return b.tentativeProject(inputs, failed, own), own
 	default:
 		return b.project(inputs, own), own
+	}
+}
+
+// keepsRowsApart reports whether a step gives at most one row for each that it takes.
+func keepsRowsApart(step plan.Step) bool {
+	switch step.(type) {
+	case *plan.Filter, *plan.Project:
+		return true
+	default:
+		return false
 	}
 }
 

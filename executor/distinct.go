@@ -19,10 +19,17 @@ type firsts struct {
 	keys, width int
 	seen        rowSet
 	late        *overflow // or nil
+	// isNeedless is set if the keys are known to have no duplicates.
+	isNeedless bool
 }
 
-func (b *builder) firsts(name string, keys, width int) *firsts {
-	return &firsts{run: b.Run, scratch: b.Scratch(), mem: b.Mem(), keys: keys, width: width, seen: b.rowSet(name, 0)}
+// firsts takes the slots from which its keys come.
+func (b *builder) firsts(name string, keys, width int, slots []plan.Slot) *firsts {
+	f := &firsts{run: b.Run, scratch: b.Scratch(), mem: b.Mem(), keys: keys, width: width, seen: b.rowSet(name, 0)}
+	for _, slot := range slots {
+		b.Dedups = append(b.Dedups, op.Dedup{Slot: slot, IsNeedless: &f.isNeedless})
+	}
+	return f
 }
 
 func (f *firsts) clear() {
@@ -32,6 +39,9 @@ func (f *firsts) clear() {
 
 // among returns those of n rows that are known to be first.
 func (f *firsts) among(columns []batch.Vector, n int) batch.Rows {
+	if f.isNeedless {
+		return batch.First(n)
+	}
 	fresh := f.scratch.Rows(n)[:0]
 	hashes, known := f.seen.findAll(f.scratch, columns[:f.keys], n)
 	for row := range n {
@@ -86,7 +96,7 @@ func (b *builder) distinct(step *plan.Distinct, next op.Operator) op.Operator {
 	}
 	columns := append(slices.Clone(step.Keys), b.LiveSlots()...)
 	b.Live.Add(columns...)
-	return &distinct{release: b.release(next, columns), firsts: b.firsts("distinct rows", len(step.Keys), len(columns))}
+	return &distinct{release: b.release(next, columns), firsts: b.firsts("distinct rows", len(step.Keys), len(columns), step.Keys)}
 }
 
 func (o *distinct) Start() {

@@ -1,6 +1,8 @@
 package access
 
 import (
+	"slices"
+
 	"github.com/ebbgraph/ebb/agtype/datum"
 	"github.com/ebbgraph/ebb/executor/batch"
 	"github.com/ebbgraph/ebb/executor/plan"
@@ -89,11 +91,25 @@ func (s *RowSecurity) keepVisible(arcs []Arc) []Arc {
 	return kept
 }
 
-// LabelTest returns a test of whether a vertex that has been found has some labels.
-func (r *Reader) LabelTest(labels []string) func(vertex datum.Ref) bool {
-	selector := r.run.Graph.Select(datum.KindVertex, labels)
-	return func(vertex datum.Ref) bool {
-		selector.Refresh()
-		return selector.Picks(vertex)
+// LabelTest tests whether vertices that have been found have some labels.
+type LabelTest struct{ selector *store.Selector }
+
+// NewLabelTest makes a test for all of some labels.
+func (r *Reader) NewLabelTest(labels []string) *LabelTest {
+	return &LabelTest{r.run.Graph.Select(datum.KindVertex, labels)}
+}
+
+// Passes tests one vertex.
+func (t *LabelTest) Passes(vertex datum.Ref) bool {
+	t.selector.Refresh()
+	return t.selector.PicksAll() || t.selector.Picks(vertex)
+}
+
+// Keep returns the arcs that lead to a vertex that passes, in their own room.
+func (t *LabelTest) Keep(arcs []Arc) []Arc {
+	t.selector.Refresh()
+	if t.selector.PicksAll() {
+		return arcs
 	}
+	return slices.DeleteFunc(arcs, func(arc Arc) bool { return !t.selector.Picks(arc.To) })
 }

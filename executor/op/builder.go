@@ -68,12 +68,27 @@ type Builder struct {
 	Satisfied *bool
 	// InMerge is whether the pipeline's rows tell a MERGE that it has matched.
 	InMerge bool
+	// Dedups are the later operators that drop duplicates, if no step before them could repeat a row.
+	Dedups []Dedup
 
 	scratches map[*plan.Clause]*batch.Scratch
 	// These belong to the step being built.
 	inputs  []plan.Binding
 	failed  *bool
 	stepMem *ctx.Context
+}
+
+// Dedup is an operator's test for duplicates, which is needless if a slot has none.
+type Dedup struct {
+	Slot       plan.Slot
+	IsNeedless *bool
+}
+
+// NoteUnique says that the operator being built gives no value twice in a slot, in one run of its pipeline.
+func (b *Builder) NoteUnique(slot plan.Slot) {
+	for _, dedup := range b.Dedups {
+		*dedup.IsNeedless = *dedup.IsNeedless || dedup.Slot == slot
+	}
 }
 
 // Mem returns the parent for the contexts of the step being built.

@@ -12,6 +12,11 @@ type listing struct {
 	// options is a stack of the arcs that the frames have read and not yet tried.
 	options ctx.Vec[option]
 
+	// visitLast, if it is set, takes in place of visit all the arcs that would each end a path for good.
+	// Most paths end so, and they then need no frames. isStopped is set once it has returned false.
+	visitLast func(arcs []access.Arc) bool
+	isStopped bool
+
 	// guide grows from the goal. It is nil if there is none.
 	guide *tree
 	bound float64
@@ -56,7 +61,7 @@ func (l *listing) list(w way, from, goal datum.Ref, visit func() bool) bool {
 	l.begin(w, from, goal)
 	l.options.Truncate(0)
 	l.beyond.Truncate(0)
-	l.hopeful, l.patience = 0, leastPatience
+	l.hopeful, l.patience, l.isStopped = 0, leastPatience, false
 	for isNew := true; l.frames.Len() > 0; {
 		f := l.top()
 		if isNew {
@@ -70,6 +75,9 @@ func (l *listing) list(w way, from, goal datum.Ref, visit func() bool) bool {
 			}
 		}
 		isNew = l.tryNext(f)
+		if l.isStopped {
+			return false
+		}
 		if !isNew {
 			l.leave()
 		}
@@ -113,7 +121,7 @@ func (l *listing) isWithinBound(f *frame, distance float64) bool {
 func (l *listing) readOptions(f *frame) bool {
 	l.options.Truncate(int(f.firstOption))
 	f.nextOption = f.firstOption
-	for leaving := l.leaving[l.way][f.state]; int(f.tried) < len(leaving); {
+	for leaving := l.leaving[l.way][f.state]; int(f.tried) < len(leaving) && !l.isStopped; {
 		f.by = leaving[f.tried]
 		step := &l.transitions[f.by]
 		if step.hop == nil {
@@ -146,7 +154,22 @@ func (l *listing) readArcs(f *frame, step *transition) bool {
 		f.tried, f.cursor = f.tried+1, access.ArcCursor{}
 	}
 	l.work += int64(1 + len(arcs))
-	arcs = step.keep(l.withoutUsed(arcs), l.way)
+	isLast := l.visitLast != nil && l.isLastHop(f, step)
+	if isLast {
+		arcs = l.keepEnds(arcs)
+	} else if l.guide != nil && !l.weighted {
+		arcs = l.keepGuided(f, arcs, step.to[l.way])
+	}
+	if len(step.tests) > 0 || l.usedList.Len() > 0 {
+		arcs = step.keep(l.withoutUsed(arcs), l.way)
+	}
+	if len(arcs) == 0 {
+		return false
+	}
+	if isLast {
+		l.hopeful, l.isStopped = l.frames.Len(), !l.visitLast(arcs)
+		return false
+	}
 	options := l.options.Extend(l.mem, len(arcs))
 	for i, arc := range arcs {
 		options[i] = option{arc.Edge, arc.To, f.distance + 1}
@@ -157,7 +180,41 @@ func (l *listing) readArcs(f *frame, step *transition) bool {
 			options[i].distance = f.distance + cost
 		}
 	}
-	return len(arcs) > 0
+	return true
+}
+
+// isLastHop reports whether a transition completes a path that can go no further, and that needs no more tests.
+func (l *listing) isLastHop(f *frame, step *transition) bool {
+	s, edges := &l.segments[f.segment], int64(f.edges)+1
+	return edges == s.maxEdges && edges >= s.minEdges && step.to[l.way] == l.ends[1-l.way] && s.condition == nil && l.condition == nil
+}
+
+// keepEnds returns the arcs that the mode allows and that lead to the goal, if there is one.
+func (l *listing) keepEnds(arcs []access.Arc) []access.Arc {
+	w, kept := l.walker, 0
+	goal, uniqueEdges, restrictsVertices := w.goal, w.UniqueEdges, w.restrictsVertices
+	for i := range arcs {
+		arc := &arcs[i]
+		if goal != anyVertex && arc.To != goal || uniqueEdges && w.crossed.has(arc.Edge) || restrictsVertices && w.revisits(arc.To) {
+			continue
+		}
+		arcs[kept] = *arc
+		kept++
+	}
+	return arcs[:kept]
+}
+
+// keepGuided drops the arcs to vertices that the guide has not reached, if those are all beyond the bound.
+func (l *listing) keepGuided(f *frame, arcs []access.Arc, state int32) []access.Arc {
+	unreached := f.distance + 1 + l.guide.radius
+	if unreached <= min(l.bound, l.longest) || l.guide.skips(state) {
+		return arcs
+	}
+	reached := l.guide.seen[state].filter(arcs, true)
+	if len(reached) < len(arcs) {
+		l.isWithinBound(f, unreached)
+	}
+	return reached
 }
 
 // growGuide gives the guide as much work as the listing has done, so that neither costs much more than the better of them would.

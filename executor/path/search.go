@@ -20,7 +20,7 @@ type search struct {
 	values []datum.Value
 	// needsRoute is whether anything reads an output, and needsOnlyCost whether that is only the cost.
 	needsRoute, needsOnlyCost bool
-	isEnd                     func(vertex datum.Ref) bool // or nil
+	isEnd                     *access.LabelTest // or nil
 	// endsHeld has From, and To if the row has it.
 	endsHeld, usedHeld, countHeld batch.Held
 	satisfied                     *bool // see op.Builder
@@ -70,7 +70,7 @@ func NewSearch(b *op.Builder, compiler expr.Compiler, reader *access.Reader, ste
 		o.countHeld = b.HeldInputs(count)
 	}
 	if len(step.To.Labels) > 0 {
-		o.isEnd = reader.LabelTest(step.To.Labels)
+		o.isEnd = reader.NewLabelTest(step.To.Labels)
 	}
 	v := &evaluator{compiler: compiler, run: b.Run, scratch: compiler.Scratch}
 	if reader.IsRestricted() || len(step.Pattern.Exprs()) > 0 || step.Pattern.Cost != plan.NoSlot {
@@ -85,6 +85,9 @@ func NewSearch(b *op.Builder, compiler expr.Compiler, reader *access.Reader, ste
 		o.exactWalks = true // the shortest way back to the start is a cycle, and not out and back along one edge
 	}
 	o.sharesSources = o.mayShareSources()
+	if o.sharesSources {
+		b.NoteUnique(step.To.Slot)
+	}
 	o.forget()
 	b.OnReset(o.trim)
 	return o
@@ -96,6 +99,9 @@ func listsEvery(p *plan.PathPattern) bool { return p.Selector.Keeps == plan.Ever
 func (o *search) forget() {
 	*o.searcher = searcher{pattern: o.pattern, automaton: o.automaton, evaluator: o.evaluator, mem: o.mem, outputs: o.outputs}
 	o.listing = listing{walker: &walker{searcher: o.searcher, restrictsVertices: o.Mode == plan.Acyclic || o.Mode == plan.Simple}}
+	if listsEvery(o.PathPattern) {
+		o.listing.visitLast = o.giveLast
+	}
 	o.both, o.ranked = nil, ctx.Vec[rankedRoute]{}
 }
 
@@ -202,8 +208,49 @@ func (o *search) giveEvery(from, to datum.Ref) bool {
 	}
 	return l.list(forward, from, to, func() bool {
 		end := l.top().vertex
-		return o.isEnd != nil && !o.isEnd(end) || !l.meetsCondition() || o.givePath(end)
+		return o.isEnd != nil && !o.isEnd.Passes(end) || o.condition != nil && !l.meetsCondition() || o.givePath(end)
 	})
+}
+
+// giveLast adds a row for each of some arcs that end the walker's path.
+func (o *search) giveLast(arcs []access.Arc) bool {
+	if o.isEnd != nil {
+		arcs = o.isEnd.Keep(arcs)
+	}
+	if !o.needsRoute {
+		return o.giveEnds(arcs)
+	}
+	l := &o.listing
+	for _, arc := range arcs {
+		if !l.advance(move{l.top().by, arc.Edge}, arc.To, 0) {
+			continue
+		}
+		more := o.givePath(arc.To)
+		l.retreat()
+		if !more {
+			return false
+		}
+	}
+	return true
+}
+
+// giveEnds is giveEnd for the far ends of some arcs.
+func (o *search) giveEnds(arcs []access.Arc) bool {
+	out, graph := &o.out, o.run.Graph
+	for len(arcs) > 0 {
+		out.Open()
+		n := min(len(arcs), len(out.Origins)-out.N)
+		if ends := out.Columns[len(o.outputs)]; ends != nil {
+			for i := range n {
+				ends[out.N+i] = graph.Vertex(arcs[i].To)
+			}
+		}
+		if !out.Filled(o.row, n) {
+			return false
+		}
+		arcs = arcs[n:]
+	}
+	return true
 }
 
 // givePath adds a row for the walker's path.

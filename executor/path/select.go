@@ -82,7 +82,7 @@ func (o *search) eachEnd(near *tree, visit func(place int32, end datum.Ref) bool
 		if place >= 0 {
 			nth++
 			end := near.vertices.Items()[place]
-			if near.nodes.Items()[place].state == o.ends[backward] && (o.isEnd == nil || o.isEnd(end)) && !visit(place, end) {
+			if near.nodes.Items()[place].state == o.ends[backward] && (o.isEnd == nil || o.isEnd.Passes(end)) && !visit(place, end) {
 				return false
 			}
 			continue

@@ -209,7 +209,7 @@ func (t *tree) expandFrontier() {
 		seen := &t.seen[state]
 		for cursor := (access.ArcCursor{}); int(cursor.Vertex) < end-first; {
 			arcs := step.hop.edges.Read(t.vertices.Items()[first:end], step.direction(t.way), &cursor, t.arcRoom())
-			for _, arc := range t.admit(seen.without(arcs), step) {
+			for _, arc := range t.admit(seen.filter(arcs, false), step) {
 				if !seen.has(arc.To) {
 					t.add(arc.To, node{from.distance + 1, move{number, arc.Edge}, state, int32(first) + arc.Origin})
 				}
@@ -243,7 +243,7 @@ func (t *tree) addStays(first int) {
 			for i, vertex := range t.vertices.Items()[first:end] {
 				room[i] = access.Arc{From: vertex, To: vertex, Origin: int32(i)}
 			}
-			for _, arc := range step.keep(t.seen[state].without(room[:end-first]), t.way) {
+			for _, arc := range step.keep(t.seen[state].filter(room[:end-first], false), t.way) {
 				t.add(arc.To, node{from.distance, move{transition: number}, state, int32(first) + arc.Origin})
 			}
 		}

@@ -87,8 +87,7 @@ func (w *walker) advance(m move, vertex datum.Ref, distance float64) bool {
 		w.frames.Append(w.mem, next)
 		return true
 	}
-	if w.UniqueEdges && w.crossed.has(m.edge) ||
-		w.restrictsVertices && w.crossed.has(vertex) && (w.Mode == plan.Acyclic || vertex != w.frames.Items()[0].vertex) {
+	if w.UniqueEdges && w.crossed.has(m.edge) || w.restrictsVertices && w.revisits(vertex) {
 		return false
 	}
 	next.edges++
@@ -100,6 +99,11 @@ func (w *walker) advance(m move, vertex datum.Ref, distance float64) bool {
 		return false
 	}
 	return true
+}
+
+// revisits reports whether going to a vertex would break an acyclic or a simple path.
+func (w *walker) revisits(vertex datum.Ref) bool {
+	return w.crossed.has(vertex) && (w.Mode == plan.Acyclic || vertex != w.frames.Items()[0].vertex)
 }
 
 func (w *walker) retreat() {

@@ -121,11 +121,11 @@ func (w *stepWriter) pathSearch(e *element, from, to int) {
 	w.add(step)
 }
 
-// hasConditionOn reports whether finding a vertex is all that some condition waits for.
+// hasConditionOn reports whether finding a vertex is all that some condition waits for. One such as a <> b would spare too little.
 func (w *stepWriter) hasConditionOn(vertex int) bool {
 	return slices.ContainsFunc(w.elements[vertex].conditions, func(number int) bool {
 		c := &w.conditions[number]
-		return !c.last && !slices.ContainsFunc(c.needs, func(need int) bool { return need != vertex && !w.found.has(need) })
+		return !c.last && c.expr.Op != plan.NotEqual && !slices.ContainsFunc(c.needs, func(need int) bool { return need != vertex && !w.found.has(need) })
 	})
 }
 
