@@ -45,6 +45,11 @@ type ArcCursor struct {
 func (a *Adjacency) Read(vertices []datum.Ref, direction plan.Direction, cursor *ArcCursor, room []Arc) []Arc {
 	a.types.Refresh()
 	first, last := sides(direction)
+	if len(vertices) > 1 && *cursor == (ArcCursor{}) {
+		for side := first; side <= last; side++ {
+			a.graph.Prefetch(vertices, 1, side)
+		}
+	}
 	n, work, anyType := 0, 0, a.types.PicksAll()
 	for int(cursor.Vertex) < len(vertices) && n < len(room) && work < linksPerCheckpoint {
 		from, side, loop := vertices[cursor.Vertex], first, store.NoRef

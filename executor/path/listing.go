@@ -217,12 +217,13 @@ func (l *listing) keepGuided(f *frame, arcs []access.Arc, state int32) []access.
 	return reached
 }
 
-// growGuide gives the guide as much work as the listing has done, so that neither costs much more than the better of them would.
+// growGuide grows the guide in step with the listing's work, so that together they cost a small multiple of what the better of them would.
 func (l *listing) growGuide() {
+	const arcsPerNode = 4
 	for l.guided < l.work && l.guide.radius <= l.bound && !l.guide.isExhausted() {
 		before := l.guide.nodes.Len()
 		l.guide.grow()
-		l.guided += int64(1 + l.guide.nodes.Len() - before)
+		l.guided += arcsPerNode * int64(1+l.guide.nodes.Len()-before)
 	}
 	l.guided = max(l.guided, l.work)
 }

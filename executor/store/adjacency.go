@@ -170,7 +170,7 @@ func (g *Graph) Endpoints(edge datum.Value) (start, end datum.Value) {
 // link enters edges that lie side by side in the lists of their vertices.
 func (g *Graph) link(first datum.Ref, edges []ends) {
 	for side := Out; side <= In; side++ {
-		g.fetchLists(edges, side)
+		g.Prefetch(ctx.Slice[datum.Ref](ctx.AddressOf(edges), 2*len(edges))[side:], 2, side)
 		for i := range edges {
 			grp, row := g.locate(edges[i][side&1])
 			grp.adjacency[side&1].add(g.linkMem, row, grp.used, Link{first + datum.Ref(i), edges[i][side.Opposite()&1]})
@@ -178,12 +178,12 @@ func (g *Graph) link(first datum.Ref, edges []ends) {
 	}
 }
 
-// fetchLists brings into the cache the lists that edges will join. Nothing here depends on
-// what it reads, so the waits for memory overlap, as they cannot between the branches of add.
-func (g *Graph) fetchLists(edges []ends, side Side) {
+// Prefetch brings into the cache one side of every stride-th of some vertices. Nothing here depends on what
+// it reads, so the waits for memory overlap, as they cannot between the branches of a loop that uses the lists.
+func (g *Graph) Prefetch(vertices []datum.Ref, stride int, side Side) {
 	var sum datum.Ref
-	for i := range edges {
-		if links := g.Links(edges[i][side&1], side); len(links) > 0 {
+	for i := 0; i < len(vertices); i += stride {
+		if links := g.Links(vertices[i], side); len(links) > 0 {
 			sum += links[len(links)-1].Edge
 		}
 	}

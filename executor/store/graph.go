@@ -29,7 +29,7 @@ type Graph struct {
 	hasDeleted   bool      // whether the transaction has marked a row as deleted
 	leastFree    [4]int64  // of each context, since it was trimmed
 
-	fetched datum.Ref // never read: it keeps the compiler from dropping fetchLists
+	fetched datum.Ref // never read: it keeps the compiler from dropping Prefetch
 
 	serial int64
 
