@@ -11,6 +11,7 @@ import (
 var graphSQLSeeds = []string{
 	"SELECT * FROM GRAPH_TABLE (g MATCH p = TRAIL (a IS v|!w&% WHERE a.id < $k)<-[r:e]-{1,3}(b), (b)-(a) COLUMNS (p, b.*, sum(r.id)))",
 	"SELECT count(*) FROM v, GRAPH_TABLE (g MATCH ANY SHORTEST (a WHERE a.id = v.id) ((x)->(y) WHERE x.id < y.id)+ ()->?(b) COLUMNS (b.twice))",
+	"SELECT * FROM GRAPH_TABLE (g MATCH CHEAPEST 2 SIMPLE (p = (a) ((x)-[r COST r.id]-(y)){1,3} (m)-(b) WHERE cost(p) < 9) COLUMNS (cost(p), sum(x.id)))",
 	"DELETE FROM e WHERE id IN (SELECT k FROM GRAPH_TABLE (main MATCH ACYCLIC (a IS A)-*(b) COLUMNS (b.k)))",
 	"INSERT INTO v SELECT k + 5 FROM cypher('main', $$ MATCH (n:A) SET n.k = n.k + 1 RETURN n.k, $s $$, $map) AS (k int, s text)",
 	"SELECT n::text FROM cypher('g', $$ MATCH (n)-[*]->() RETURN n $$) AS c (n agtype) ORDER BY n LIMIT 2",

@@ -27,6 +27,9 @@ const smallGraph = `CREATE (a:A {k: 1, s: 'one'})-[:R {k: 2}]->(b:A:B {k: 2.5, l
 
 var statementSeeds = []string{
 	"MATCH (a:A)-[r:R*0..2]-(b) WHERE a.k < $k OR b:B RETURN a, r, count(*) ORDER BY a.k DESC SKIP 1 LIMIT 3",
+	"MATCH p = CHEAPEST 2 ACYCLIC (a:A) ((x)-[r COST 1]-(y)--() WHERE x <> y){0,2} (m)--+(b) RETURN cost(p), x, m",
+	"MATCH SHORTEST 2 GROUPS (p = (a)--*(b)<--(a) WHERE any(n IN nodes(p) WHERE n:B) AND length(p) < $k) RETURN DISTINCT b",
+	"MATCH p = shortestPath((a)-[r*0..]-(b)), (b)--(c) WHERE NOT c IN nodes(p)[1..-1] AND size(r) <> 2 RETURN count(DISTINCT a)",
 	"MATCH p = allShortestPaths((a:A)-[*]-(b)) RETURN p, [n IN nodes(p) | n {.*, d: COUNT { (n)--() }}]",
 	"MATCH (n) SET n.k = 6 / (size(labels(n)) - 2), n:C REMOVE n:A, n.s",
 	"MATCH (n:A) DELETE n",

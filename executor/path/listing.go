@@ -62,6 +62,9 @@ func (l *listing) list(w way, from, goal datum.Ref, visit func() bool) bool {
 	l.options.Truncate(0)
 	l.beyond.Truncate(0)
 	l.hopeful, l.patience, l.isStopped = 0, leastPatience, false
+	if ctx.Checking { // so that the small graphs of tests reach abandonDeadEnd
+		l.patience = 0
+	}
 	for isNew := true; l.frames.Len() > 0; {
 		f := l.top()
 		if isNew {

@@ -40,13 +40,28 @@ func conjunction(first, second *plan.Expr) *plan.Expr {
 }
 
 // and joins conditions, any of which may be nil.
-func and(conditions ...*plan.Expr) (all *plan.Expr) {
+func and(conditions ...*plan.Expr) *plan.Expr {
+	var conjuncts []*plan.Expr
 	for _, condition := range conditions {
-		if condition != nil {
-			all = conjunction(all, condition)
-		}
+		conjuncts = append(conjuncts, condition.Conjuncts()...)
 	}
-	return all
+	switch len(conjuncts) {
+	case 0:
+		return nil
+	case 1:
+		return conjuncts[0]
+	default:
+		return predicate(plan.And, conjuncts...)
+	}
+}
+
+// addConjunct adds a conjunct to a condition that nothing else shares, in constant time.
+func addConjunct(condition **plan.Expr, conjunct *plan.Expr) {
+	if *condition != nil && (*condition).Op == plan.And {
+		(*condition).Args = append((*condition).Args, conjunct)
+	} else {
+		*condition = and(*condition, conjunct)
+	}
 }
 
 // rebuild copies an expression, and lets change alter each copy after those below it. Subqueries are shared.

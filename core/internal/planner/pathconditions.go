@@ -23,32 +23,35 @@ func (p *placer) placeAll(own *plan.Expr, isWhole bool) {
 	for i := range p.Segments {
 		p.placeInSegment(&p.Segments[i], isWhole)
 	}
-	var rest *plan.Expr
+	var rest []*plan.Expr
 	for _, condition := range splitCondition(own) {
-		rest = and(rest, p.placeBeforeSelection(p.withPaths(condition)))
+		rest = append(rest, p.placeBeforeSelection(p.withPaths(condition)))
 	}
 	for _, condition := range p.Match.Condition.Conjuncts() {
 		switch inlined := p.withPaths(condition); {
 		case !p.readsPath(inlined):
-			rest = and(rest, condition)
+			rest = append(rest, condition)
 		case p.Selector.IsFunction:
 			for _, part := range splitCondition(inlined) {
-				rest = and(rest, p.placeBeforeSelection(part))
+				rest = append(rest, p.placeBeforeSelection(part))
 			}
 		case p.Selector.Keeps == plan.EveryPath:
-			rest = and(rest, p.pruneBy(condition, inlined))
+			rest = append(rest, p.pruneBy(condition, inlined))
 		default:
-			rest = and(rest, condition)
+			rest = append(rest, condition)
 		}
 	}
-	p.Match.Condition = rest
+	p.Match.Condition = and(rest...)
 	p.refuseEndlessWalk()
 }
 
 // withPaths spells out the named paths that a condition reads, which are made only after all else.
 func (p *placer) withPaths(e *plan.Expr) *plan.Expr {
+	reads := usageOf(e).slots
 	for _, path := range p.Paths {
-		e = bind(e, path.Slot, path.Value)
+		if slices.Contains(reads, path.Slot) {
+			e = bind(e, path.Slot, path.Value)
+		}
 	}
 	return e
 }
@@ -94,9 +97,9 @@ func (p *placer) placeInSegment(s *plan.Segment, isWhole bool) {
 		condition = p.withPaths(condition)
 		p.refuseCircular(condition, &s.Hops[0])
 		if at := slices.IndexFunc(s.Hops, func(hop plan.Hop) bool { return isSubset(reads, slotsOfHop(&hop)) }); at >= 0 {
-			s.Hops[at].Condition = and(s.Hops[at].Condition, condition)
+			addConjunct(&s.Hops[at].Condition, condition)
 		} else {
-			s.Condition = and(s.Condition, condition)
+			addConjunct(&s.Condition, condition)
 		}
 	}
 }
@@ -124,19 +127,19 @@ func (p *placer) placeBeforeSelection(condition *plan.Expr) *plan.Expr {
 	}
 	for i := range p.Junctions {
 		if junction := &p.Junctions[i]; isSubset(reads, []plan.Slot{junction.Slot}) {
-			junction.Condition = and(junction.Condition, condition)
+			addConjunct(&junction.Condition, condition)
 			return nil
 		}
 	}
 	for _, s := range p.Segments {
 		if hop := &s.Hops[0]; s.Fixed && isSubset(reads, slotsOfHop(hop)) {
-			hop.Condition = and(hop.Condition, condition)
+			addConjunct(&hop.Condition, condition)
 			return nil
 		}
 	}
 	rest, isDone := p.absorb(condition, func(*plan.Expr) bool { return true })
 	if !isDone {
-		p.PathPattern.Condition = and(p.PathPattern.Condition, condition)
+		addConjunct(&p.PathPattern.Condition, condition)
 	}
 	return rest
 }
@@ -144,14 +147,14 @@ func (p *placer) placeBeforeSelection(condition *plan.Expr) *plan.Expr {
 // pruneBy lets a search that lists every path use a later condition, and returns what is left of that.
 // A test may be moved only if it can neither fail nor depend on the order in which the Match is found.
 func (p *placer) pruneBy(condition, inlined *plan.Expr) *plan.Expr {
-	var rest *plan.Expr
+	var rest []*plan.Expr
 	allDone := true
 	for _, part := range splitCondition(inlined) {
 		left, isDone := p.absorb(part, func(test *plan.Expr) bool { return !p.readsMatch(test) && !mayFailForSomeRow(test) })
-		rest, allDone = and(rest, left), allDone && isDone
+		rest, allDone = append(rest, left), allDone && isDone
 	}
 	if allDone {
-		return rest
+		return and(rest...)
 	}
 	return condition
 }
@@ -205,7 +208,7 @@ func (p *placer) absorb(condition *plan.Expr, mayMove func(*plan.Expr) bool) (re
 			// This lets a path come back through its first vertex, so the condition is still needed.
 			test = predicate(plan.Or, predicate(plan.Equal, p.ref(tested.Slot), p.ref(p.edge.Left)), test)
 		}
-		hop.Condition = and(hop.Condition, test)
+		addConjunct(&hop.Condition, test)
 	}
 	if part.kind == datum.KindVertex && part.isAll() {
 		rest = bind(loop.test, loop.item, p.ref(p.edge.Left))
