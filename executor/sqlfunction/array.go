@@ -57,28 +57,10 @@ func stringToArray(env *function.Env, args []datum.Value) datum.Value {
 // Flatten lists the items of an array that may have several dimensions.
 var Flatten = function.Def{
 	Name: "items", Params: sqltype.TakesAny,
-	Call: func(env *function.Env, args []datum.Value) datum.Value {
-		if !slices.ContainsFunc(args[0].Items(), isList) {
-			return args[0]
-		}
-		var items datum.ListBuilder
-		appendItems(env, &items, args[0])
-		return items.List(env.Mem)
-	},
+	Call: func(env *function.Env, args []datum.Value) datum.Value { return sqltype.Flatten(env, args[0]) },
 }
 
 func isList(v datum.Value) bool { return v.Kind() == datum.KindList }
-
-func appendItems(env *function.Env, items *datum.ListBuilder, array datum.Value) {
-	for _, item := range array.Items() {
-		env.Spend(1)
-		if isList(item) {
-			appendItems(env, items, item)
-		} else {
-			items.Append(env.Mem, item)
-		}
-	}
-}
 
 // dimensions is 0 for what is not an array.
 func dimensions(v datum.Value) int {

@@ -93,6 +93,8 @@ func (c Conversion) text(env *function.Env, v datum.Value) datum.Value {
 	switch {
 	case c.From == Agtype.Type() || v.Kind() == datum.KindBool:
 		out.WriteText(v, env.Graph, env.Mem)
+	case c.From.PaddedTo() > 0:
+		Write(&out, env, pad(env, v, c.From))
 	case c.From.Items == JSONB:
 		Write(&out, env, Conversion{c.From, Text.Type().ArrayType(), Explicit}.array(env, v))
 	default:
@@ -111,7 +113,7 @@ func (c Conversion) fitLength(v datum.Value) datum.Value {
 		}
 		text = text[:end]
 	}
-	if c.To.Kind == Char { // its padding counts for nothing, so it is put on only in a result
+	if c.To.Kind == Char { // see Padding
 		text = strings.TrimRight(text, " ")
 	}
 	return v.Substring(0, len(text))

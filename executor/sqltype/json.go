@@ -54,6 +54,8 @@ func ToJSON(env *function.Env, v datum.Value, from Type) datum.Value {
 			entries[i] = datum.Entry{Key: entry.Key, Value: ToJSON(env, entry.Value, from).AsMember()}
 		}
 		return datum.SortedMap(entries)
+	case kind == datum.KindString && from.PaddedTo() > 0:
+		return pad(env, v, from)
 	case v.IsEntity(), kind == datum.KindPath:
 		return parseJSON(env, JSONText(env, v).Str())
 	case kind == datum.KindFloat:

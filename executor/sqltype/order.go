@@ -27,15 +27,21 @@ func SortKey(t Type) *function.Def {
 		return &jsonKey
 	case t.Items == JSONB:
 		return &jsonArrayKey
+	case t.Items == Interval:
+		return &intervalArrayKey
+	case t.HasDimensions():
+		return &arrayKey
 	default:
 		return EqualityKey(t)
 	}
 }
 
 var (
-	intervalKey  = keyFunction("length", intervalLength)
-	jsonKey      = keyFunction("sortKey", jsonSortKey)
-	jsonArrayKey = keyFunction("sortKeys", func(env *function.Env, v datum.Value) datum.Value { return MapItems(env, v, jsonSortKey) })
+	intervalKey      = keyFunction("length", intervalLength)
+	arrayKey         = keyFunction("sortKey", arraySortKey)
+	intervalArrayKey = keyFunction("sortKey", func(env *function.Env, v datum.Value) datum.Value { return arraySortKey(env, intervalLength(env, v)) })
+	jsonKey          = keyFunction("sortKey", jsonSortKey)
+	jsonArrayKey     = keyFunction("sortKeys", func(env *function.Env, v datum.Value) datum.Value { return MapItems(env, v, jsonSortKey) })
 )
 
 func keyFunction(name string, key func(*function.Env, datum.Value) datum.Value) function.Def {
@@ -53,6 +59,40 @@ func MapItems(env *function.Env, list datum.Value, f func(*function.Env, datum.V
 		items[i] = item
 	}
 	return datum.List(items)
+}
+
+// Flatten lists the items of an array that may have several dimensions.
+func Flatten(env *function.Env, array datum.Value) datum.Value {
+	if !slices.ContainsFunc(array.Items(), func(item datum.Value) bool { return item.Kind() == datum.KindList }) {
+		return array
+	}
+	var items datum.ListBuilder
+	appendItems(env, &items, array)
+	return items.List(env.Mem)
+}
+
+func appendItems(env *function.Env, items *datum.ListBuilder, array datum.Value) {
+	for _, item := range array.Items() {
+		env.Spend(1)
+		if item.Kind() == datum.KindList {
+			appendItems(env, items, item)
+		} else {
+			items.Append(env.Mem, item)
+		}
+	}
+}
+
+// arraySortKey orders arrays by their items whatever the shape, then by the number of dimensions, then by their lengths.
+func arraySortKey(env *function.Env, array datum.Value) datum.Value {
+	dimensions := 0
+	for v := array; v.Kind() == datum.KindList && v.Len() > 0; v = v.Items()[0] {
+		dimensions++
+	}
+	key := append(datum.NewItems(env.Mem, 2+dimensions)[:0], Flatten(env, array), datum.Int(int64(dimensions)))
+	for v := array; len(key) < 2+dimensions; v = v.Items()[0] {
+		key = append(key, datum.Int(int64(v.Len())))
+	}
+	return datum.List(key)
 }
 
 // inSeconds counts 30 days to a month and 24 hours to a day, as PostgreSQL does to compare intervals.
@@ -81,6 +121,22 @@ func OrderByLength(a, b datum.Value) int {
 		return slices.CompareFunc(a.Items(), b.Items(), OrderByLength)
 	default:
 		return datum.Order(a, b)
+	}
+}
+
+// HashByLength is the datum.Hash that goes with OrderByLength.
+func HashByLength(v datum.Value) (hash uint32) {
+	switch v.Kind() {
+	case datum.KindDuration:
+		length := inSeconds(v.Duration())
+		return datum.HashInt(length.Seconds*1e9 + length.Nanos)
+	case datum.KindList:
+		for _, item := range v.Items() {
+			hash = 31*hash + HashByLength(item)
+		}
+		return hash
+	default:
+		return datum.Hash(v)
 	}
 }
 

@@ -43,7 +43,7 @@ const (
 type Type struct {
 	Kind Kind
 	// Size is the most characters of a text or digits of a numeric, or 0 for any number.
-	// It is 1 for a time or a timestamp that has a Scale.
+	// It is 1 for a time or a timestamp that has a Scale. An array of char(n) has its items' Size.
 	Size  int32
 	Scale int32 // the digits after the point, if there is a Size
 	// Items is set for an Agtype that is an array.
@@ -124,7 +124,17 @@ func (k Kind) IsMoment() bool { return k >= Date && k <= TimestampTZ }
 func (t Type) Unsized() Type { return Type{Kind: t.Kind, Items: t.Items} }
 
 // ArrayType is that of an array of t. An array's type does not say how many dimensions it has.
-func (t Type) ArrayType() Type { return Type{Kind: Agtype, Items: cmp.Or(t.Items, t.Kind, Agtype)} }
+func (t Type) ArrayType() Type {
+	return Type{Kind: Agtype, Size: t.PaddedTo(), Items: cmp.Or(t.Items, t.Kind, Agtype)}
+}
+
+// PaddedTo is the n of a char(n) or of an array of them, and otherwise 0.
+func (t Type) PaddedTo() int32 {
+	if t.Kind == Char || t.Items == Char {
+		return t.Size
+	}
+	return 0
+}
 
 // IsArray reports whether t is the type of an array.
 func (t Type) IsArray() bool { return t.Items != Unknown }
@@ -136,12 +146,17 @@ func (t Type) IsDynamic() bool { return t.Kind >= JSONB && !t.IsArray() }
 func (t Type) HasDimensions() bool { return !t.ItemType().IsDynamic() }
 
 // ItemType is that of the items of an array, or of any agtype.
-func (t Type) ItemType() Type { return cmp.Or(t.Items, Agtype).Type() }
+func (t Type) ItemType() Type {
+	if t.Items == Char {
+		return Type{Kind: Char, Size: t.Size}
+	}
+	return cmp.Or(t.Items, Agtype).Type()
+}
 
 func (t Type) String() string {
 	switch {
 	case t.IsArray():
-		return t.Items.Type().String() + "[]"
+		return t.ItemType().String() + "[]"
 	case t.Size == 0 && t.Kind == Char:
 		return "bpchar" // a bare "character" has room for one
 	case t.Size == 0:

@@ -70,9 +70,17 @@ type ElementProperty struct {
 type End struct {
 	Vertices            *ElementTable
 	Columns, Referenced []string
+	// Equalities has one for each column.
+	Equalities []*Equality
 
 	keys   []Key
 	finder *finder
+}
+
+// Equality says which values of a key are equal. Nil goes by datum.Same.
+type Equality struct {
+	Hash  func(v datum.Value) uint32
+	Order func(a, b datum.Value) int
 }
 
 // NewPropertyGraph makes a graph that shows the rows of tables. It takes no memory until it is refreshed.
@@ -83,7 +91,7 @@ func NewPropertyGraph(parent *ctx.Context, name string, tables *Graph, joinIndex
 		e.selector = tables.Select(datum.KindVertex, []string{e.Table})
 		for side := 0; e.Kind == datum.KindEdge && side < len(e.Ends); side++ {
 			end := &e.Ends[side]
-			end.keys, end.finder = make([]Key, len(end.Columns)), end.Vertices.finderBy(end.Referenced)
+			end.keys, end.finder = make([]Key, len(end.Columns)), end.Vertices.finderBy(end.Referenced, end.Equalities)
 		}
 	}
 	g.joinIndex = joinIndex

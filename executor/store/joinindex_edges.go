@@ -73,10 +73,10 @@ func (l *linker) search(side Side, i int) search {
 func (l *linker) findEnds(side Side, rows []datum.Value) {
 	end, hashes, found := &l.element.Ends[side], l.hashes[side][:len(rows)], l.found[side][:len(rows)]
 	clear(hashes)
-	for _, key := range end.keys {
+	for k, key := range end.keys {
 		l.tables.ReadProperty(rows, key, l.column[:])
 		for i := range hashes {
-			hashes[i] = mixHash(hashes[i], l.column[i])
+			hashes[i] = end.Equalities[k].mixHash(hashes[i], l.column[i])
 		}
 	}
 	for i, hash := range hashes {

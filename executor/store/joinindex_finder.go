@@ -10,8 +10,9 @@ import (
 // finder hashes the vertices of an element table by the columns that edges refer to.
 // It holds no copy of a value.
 type finder struct {
-	columns []string
-	keys    []Key
+	columns    []string
+	keys       []Key
+	equalities []*Equality
 	chains
 }
 
@@ -25,27 +26,41 @@ type chains struct {
 	hasTwins bool
 }
 
-func (e *ElementTable) finderBy(columns []string) *finder {
+func (e *ElementTable) finderBy(columns []string, equalities []*Equality) *finder {
 	for _, f := range e.finders {
 		if slices.Equal(f.columns, columns) {
 			return f
 		}
 	}
-	e.finders = append(e.finders, &finder{columns: columns, keys: make([]Key, len(columns))})
+	e.finders = append(e.finders, &finder{columns: columns, keys: make([]Key, len(columns)), equalities: equalities})
 	return e.finders[len(e.finders)-1]
 }
 
 // mixHash adds a value to the hash of a key, which is NoRef once one is null.
-func mixHash(hash datum.Ref, value datum.Value) datum.Ref {
+func (e *Equality) mixHash(hash datum.Ref, value datum.Value) datum.Ref {
 	if hash == NoRef || value.IsNull() {
 		return NoRef
 	}
-	return (hash*0x9E3779B1 + datum.Ref(datum.Hash(value))) &^ (1 << 31)
+	var own uint32
+	if e == nil {
+		own = datum.Hash(value)
+	} else {
+		own = e.Hash(value)
+	}
+	return (hash*0x9E3779B1 + datum.Ref(own)) &^ (1 << 31)
 }
 
-func (j *JoinIndex) hashOf(row datum.Ref, keys []Key) (hash datum.Ref) {
-	for _, key := range keys {
-		hash = mixHash(hash, j.tables.PropertyAt(row, key))
+// holds compares two values that are not null.
+func (e *Equality) holds(a, b datum.Value) bool {
+	if e == nil {
+		return datum.Same(a, b)
+	}
+	return e.Order(a, b) == 0
+}
+
+func (j *JoinIndex) hashOf(row datum.Ref, f *finder) (hash datum.Ref) {
+	for i, key := range f.keys {
+		hash = f.equalities[i].mixHash(hash, j.tables.PropertyAt(row, key))
 	}
 	return hash
 }
@@ -115,7 +130,7 @@ func (j *JoinIndex) nextMatch(s *search, after datum.Ref) datum.Ref {
 
 func (j *JoinIndex) matches(s *search, row datum.Ref) bool {
 	for i, key := range s.keys {
-		if datum.Total.Equal(j.tables.PropertyAt(s.row, key), j.tables.PropertyAt(row, s.finder.keys[i])) != datum.True {
+		if !s.finder.equalities[i].holds(j.tables.PropertyAt(s.row, key), j.tables.PropertyAt(row, s.finder.keys[i])) {
 			return false
 		}
 	}

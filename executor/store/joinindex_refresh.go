@@ -203,7 +203,7 @@ func (r *refresher) addVertex(e *ElementTable, row datum.Value) {
 	vertex := r.txn.CreateVertex(e.class).Ref()
 	r.adopt(e, vertex, row, e.idOf(row))
 	for _, f := range e.finders {
-		if s := (search{f, f.keys, row.Ref(), r.hashOf(row.Ref(), f.keys)}); s.hash != NoRef {
+		if s := (search{f, f.keys, row.Ref(), r.hashOf(row.Ref(), f)}); s.hash != NoRef {
 			f.hasTwins = f.hasTwins || r.nextMatch(&s, NoRef) != NoRef
 			f.add(r.graph.mem, vertex, s.hash)
 		}
@@ -264,7 +264,7 @@ func (r *refresher) requeueEdgesTo(vertices *ElementTable, row datum.Ref) {
 		}
 	}
 	for _, f := range vertices.finders {
-		s := search{f, f.keys, row, r.hashOf(row, f.keys)}
+		s := search{f, f.keys, row, r.hashOf(row, f)}
 		for twin := r.nextMatch(&s, NoRef); twin != NoRef; twin = r.nextMatch(&s, twin) {
 			r.requeueEdgesOf(twin)
 			r.spend(1)

@@ -32,7 +32,7 @@ func newIndexedTables(t *testing.T, seed uint64, keys int) *indexedTables {
 	}
 	node, parent, link := table("node", "node", datum.KindVertex), table("parent", "node", datum.KindEdge), table("link", "link", datum.KindEdge)
 	end := func(column string) store.End {
-		return store.End{Vertices: node, Columns: []string{column}, Referenced: []string{"a"}}
+		return store.End{Vertices: node, Columns: []string{column}, Referenced: []string{"a"}, Equalities: []*store.Equality{nil}}
 	}
 	parent.Ends, link.Ends = [2]store.End{end("a"), end("b")}, [2]store.End{end("a"), end("b")}
 	v.propertyGraph = store.NewPropertyGraph(v.graphs, "view", v.graph, &store.JoinIndex{Elements: []*store.ElementTable{node, parent, link}})

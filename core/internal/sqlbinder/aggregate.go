@@ -77,7 +77,9 @@ func (b *binder) aggregate(written *sqlast.Call) typed {
 	case name == "count" && (written.Star || len(args) == 1):
 		return fold(function.Lookup(name), bigint, args...)
 	case (name == "min" || name == "max") && len(args) == 1:
-		return b.extreme(args, args[0].of.Unsized(), func(t sqltype.Type, args ...typed) typed { return fold(function.Lookup(name), t, args...) })
+		t := args[0].of.Unsized()
+		t.Size = args[0].of.PaddedTo()
+		return b.extreme(args, t, func(t sqltype.Type, args ...typed) typed { return fold(function.Lookup(name), t, args...) })
 	case (name == "sum" || name == "avg") && len(args) == 1 && args[0].of.IsDynamic(): // Cypher's keep integers exact
 		args[0] = b.cast(args[0], agtype, sqltype.Implicit)
 		total := fold(function.Lookup(name), agtype, args[0].copy())

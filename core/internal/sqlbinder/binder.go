@@ -15,7 +15,6 @@ import (
 	"github.com/ebbgraph/ebb/executor/function"
 	"github.com/ebbgraph/ebb/executor/hostio"
 	"github.com/ebbgraph/ebb/executor/plan"
-	"github.com/ebbgraph/ebb/executor/sqltype"
 )
 
 // Environment is what a statement's names may refer to.
@@ -101,9 +100,7 @@ type binder struct {
 // returns makes the statement give some columns.
 func (b *binder) returns(columns relation) {
 	for i, c := range columns {
-		if c.of.Kind == sqltype.Char && c.of.Size > 0 { // it is kept without its padding
-			columns[i].typed = b.builtIn("rpad", c.typed, b.literal(int64(c.of.Size), c.Offset))
-		}
+		columns[i].typed = padded(c.typed)
 	}
 	for _, c := range b.computed(columns) {
 		b.statement.Columns = append(b.statement.Columns, plan.Column{Name: c.name, Slot: c.Slot, IsJSON: c.of == jsonb})

@@ -87,3 +87,19 @@ func (b *binder) unify(user string, values []typed) sqltype.Type {
 	}
 	return t
 }
+
+// padded gives a char(n), or an array of them, the padding that it is kept without.
+func padded(e typed) typed {
+	def := sqltype.Padding(e.of)
+	switch {
+	case def == nil:
+		return e
+	case e.of.IsArray():
+		return call(def, text.ArrayType(), e.Offset, e)
+	default:
+		return call(def, text, e.Offset, e)
+	}
+}
+
+// seesPadding lists the operators and functions that PostgreSQL defines for a char(n) with its padding.
+var seesPadding = []string{"~~", "~~*", "~", "~*", "!~", "!~*", "octet_length", "array_to_string"}

@@ -105,6 +105,9 @@ func (b *binder) resolve(name string, offset int, args []typed) (*sqlfunction.Ov
 	case def.Missing:
 		panic(unsupported(offset, "function %s(%s) is not supported", name, strings.Join(names, ", ")))
 	}
+	if slices.Contains(seesPadding, name) {
+		args[0] = padded(args[0])
+	}
 	for i, arg := range args {
 		switch t := def.Takes[min(i, len(def.Takes)-1)]; {
 		case t.Kind == sqltype.Unknown, t == agtype && arg.of.Items == sqltype.JSONB:

@@ -76,7 +76,9 @@ func (d *definition) elementTable(written *sqlast.ElementTable, kind datum.Kind)
 		}
 	}
 	for side := 0; kind == datum.KindEdge && side < len(e.Ends); side++ {
-		e.Ends[side] = d.end(table, &written.Ends[side])
+		end := d.end(table, &written.Ends[side])
+		end.Equalities = equalities(d.Catalog.Table(end.Vertices.Table), end.Referenced)
+		e.Ends[side] = end
 	}
 	d.JoinIndex.Elements = append(d.JoinIndex.Elements, e)
 	for i := range written.Labels {
@@ -120,6 +122,16 @@ func (d *definition) end(table *catalog.Table, written *sqlast.EdgeEnd) store.En
 		}
 	}
 	return end
+}
+
+func equalities(table *catalog.Table, columns []string) []*store.Equality {
+	each := make([]*store.Equality, len(columns))
+	for i, name := range columns {
+		if sqltype.EqualityKey(table.Column(name).Type) != nil {
+			each[i] = &store.Equality{Hash: sqltype.HashByLength, Order: sqltype.OrderByLength}
+		}
+	}
+	return each
 }
 
 // propertiesOf spells out a label's properties.

@@ -48,7 +48,7 @@ func buildJSONArray(offset int, args []typed) typed {
 func (b *binder) keysAndValues(args []typed) []typed {
 	for i, arg := range args {
 		if i%2 == 0 {
-			args[i] = b.cast(arg, text, sqltype.Implicit)
+			args[i] = b.cast(padded(arg), text, sqltype.Implicit)
 		} else {
 			args[i] = toJSON(arg)
 		}
@@ -56,7 +56,7 @@ func (b *binder) keysAndValues(args []typed) []typed {
 	return args
 }
 
-// printable makes text of a jsonb, for a function such as concat that prints each value by its kind alone.
+// printable makes text of a jsonb and pads a char(n), for a function such as concat that prints each value by its kind alone.
 func (b *binder) printable(e typed) typed {
 	switch {
 	case e.of == jsonb:
@@ -64,6 +64,6 @@ func (b *binder) printable(e typed) typed {
 	case e.of.Items == sqltype.JSONB:
 		return b.cast(e, text.ArrayType(), sqltype.Explicit)
 	default:
-		return e
+		return padded(e)
 	}
 }

@@ -120,7 +120,9 @@ func (b *binder) binary(op string, offset int, left, right typed) typed {
 	case op == sqlast.Like:
 		// A plain prefix is what an index can find.
 		pattern, _ := right.Literal.(string)
-		if prefix, isPrefix := strings.CutSuffix(pattern, "%"); isPrefix && left.of.Kind.IsText() && !strings.ContainsAny(prefix, `%_\`) {
+		prefix, isPrefix := strings.CutSuffix(pattern, "%")
+		reachesPadding := left.of.Kind == sqltype.Char && strings.HasSuffix(prefix, " ")
+		if isPrefix && left.of.Kind.IsText() && !strings.ContainsAny(prefix, `%_\`) && !reachesPadding {
 			return node(plan.StartsWith, boolean, offset, left, b.literal(prefix, right.Offset))
 		}
 	}

@@ -90,3 +90,26 @@ SELECT timestamp '2011-12-30 12:00' AT TIME ZONE 'Pacific/Apia', timestamp '2024
 SELECT z, timestamp '2024-07-01' AT TIME ZONE z, timestamptz '2024-01-01 00:00Z' AT TIME ZONE z FROM unnest(string_to_array('UTC UT GMT Z ZULU WET CET MET BST WAT CEST MEST EET SAST EEST EAT HKT AWST JST KST ACST AEST ACDT AEDT NZST NZDT NDT ADT NST AST EDT EST CDT CST MDT MST PDT PST AKDT AKST HST cet utc +02:00 -3 UTC+3 GMT-5:30 5 Etc/GMT+5 EST5EDT', ' ')) z
 SELECT timestamptz '2024-07-01 10:00 CET', timestamptz '2024-07-01 10:00 pst', timestamptz '2024-07-01 10:00+02', timestamptz '2024-07-01 10:00 UTC+3', timestamptz '2024-07-01T10:00Z', timestamp '2024-07-01 10:00+02', date '2024-05-01 00:00+02'
 SELECT timestamp '2024-07-01' AT TIME ZONE 'Nowhere/Land' -- in other words
+
+-- Arrays are ordered by their items, and only then by their shapes.
+SELECT ARRAY[[1, 2]] < ARRAY[3], ARRAY[3] < ARRAY[[1, 2]], ARRAY[1, 2] < ARRAY[[1, 2]], ARRAY[[1, 2]] <= ARRAY[1, 2], ARRAY[[1, 2]] = ARRAY[1, 2]
+SELECT ARRAY[[1, 2], [9, 9]] > ARRAY[[1, 2, 3]], ARRAY[[1], [2]] > ARRAY[[1, 2]], ARRAY[[1, NULL]] > ARRAY[1, 5, 6], '{}'::int[] < ARRAY[[0]]
+SELECT ARRAY[[interval '1 day']] > ARRAY[interval '24 hours'], ARRAY[[interval '1 day']] < ARRAY[interval '25 hours'], (1, ARRAY[[1]]) < (1, ARRAY[2])
+CREATE TABLE shaped (id integer, a integer[])
+CREATE INDEX ON shaped (a)
+INSERT INTO shaped VALUES (1, ARRAY[[1, 2], [3, 4]]), (2, ARRAY[1, 2, 3, 4]), (3, ARRAY[[1, 2, 3, 4]]), (4, ARRAY[[[1, 2]]]), (5, ARRAY[2]), (6, '{}'), (7, NULL), (8, ARRAY[[1], [2], [3], [4]]), (9, ARRAY[[7]])
+SELECT id FROM shaped ORDER BY a
+SELECT id FROM shaped WHERE a > ARRAY[1, 2, 3, 4]
+SELECT min(a)::text, max(a)::text, string_agg(id::text, '' ORDER BY a DESC), greatest(ARRAY[[7]], ARRAY[2])::text, least(ARRAY[[1]], ARRAY[2])::text FROM shaped
+
+-- A char(n) shows its padding wherever it is printed or matched.
+CREATE TABLE padded (c char(4), a char(3)[])
+INSERT INTO padded VALUES ('é', ARRAY['x', NULL]), ('abcd', ARRAY[['y'], ['z']]), ('', '{}'), (NULL, NULL)
+INSERT INTO padded (a) VALUES (ARRAY['long'])
+SELECT to_jsonb(c)::text, to_jsonb(a)::text, to_jsonb(ARRAY[c])::text, to_jsonb(c::text)::text, to_jsonb(a[1])::text FROM padded
+SELECT jsonb_build_array(c)::text, jsonb_build_object(c, c)::text FROM padded WHERE c IS NOT NULL
+SELECT jsonb_agg(c ORDER BY c)::text, jsonb_object_agg(c, a)::text, array_agg(c ORDER BY c)::text, to_jsonb(max(c))::text, min(c), string_agg(c, ',' ORDER BY c) FROM padded WHERE c < 'b'
+SELECT concat(c, '|'), concat_ws('|', c, a), c || '|', length(c), octet_length(c), a::text, array_to_string(a, '|'), upper(c) FROM padded
+SELECT c LIKE 'é', c LIKE 'é%', c LIKE 'é %', c ILIKE 'É___', c NOT LIKE '% ', c ~ ' $', c !~ ' $', c ~* 'É ', c !~* 'É ', c SIMILAR TO 'é +', regexp_like(c, ' ') FROM padded
+SELECT c = ANY (ARRAY[c]), 'x' = ANY (a), a @> ARRAY['x']::char(3)[], c IN ('é', 'abcd '), ARRAY[c] < a FROM padded
+SELECT unnest(a) FROM padded
