@@ -26,6 +26,8 @@ type Manager struct {
 	statements map[int64]*statement
 	// replying is the one that the present reply is about, or nil.
 	replying *statement
+	// spare is a zeroed one, or nil. Allocating one would be much of a short statement's cost.
+	spare *statement
 	// isOpen is false until the first connection has loaded the database's file.
 	isOpen bool
 	ready  []int64
@@ -146,8 +148,12 @@ func (m *Manager) AfterReply() {
 	}
 	m.replying = nil
 	s.afterStep()
-	if s.ended {
-		delete(m.statements, s.ticket.Statement)
+	if !s.ended {
+		return
+	}
+	delete(m.statements, s.ticket.Statement)
+	if !s.lendsTicket() {
+		*s, m.spare = statement{}, s
 	}
 }
 

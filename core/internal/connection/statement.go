@@ -76,12 +76,20 @@ func (c *Connection) newStatement(request *wire.Request, body func(*statement)) 
 	if c.manager.statements[request.Statement] != nil {
 		panic(database.ProtocolError("Busy", "a statement is still running: step it to its end, or cancel it"))
 	}
-	return &statement{
-		conn: c, ticket: database.Ticket{Statement: request.Statement, Connection: c.number, Owner: request.Transaction}, body: body,
-		text: request.Text, params: request.Params, namesGraphs: request.NameGraphs, refuseBlock: request.RefuseBlock,
-		output: newOutput(request.Cells), sampler: sampler{inspectFrom: request.InspectFrom},
+	s := c.manager.spare
+	if s == nil {
+		s = new(statement)
 	}
+	c.manager.spare = nil
+	s.conn, s.body, s.output = c, body, newOutput(request.Cells)
+	s.ticket = database.Ticket{Statement: request.Statement, Connection: c.number, Owner: request.Transaction}
+	s.text, s.params, s.namesGraphs, s.refuseBlock = request.Text, request.Params, request.NameGraphs, request.RefuseBlock
+	s.sampler.inspectFrom = request.InspectFrom
+	return s
 }
+
+// lendsTicket reports whether it is a BEGIN whose transaction is open.
+func (s *statement) lendsTicket() bool { return s.conn.open != nil && s.conn.open.ticket == &s.ticket }
 
 func (s *statement) context() *command.Context { return &s.worker.context }
 
@@ -129,7 +137,7 @@ func (s *statement) live() {
 }
 
 func (s *statement) end() {
-	if s.conn.open == nil || s.conn.open.ticket != &s.ticket {
+	if !s.lendsTicket() {
 		s.conn.db.Lock.Release(&s.ticket)
 	}
 	s.ended, s.isWaiting = true, false
@@ -207,7 +215,7 @@ func (s *statement) ChangeCatalog(edit func(next *database.Catalog)) {
 // Join implements command.Statement.
 func (s *statement) Join(graph *store.Graph) (*store.Txn, *write.Queue) {
 	part := s.txn.join(graph)
-	return part.Txn, &part.deferred
+	return &part.Txn, &part.deferred
 }
 
 // Describe implements command.Statement.

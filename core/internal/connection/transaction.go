@@ -29,6 +29,8 @@ type transaction struct {
 	readOnly bool
 
 	graphs []*graphTransaction
+	// spare is a part that has ended, or nil. Allocating one would be much of a short statement's cost.
+	spare *graphTransaction
 	// levels is the transaction itself, then each savepoint, then that of a statement that may change something.
 	levels []level
 	// madeOrDropped has the graphs and the indexed rules that some of its catalogs have had and others not.
@@ -40,7 +42,7 @@ type transaction struct {
 
 // graphTransaction is a transaction's part in one graph.
 type graphTransaction struct {
-	*store.Txn
+	store.Txn
 	deferred write.Queue
 }
 
@@ -75,8 +77,12 @@ func (t *transaction) join(graph *store.Graph) *graphTransaction {
 			return g
 		}
 	}
-	g := &graphTransaction{graph.Begin(t.mem, t.space), write.Queue{Parent: t.mem}}
-	t.graphs = append(t.graphs, g)
+	g := t.spare
+	if g == nil {
+		g = new(graphTransaction)
+	}
+	*g = graphTransaction{*graph.Begin(t.mem, t.space), write.Queue{Parent: t.mem}}
+	t.graphs, t.spare = append(t.graphs, g), nil
 	return g
 }
 
@@ -84,7 +90,7 @@ func (t *transaction) join(graph *store.Graph) *graphTransaction {
 func (t *transaction) writers() (writers []*store.Txn) {
 	for _, g := range t.graphs {
 		if g.HasWritten() {
-			writers = append(writers, g.Txn)
+			writers = append(writers, &g.Txn)
 		}
 	}
 	return writers
@@ -217,10 +223,14 @@ func (t *transaction) end(commit bool, spend func(units int)) {
 	for _, g := range t.graphs {
 		g.deferred.Close()
 		g.Spend = spend
+		var indexes []*store.Index
+		if t.holdsWriteLock {
+			indexes = t.catalog.Indexes(g.Graph())
+		}
 		if commit {
-			g.Commit(t.catalog.Indexes(g.Graph()))
+			g.Commit(indexes)
 		} else {
-			g.Rollback(t.catalog.Indexes(g.Graph()))
+			g.Rollback(indexes)
 		}
 		if g.Renumbered {
 			db.Renumberings++
@@ -243,8 +253,11 @@ func (t *transaction) finish() {
 		t.conn.open = nil
 	}
 	t.space.Close()
+	if len(t.graphs) > 0 {
+		t.spare = t.graphs[0]
+	}
 	clear(t.graphs)
-	*t = transaction{conn: t.conn, mem: t.mem, space: t.space, graphs: t.graphs[:0], levels: t.levels[:0]}
+	*t = transaction{conn: t.conn, mem: t.mem, space: t.space, spare: t.spare, graphs: t.graphs[:0], levels: t.levels[:0]}
 }
 
 // affected is wire.Reply's Affected, for the running statement.

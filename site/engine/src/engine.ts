@@ -22,15 +22,19 @@ export class Engine {
   async run(request: Request): Promise<Slice> {
     try {
       const slice = await this.transport.run(request);
-      for (const number of slice.reply.ready ?? []) {
-        this.granted.add(number);
-        this.onReady.get(number)?.();
-      }
-      if (request.statement && !slice.reply.waiting) this.granted.delete(request.statement);
+      if (slice.reply.ready) this.#wake(slice.reply.ready);
+      if (this.granted.size > 0 && !slice.reply.waiting) this.granted.delete(request.statement ?? 0);
       return slice;
     } catch (error) {
       this.lost = error;
       throw error;
+    }
+  }
+
+  #wake(ready: number[]): void {
+    for (const number of ready) {
+      this.granted.add(number);
+      this.onReady.get(number)?.();
     }
   }
 }

@@ -19,6 +19,13 @@ export class Queue {
   #blocked = 0;
   #streams = 0;
 
+  /** Takes the turn if nobody has it or waits for it, and says whether it did. */
+  tryEnter(): boolean {
+    if (this.#taken || this.#blocked > 0) return false;
+    this.#taken = true;
+    return true;
+  }
+
   /** Calls `admit`, now or later. The turn then lasts until `leave` or `block`. */
   enter(admit: () => void): Waiter {
     const waiter = this.#arriving.push(admit);

@@ -88,7 +88,11 @@ export class Task implements Stoppable {
   async advance(pace: Partial<Request>): Promise<Slice> {
     this.#isAdvancing = true;
     try {
-      if (this.#opening) await this.#takeTurn("enter");
+      if (this.#opening) {
+        this.#hasTurn = this.#queue.tryEnter();
+        // Even with the turn it waits a moment, so that its caller can still abort it.
+        await (this.#hasTurn || this.#takeTurn("enter"));
+      }
       for (let polls = 0; ; polls++) {
         this.#refusal ??= this.#session.refusal;
         if (this.#refusal) return await this.#cancel(this.#refusal);
