@@ -21,7 +21,7 @@ const (
 
 var endless = map[string]string{
 	"a cartesian product": "MATCH (a), (b), (c), (d), (e), (f), (g), (h) RETURN count(*)",
-	"a path search":       "MATCH p = (:V {id: 0})-[*]->() WHERE length(p) < 0 RETURN p",
+	"a path search":       "MATCH p = (:V {id: 0})-[*]->() WHERE length(p) % 2 = 2 RETURN p",
 	"a sort":              "UNWIND range(1, 1000000000000) AS i RETURN i ORDER BY i * 7919 % 1000003",
 	"reduce":              "WITH range(1, 10000) AS l RETURN reduce(a = 0, i IN l | reduce(b = 0, j IN l | reduce(c = 0, k IN l | k)))",
 }

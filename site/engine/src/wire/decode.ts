@@ -17,8 +17,13 @@ const utf8 = new TextDecoder("utf-8", { ignoreBOM: true });
 /** Below this length a loop over ASCII beats a call of TextDecoder. */
 const SHORT_STRING = 13;
 
-/** Replies and rows repeat a few keys, which are found here by a hash of their bytes. All are ASCII. */
-const knownKeys = new Array<string>(512).fill("");
+interface KnownKey {
+  text: string;
+  bytes: Uint8Array;
+}
+
+/** Replies and rows repeat a few keys, which are found here by a hash of their bytes. */
+const knownKeys = new Array<KnownKey>(512).fill({ text: "", bytes: new Uint8Array() });
 
 /** A view of each message would cost more than copying its floats here. */
 const floatBytes = new Uint8Array(8);
@@ -86,7 +91,7 @@ class Reader {
   }
 
   value(): unknown {
-    const tag = this.#unsigned(1);
+    const tag = this.#bytes[this.#take(1)] as number;
     if (tag < 0x80) return tag;
     if (tag < 0x90) return this.#map(tag - 0x80);
     if (tag < 0xa0) return this.list(tag - 0x90);
@@ -172,23 +177,22 @@ class Reader {
     const length = (bytes[this.#offset] ?? 0) - 0xa0;
     if (length < 1 || length > 31 || start + length > bytes.length) return this.value() as string;
     let hash = length;
-    let bits = 0;
-    for (let i = start; i < start + length; i++) {
+    for (let i = start + length - 1; i >= start; i -= length < 8 ? 1 : 3)
       hash = (hash * 31 + (bytes[i] as number)) | 0;
-      bits |= bytes[i] as number;
-    }
-    if (bits >= 0x80) return this.value() as string;
     const slot = hash & (knownKeys.length - 1);
-    const known = knownKeys[slot] as string;
-    let same = 0;
-    while (same < known.length && known.charCodeAt(same) === bytes[start + same]) same++;
-    if (same === length && known.length === length) {
-      this.#offset = start + length;
-      return known;
+    const known = knownKeys[slot] as KnownKey;
+    const spelling = known.bytes;
+    if (spelling.length === length) {
+      let same = 0;
+      while (same < length && spelling[same] === bytes[start + same]) same++;
+      if (same === length) {
+        this.#offset = start + length;
+        return known.text;
+      }
     }
-    const key = this.value() as string;
-    knownKeys[slot] = key;
-    return key;
+    const text = this.value() as string;
+    knownKeys[slot] = { text, bytes: bytes.slice(start, start + length) };
+    return text;
   }
 
   #string(length: number): string {
