@@ -42,7 +42,7 @@ var statements = []statement{
 	{name: "hash join", text: "MATCH (a:V), (b:V) WHERE a.name + '0' = b.name + '' RETURN a.id, b.id"},
 	{name: "nested loop", text: "UNWIND [1, 2] AS i MATCH (v:V) WHERE v.k % 7 > 0 RETURN i, count(v.name)", fits: true},
 	{name: "paths", text: "MATCH p = (:Hub)-[*1..4]->(v) RETURN [x IN nodes(p) | x.id] AS ids ORDER BY v.k, ids"},
-	{name: "cheapest paths", text: "MATCH p = CHEAPEST 3 (v:V {id: 1})-[COST 2]-{1,4}(:V {id: 5}) RETURN cost(p)", fits: true},
+	{name: "cheapest paths", text: "MATCH p = CHEAPEST 3 (v:V {id: 10})-[COST 2]-{1,4}(:V {id: 5}) RETURN cost(p)", fits: true},
 	{name: "reachability", text: "MATCH (v:V)-[*..3]-(w) WHERE v.id < 8 RETURN count(DISTINCT w)", fits: true},
 	{name: "shortest paths", text: "MATCH (v:V) WHERE v.id < 8 MATCH p = allShortestPaths((v)-[*]-(:V {id: 5})) RETURN v.id, length(p)", fits: true},
 	{name: "OPTIONAL MATCH", text: "MATCH (v:V) OPTIONAL MATCH (v)<-[:SPOKE]-(h) RETURN v.name, h.id ORDER BY h.id, v.k"},
