@@ -4,12 +4,14 @@ PREFIX ?= $(HOME)/.local
 INSTALLED := $(DESTDIR)$(PREFIX)
 
 LINT_VERSION := v2.15.0
-LINT := bin/golangci-lint-$(LINT_VERSION)
-WASM_ENV := GOOS=wasip1 GOARCH=wasm
+LINT := bin/golangci-lint-$(LINT_VERSION)-go1.27
+# The module and the Worker are compiled by the one Go whose output wasm/relink knows, with SIMD. wasm/build names the same.
+MODULE_GO := GOTOOLCHAIN=go1.27.3 GOEXPERIMENT=simd,nojsonv2
+WASM_ENV := $(MODULE_GO) GOOS=wasip1 GOARCH=wasm
 # -w drops the debug data. -s would also drop the function names, which wasm/relink needs.
 # RELINK_FLAGS=-debug keeps them for a profiler, and lines for tracebacks.
 BUILD_FLAGS := -trimpath -buildvcs=false -ldflags=-w
-WORKER_ENV := GOOS=js GOARCH=wasm
+WORKER_ENV := $(MODULE_GO) GOOS=js GOARCH=wasm
 # Tools and tests compile as the command does, so that they all share Go's cache. The linter does the vetting.
 GO_RUN := CGO_ENABLED=0 go run -trimpath -buildvcs=false
 GO_TEST := CGO_ENABLED=0 go test -trimpath -buildvcs=false -vet=off -timeout=2h
@@ -65,7 +67,7 @@ dist: build package
 GO_SUITES := -skip '^TestTCK$$'
 # The passes that repeat the suites keep to the reduced sizes, and use the module only under test-full.
 REPEAT_ENV = EBB_TEST_FULL= EBB_TEST_ENGINE=$(if $(EBB_TEST_FULL),wasm,native)
-HOST_SUITES = $(if $(EBB_TEST_FULL),^$$,/host|/tests/cli|/tests/outside|/wasm)
+HOST_SUITES = $(if $(EBB_TEST_FULL),^$$,/host|/tests/cli|/tests/kernel|/tests/outside|/wasm)
 
 test: test-go test-checking test-spilling test-race test-site test-postgres test-worker test-install test-docs test-conformance
 
@@ -139,8 +141,9 @@ lint: $(LINT) $(NODE_MODULES) module
 	$(WORKER_ENV) $(LINT) run --tests=false ./wasm/worker
 	cd site && npm run lint
 
+# Built by an older Go, the linter could not read the standard library that the module is compiled with.
 $(LINT):
-	GOBIN="$(CURDIR)/bin" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINT_VERSION)
+	$(firstword $(MODULE_GO)) GOBIN="$(CURDIR)/bin" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINT_VERSION)
 	mv bin/golangci-lint $@
 
 bench: build $(BENCH_MODULES)

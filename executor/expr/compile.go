@@ -195,11 +195,11 @@ func (c Compiler) variable(slot plan.Slot) Eval {
 	return func(rows batch.Rows) batch.Vector { return scratch.Pick(run.Frame[slot], rows) }
 }
 
-// kernel computes a binary operation over whole vectors.
-type kernel func(out, left, right batch.Vector)
+// binaryKernel computes a binary operation over whole vectors.
+type binaryKernel func(out, left, right batch.Vector)
 
 //go:noinline
-func (c Compiler) binary(e *plan.Expr, args []Eval, compute kernel) Eval {
+func (c Compiler) binary(e *plan.Expr, args []Eval, compute binaryKernel) Eval {
 	return func(rows batch.Rows) batch.Vector {
 		left, right := args[0](rows), args[1](rows)
 		out := c.Scratch.Vector(len(rows))

@@ -7,6 +7,7 @@ import (
 	"github.com/ebbgraph/ebb/agtype/datum"
 	"github.com/ebbgraph/ebb/ctx"
 	"github.com/ebbgraph/ebb/executor/batch"
+	"github.com/ebbgraph/ebb/executor/kernel"
 	"github.com/ebbgraph/ebb/executor/plan"
 )
 
@@ -15,7 +16,7 @@ import (
 
 func bothAre(kind datum.Kind, a, b datum.Value) bool { return a.Kind() == kind && b.Kind() == kind }
 
-func comparison(op plan.Op, rule datum.Comparison) kernel {
+func comparison(op plan.Op, rule datum.Comparison) binaryKernel {
 	switch op {
 	case plan.Equal, plan.NotEqual:
 		return equality{rule: rule, wanted: op == plan.Equal}.compute
@@ -190,7 +191,7 @@ func (k stringTest) compute(out, left, right batch.Vector) {
 		case k.op == plan.EndsWith:
 			out[i] = datum.Bool(strings.HasSuffix(a.Str(), b.Str()))
 		default:
-			out[i] = datum.Bool(strings.Contains(a.Str(), b.Str()))
+			out[i] = datum.Bool(kernel.Contains(a.Str(), b.Str()))
 		}
 	}
 }

@@ -2,10 +2,10 @@ package function
 
 import (
 	"math"
-	"unicode/utf8"
 
 	"github.com/ebbgraph/ebb/agtype/datum"
 	"github.com/ebbgraph/ebb/agtype/fault"
+	"github.com/ebbgraph/ebb/executor/kernel"
 )
 
 var takesSequence = []Param{{Name: "value", Type: datum.TypeList | datum.TypeString}}
@@ -57,7 +57,7 @@ func size(env *Env, args []datum.Value) datum.Value {
 		return datum.Int(int64(args[0].Len()))
 	}
 	env.spendBytes(args[0].Len())
-	return datum.Int(int64(utf8.RuneCountInString(args[0].Str())))
+	return datum.Int(int64(kernel.Characters(args[0].Str())))
 }
 
 func tail(env *Env, args []datum.Value) datum.Value {

@@ -6,6 +6,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/ebbgraph/ebb/agtype/datum"
+	"github.com/ebbgraph/ebb/executor/kernel"
 )
 
 var takesStringAndLength = []Param{{Name: "text", Type: datum.TypeString}, {Name: "length", Type: datum.TypeInt}}
@@ -78,15 +79,13 @@ func changeCase(env *Env, text datum.Value, to int) datum.Value {
 		firstLetter = 'A'
 	}
 	changed, bytes := datum.NewBytes(env.Mem, datum.KindString, text.Len())
-	for i, c := range text.Bytes() {
-		if c >= utf8.RuneSelf {
+	for rest := text.Str(); rest != ""; {
+		part := rest[:min(len(rest), stride*bytesPerUnit)]
+		if !kernel.SwapCase(bytes, part, firstLetter) {
 			return changeUnicodeCase(env, text.Str(), to)
 		}
-		if c-firstLetter < 26 {
-			c ^= 'a' - 'A'
-		}
-		bytes[i] = c
-		env.paceByte(i)
+		bytes, rest = bytes[len(part):], rest[len(part):]
+		env.spendBytes(len(part))
 	}
 	return changed
 }
@@ -175,7 +174,7 @@ func replace(env *Env, args []datum.Value) datum.Value {
 		return args[0]
 	}
 	env.spendBytes(len(text))
-	found := strings.Count(text, search)
+	found := kernel.Count(text, search)
 	if found == 0 {
 		return args[0]
 	}
@@ -183,7 +182,7 @@ func replace(env *Env, args []datum.Value) datum.Value {
 	env.spendBytes(len(bytes))
 	for i := range found {
 		env.paceItem(i)
-		at := strings.Index(text, search)
+		at := kernel.Index(text, search)
 		copy(bytes, text[:at])
 		bytes = bytes[at+copy(bytes[at:], replacement):]
 		text = text[at+len(search):]
@@ -199,7 +198,7 @@ func split(env *Env, args []datum.Value) datum.Value {
 	text, delimiter := args[0].Str(), args[1].Str()
 	env.spendBytes(len(text))
 	// Count finds the empty string before each character, and at the end.
-	parts := strings.Count(text, delimiter) + 1
+	parts := kernel.Count(text, delimiter) + 1
 	if delimiter == "" {
 		parts -= 2
 	}
@@ -213,7 +212,7 @@ func split(env *Env, args []datum.Value) datum.Value {
 		case delimiter == "":
 			_, length = utf8.DecodeRuneInString(rest)
 		default:
-			length = strings.Index(rest, delimiter)
+			length = kernel.Index(rest, delimiter)
 		}
 		items[i] = args[0].Substring(from, from+length)
 		from += length + len(delimiter)

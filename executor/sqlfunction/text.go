@@ -8,6 +8,7 @@ import (
 	"github.com/ebbgraph/ebb/agtype/datum"
 	"github.com/ebbgraph/ebb/agtype/fault"
 	"github.com/ebbgraph/ebb/executor/function"
+	"github.com/ebbgraph/ebb/executor/kernel"
 	"github.com/ebbgraph/ebb/executor/sqltype"
 )
 
@@ -41,7 +42,7 @@ func (t table) addTexts() {
 	t.addPatterns()
 }
 
-func length(v datum.Value) int64 { return int64(utf8.RuneCountInString(v.Str())) }
+func length(v datum.Value) int64 { return int64(kernel.Characters(v.Str())) }
 
 // characters returns those from one position up to another, counted from 0.
 func characters(v datum.Value, from, to int64) datum.Value {
@@ -117,7 +118,7 @@ func right(_ *function.Env, args []datum.Value) datum.Value {
 }
 
 func position(_ *function.Env, args []datum.Value) datum.Value {
-	at := strings.Index(args[0].Str(), args[1].Str())
+	at := kernel.Index(args[0].Str(), args[1].Str())
 	if at < 0 {
 		return datum.Int(0)
 	}
@@ -154,7 +155,7 @@ func translate(env *function.Env, args []datum.Value) datum.Value {
 func splitPart(_ *function.Env, args []datum.Value) datum.Value {
 	whole, separator, n, parts := args[0].Str(), args[1].Str(), count(args[2]), int64(1)
 	if separator != "" {
-		parts += int64(strings.Count(whole, separator))
+		parts += int64(kernel.Count(whole, separator))
 	}
 	if n == 0 {
 		panic(invalidArgument("field position must not be zero"))
@@ -168,7 +169,7 @@ func splitPart(_ *function.Env, args []datum.Value) datum.Value {
 	}
 	start := 0
 	for ; n > 1; n-- {
-		start += strings.Index(whole[start:], separator) + len(separator)
+		start += kernel.Index(whole[start:], separator) + len(separator)
 	}
 	part, _, _ := strings.Cut(whole[start:], separator)
 	return args[0].Substring(start, start+len(part))

@@ -21,7 +21,7 @@ const module = "github.com/ebbgraph/ebb/"
 // layers lists the packages from the bottom up. One may import those of its own layer
 // and of the layers before it. A name covers the packages below it that are not listed.
 var layers = [][]string{
-	{"ctx", "lexer", "core/wire", "executor/hostio", "executor/transfer/csvwrite", "agtype/fault"},
+	{"ctx", "lexer", "core/wire", "executor/hostio", "executor/kernel", "executor/transfer/csvwrite", "agtype/fault"},
 	{"agtype"},
 	{"executor/hashtable", "executor/regex", "executor/spill", "executor/transfer/csv", "executor/transfer/textfile", "executor/transfer/internal"},
 	{"executor/store"},

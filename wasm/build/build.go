@@ -4,8 +4,11 @@ package build
 // Package is the module's main package, from the root of the checkout.
 const Package = "./wasm"
 
-// Env is added to the environment of go build.
-var Env = []string{"GOOS=wasip1", "GOARCH=wasm"}
+// Toolchain is the one version of Go whose output relink knows. The go command fetches it if need be.
+const Toolchain = "go1.27.3"
+
+// Env is added to the environment of go build. msgp imports encoding/json, whose second version would add 140 kB to the download.
+var Env = []string{"GOTOOLCHAIN=" + Toolchain, "GOEXPERIMENT=simd,nojsonv2", "GOOS=wasip1", "GOARCH=wasm"}
 
 // Flags are those of go build.
 var Flags = []string{

@@ -54,6 +54,7 @@ const (
 	opI64ExtendU    = 0xad
 	opLastNumeric   = 0xc4
 	opPrefix        = 0xfc
+	opVector        = 0xfd
 
 	noResult     = 0x40 // as a block's type
 	typeI32      = 0x7f
@@ -164,11 +165,35 @@ func (r *reader) instruction() instruction {
 	case op == opPrefix:
 		// Saturating truncations have no operand, memory.copy two, and memory.fill one.
 		r.take([]int{10: 2, 11: 1}[r.unsigned()])
+	case op == opVector:
+		r.skipVectorOperands(r.unsigned())
 	case op > opLastNumeric:
 		panic(fmt.Sprintf("unknown opcode %#x", op))
 	}
 	i.others = string(start[:len(start)-len(r.rest)])
 	return i
+}
+
+// skipVectorOperands passes what follows the opcode of a SIMD instruction.
+func (r *reader) skipVectorOperands(op uint64) {
+	const (
+		store, constant, shuffle           = 0x0b, 0x0c, 0x0d
+		firstOfLane, lastOfLane            = 0x15, 0x22
+		firstLaneAccess, lastLaneAccess    = 0x54, 0x5b
+		lastZeroingLoad, lastDeterministic = 0x5d, 0xff
+	)
+	if op <= store || op >= firstLaneAccess && op <= lastZeroingLoad {
+		r.unsigned() // the alignment
+		r.unsigned() // the offset
+	}
+	switch {
+	case op == constant || op == shuffle:
+		r.take(16)
+	case op >= firstOfLane && op <= lastOfLane, op >= firstLaneAccess && op <= lastLaneAccess:
+		r.byte()
+	case op > lastDeterministic: // relaxed SIMD, which wazero and some browsers lack
+		panic(fmt.Sprintf("unknown SIMD opcode %#x", op))
+	}
 }
 
 func (f *function) encode() []byte {

@@ -14,7 +14,7 @@ const (
 	headerFunctions = 8
 	headerNames     = 32 // then the offsets of four more tables
 
-	moduleFunctionData = 40 * 8
+	moduleFunctionData = 43 * 8
 
 	funcName, funcStack, funcFile, funcLine       = 4, 16, 20, 24
 	funcTables, funcUnit, funcStartLine           = 28, 32, 36

@@ -15,6 +15,8 @@ import (
 	"fmt"
 	"os"
 	"slices"
+
+	"github.com/ebbgraph/ebb/wasm/build"
 )
 
 const (
@@ -34,7 +36,7 @@ type Report struct {
 	Rebuilt int
 	// Kept have a loop with two ways in.
 	Kept int
-	// strange counts those that are not in the shape that Go 1.26 gives them, and simplified the instructions saved.
+	// strange counts those that are not in the shape that build.Toolchain gives them, and simplified the instructions saved.
 	strange, simplified int
 }
 
@@ -125,7 +127,7 @@ func rewrite(linked []byte, debug bool) (module []byte, report Report, err error
 }
 
 func notRewritten(cause error) error {
-	return fmt.Errorf("%w: relink knows the output of Go 1.26, which GOTOOLCHAIN=go1.26.8 selects", cause)
+	return fmt.Errorf("%w: relink knows only the output of GOTOOLCHAIN=%s", cause, build.Toolchain)
 }
 
 func itemsIn(section []byte) int { return int((&reader{section}).unsigned()) }

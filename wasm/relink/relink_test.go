@@ -11,6 +11,8 @@ import (
 	"github.com/stretchr/testify/require"
 	"github.com/tetratelabs/wazero"
 	"github.com/tetratelabs/wazero/imports/wasi_snapshot_preview1"
+
+	"github.com/ebbgraph/ebb/wasm/build"
 )
 
 func output(t *testing.T, config wazero.RuntimeConfig, module []byte) string {
@@ -27,9 +29,9 @@ func TestAProgramDoesTheSameInFewerBytes(t *testing.T) {
 	_, err := os.ReadFile("testdata/program/main.go") // so that the test cache watches it
 	require.NoError(t, err)
 	path := filepath.Join(t.TempDir(), "linked.wasm")
-	build := exec.Command("go", "build", "-trimpath", "-buildvcs=false", "-o", path, "./testdata/program")
-	build.Env = append(os.Environ(), "GOOS=wasip1", "GOARCH=wasm")
-	complaints, err := build.CombinedOutput()
+	compile := exec.Command("go", "build", "-trimpath", "-buildvcs=false", "-o", path, "./testdata/program")
+	compile.Env = append(os.Environ(), build.Env...)
+	complaints, err := compile.CombinedOutput()
 	require.NoError(t, err, string(complaints))
 	linked, err := os.ReadFile(path)
 	require.NoError(t, err)
@@ -67,4 +69,16 @@ func TestSignedNumbersComeBack(t *testing.T) {
 		require.Equal(t, value, in.signed())
 		require.Empty(t, in.rest)
 	}
+}
+
+func TestSIMDInstructionsAreReadWithTheirOperands(t *testing.T) {
+	for name, encoded := range map[string]string{
+		"v128.load": "\x00\x00\x80\x01", "v128.store": "\x0b\x04\x10", "v128.const": "\x0c0123456789abcdef",
+		"i8x16.shuffle": "\x0d0123456789abcdef", "i8x16.splat": "\x0f", "i64x2.extract_lane": "\x1d\x01", "i8x16.eq": "\x23",
+		"v128.load8_lane": "\x54\x00\x08\x0f", "v128.load64_zero": "\x5d\x03\x00", "f32x4.mul": "\xe6\x01",
+	} {
+		in := reader{[]byte("\xfd" + encoded + "\x0b")}
+		require.Equal(t, instruction{op: opVector, others: encoded}, in.instruction(), name)
+	}
+	require.Panics(t, func() { (&reader{[]byte("\xfd\x80\x02")}).instruction() }, "i8x16.relaxed_swizzle")
 }
