@@ -23,8 +23,6 @@ type aggregate struct {
 	input batch.Held
 	keys  int
 	calls []aggregateCall
-	// onlyCounts is whether it is one count(*) of all the rows.
-	onlyCounts bool
 
 	// A group's state is the arrival of its first row, if that came late, then each call's.
 	groups rowSet
@@ -43,6 +41,9 @@ type aggregateCall struct {
 	columns  []batch.Vector
 	firstArg int // in the input
 	distinct *firsts
+	// isWeighted is whether the last of the arguments is the rows' multiplicity.
+	isWeighted bool
+	reduced    function.Reduced
 }
 
 func (b *builder) aggregate(step *plan.Aggregate, next op.Operator) op.Operator {
@@ -66,13 +67,15 @@ func (b *builder) aggregate(step *plan.Aggregate, next op.Operator) op.Operator 
 		for _, arg := range call.Args {
 			input, built.offset = append(input, b.Input(arg)), call.Args[0].Offset
 		}
+		if call.Weight != nil {
+			input, built.columns, built.isWeighted = append(input, b.Input(call.Weight)), append(built.columns, nil), true
+		}
 		if call.Distinct {
 			built.distinct = b.firsts("distinct values", 2, len(built.columns), input[built.firstArg:][:min(1, len(call.Args))])
 		}
 		o.calls = append(o.calls, built)
 		stateSize += built.StateSize
 	}
-	o.onlyCounts = len(input) == 0 && len(o.calls) == 1
 	o.input, o.groups = b.Held(input...), b.rowSet("groups", stateSize)
 	return o
 }
@@ -99,12 +102,27 @@ func (o *aggregate) clearGroups(boundless bool) {
 }
 
 func (o *aggregate) Push(n int) bool {
-	if o.onlyCounts {
-		*ctx.At[int64](o.groups.state(o.groups.tuples.Items()[0]) + o.calls[0].stateAt) += int64(n)
-		return true
-	}
 	o.input.Hold(o.run)
-	o.fold(o.input.Vectors, n, nil)
+	if o.keys > 0 || !o.foldReduced(n) {
+		o.fold(o.input.Vectors, n, nil)
+	}
+	return true
+}
+
+// foldReduced is fold for the one group of an aggregate without keys, if each call can reduce the batch to one row.
+func (o *aggregate) foldReduced(n int) bool {
+	for i := range o.calls {
+		call := &o.calls[i]
+		if call.distinct != nil || !call.reduced.Of(call.Partial, o.input.Vectors[call.firstArg:][:len(call.columns)-1], call.isWeighted, n) {
+			return false
+		}
+	}
+	for i := range o.calls {
+		call := &o.calls[i]
+		*o.at = call.offset
+		call.reduced.AddTo(call.Aggregate, o.env, o.groups.mem, o.groups.state(o.groups.tuples.Items()[0])+call.stateAt)
+	}
+	o.run.Spend(1 + n*len(o.input.Slots)>>2)
 	return true
 }
 
@@ -122,10 +140,13 @@ func (o *aggregate) fold(input []batch.Vector, n int, arrivals batch.Vector) {
 			call.columns[1+arg] = o.scratch.Pick(input[call.firstArg+arg], rows)
 		}
 		*o.at = call.offset
-		if call.distinct == nil {
-			call.Add(o.env, o.groups.mem, states, call.columns[1:])
-		} else {
+		switch {
+		case call.distinct != nil:
 			o.addDistinct(call, states)
+		case call.isWeighted:
+			call.AddWeighted(o.env, o.groups.mem, states, call.columns[1:])
+		default:
+			call.Add(o.env, o.groups.mem, states, call.columns[1:])
 		}
 	}
 	o.run.Spend(n * (1 + len(o.calls)))

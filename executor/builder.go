@@ -119,6 +119,10 @@ func (b *builder) operator(step plan.Step, next op.Operator) op.Operator {
 		return b.scanWith(s, next)
 	case *plan.Aggregate:
 		return b.aggregate(s, next)
+	case *plan.Combine:
+		return b.combine(s, next)
+	case *plan.Expand:
+		return b.expand(s, next)
 	case *plan.Distinct:
 		return b.distinct(s, next)
 	case *plan.Sort:

@@ -1,7 +1,6 @@
 package executor
 
 import (
-	"github.com/ebbgraph/ebb/agtype/datum"
 	"github.com/ebbgraph/ebb/executor/op"
 	"github.com/ebbgraph/ebb/executor/plan"
 )
@@ -39,13 +38,20 @@ func (b *builder) optional(step *plan.Optional, next op.Operator) op.Operator {
 	return o
 }
 
+// expand spells out an optional count where row security has to see each edge.
+func (b *builder) expand(step *plan.Expand, next op.Operator) op.Operator {
+	if !step.Optional || !b.reader.IsRestricted() {
+		return b.reader.NewOperator(&b.Builder, step, next)
+	}
+	plain := *step
+	plain.Optional = false
+	return b.optional(&plan.Optional{Origin: step.Origin, Body: &plan.Pipeline{Steps: []plan.Step{&plain}}, Fresh: step.Yields()}, next)
+}
+
 func (o *optional) Push(n int) bool {
 	scratch := o.Out.Scratch
-	mark, numbers := scratch.Mark(), scratch.Vector(n)
-	for row := range numbers {
-		numbers[row] = datum.Int(int64(row))
-	}
-	o.Out.Run.Frame[o.number], o.answered, o.More = numbers, 0, true
+	mark := scratch.Mark()
+	o.Out.Run.Frame[o.number], o.answered, o.More = rowNumbers(scratch, n), 0, true
 	more := o.Out.Each(1, func(int) bool {
 		o.body.Run(n)
 		return o.More && o.answerUpTo(n)

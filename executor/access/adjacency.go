@@ -10,17 +10,12 @@ import (
 )
 
 // Arc is an edge as it is followed, from one vertex to another.
-type Arc struct {
-	From, Edge, To datum.Ref
-	// Origin is the position of From among the vertices that were asked about.
-	Origin int32
-}
+type Arc = store.Arc
 
 // Adjacency reads the visible edges of some types, in one direction, for searches that
 // keep their own frontiers. It gives them in batches, so that policies run on vectors.
 type Adjacency struct {
 	run      *batch.Run
-	graph    *store.Graph
 	types    *store.Selector
 	security *RowSecurity // or nil
 }
@@ -28,57 +23,37 @@ type Adjacency struct {
 // NewAdjacency makes an Adjacency for the edges of any of some types, or with none, for all.
 // security is the reader's RowSecurity, which several may share.
 func (r *Reader) NewAdjacency(types []string, security *RowSecurity) *Adjacency {
-	return &Adjacency{run: r.run, graph: r.run.Graph, types: r.run.Graph.Select(datum.KindEdge, types), security: security}
+	return &Adjacency{run: r.run, types: r.run.Graph.Select(datum.KindEdge, types), security: security}
 }
 
 // ArcCursor is a place in the edges of a list of vertices. The zero ArcCursor is the start.
-type ArcCursor struct {
-	// Vertex is how many of the vertices have been read to their end.
-	Vertex int32
-	at     uint32
-	// turned is set once an undirected read has passed from the outgoing edges to the incoming.
-	turned bool
-}
+type ArcCursor = store.ArcCursor
 
-// Read fills the start of room with the next arcs from some vertices, oldest first, and returns
-// that part. Its work is bounded, so it may give none although the cursor has not passed them all.
+// Read fills the start of room with the next arcs from some vertices, and returns that
+// part. Its work is bounded, so it may give none although the cursor has not passed them all.
 func (a *Adjacency) Read(vertices []datum.Ref, direction plan.Direction, cursor *ArcCursor, room []Arc) []Arc {
-	a.types.Refresh()
-	first, last := sides(direction)
+	hop := newHop(a.types, direction)
+	hop.Refresh()
 	if len(vertices) > 1 && *cursor == (ArcCursor{}) {
-		for side := first; side <= last; side++ {
-			a.graph.Prefetch(vertices, 1, side)
-		}
+		hop.Prefetch(vertices)
 	}
-	n, work, anyType := 0, 0, a.types.PicksAll()
-	for int(cursor.Vertex) < len(vertices) && n < len(room) && work < linksPerCheckpoint {
-		from, side, loop := vertices[cursor.Vertex], first, store.NoRef
-		if cursor.turned {
-			side, loop = last, from // a loop is on both sides, and must be given once
-		}
-		links := a.graph.Links(from, side)[cursor.at:]
-		part, origin := links[:min(len(links), len(room)-n)], cursor.Vertex
-		for _, link := range part {
-			if link.Other != loop && (anyType || a.types.PicksEdge(link.Edge)) {
-				room[n] = Arc{from, link.Edge, link.Other, origin}
-				n++
-			}
-		}
-		work += 1 + len(part)
-		switch {
-		case len(part) < len(links):
-			cursor.at += uint32(len(part))
-		case side != last:
-			cursor.at, cursor.turned = 0, true
-		default:
-			*cursor = ArcCursor{Vertex: origin + 1}
-		}
-	}
+	n, work := hop.Read(vertices, cursor, room)
 	a.run.Spend(1 + work>>1)
 	if a.security != nil && n > 0 {
 		return a.security.keepVisible(room[:n])
 	}
 	return room[:n]
+}
+
+func newHop(edges *store.Selector, direction plan.Direction) store.Hop {
+	switch direction {
+	case plan.Outgoing:
+		return store.Hop{Edges: edges, First: store.Out, Last: store.Out}
+	case plan.Incoming:
+		return store.Hop{Edges: edges, First: store.In, Last: store.In}
+	default:
+		return store.Hop{Edges: edges, First: store.Out, Last: store.In}
+	}
 }
 
 func (s *RowSecurity) keepVisible(arcs []Arc) []Arc {

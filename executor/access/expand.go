@@ -1,239 +1,186 @@
 package access
 
 import (
-	"math"
-	"slices"
-
 	"github.com/ebbgraph/ebb/agtype/datum"
 	"github.com/ebbgraph/ebb/ctx"
 	"github.com/ebbgraph/ebb/executor/batch"
-	"github.com/ebbgraph/ebb/executor/index"
 	"github.com/ebbgraph/ebb/executor/op"
 	"github.com/ebbgraph/ebb/executor/plan"
 	"github.com/ebbgraph/ebb/executor/store"
 )
 
-const linksPerCheckpoint = 4096
-
-// expand follows one edge.
+// expand follows one edge. It finds arcs for many rows at once, and then makes their values a column at a time.
 type expand struct {
 	traversal
-	neighbours [2]neighbours // by the side of From
+	out          op.FanOut     // its columns are the edge and the far vertex
+	shortcut     *shortcut     // or nil
+	intersection *intersection // or nil
+	semi         *op.SemiJoin  // or nil
+	numbers      batch.Held    // those of semi
 
-	table      *index.Lookup // of the step's Shortcut
-	values     batch.Held
-	failed     *bool // see op.Builder.DeferErrors
-	hubDegree  int   // from which the shortcut is worth asking
+	// A hub is a row with so many edges that it looks for candidates another way.
+	degrees    []store.Degree // of the batch, or nil if it can have no hub
 	candidates ctx.Vec[datum.Ref]
+	repeated   []datum.Ref // a hub's vertex, once for each of some candidates
 }
 
+const leastHub = 32
+
 func (r *Reader) newExpand(b *op.Builder, step *plan.Expand, next op.Operator) op.Operator {
-	o := &expand{traversal: newTraversal(b, step, next)}
+	to := step.To.Slot
+	if step.Into {
+		to = plan.NoSlot
+	}
+	o := &expand{out: b.FanOut(next, step.Edge.Slot, to), semi: b.Semi}
+	o.traversal = newTraversal(b, step)
 	if step.Shortcut != nil {
-		o.table, o.values = r.lookupIndex(b, step.Shortcut), b.HeldInputs(step.Shortcut.Values...)
-		o.failed = b.DeferErrors(step.Shortcut.Attempt)
+		o.shortcut = r.newShortcut(b, step.Shortcut)
+	}
+	if step.Closes != nil {
+		o.intersection = newIntersection(b, step)
+	}
+	if o.semi != nil {
+		o.numbers = b.Held(o.semi.Number)
 	}
 	return o
 }
 
 func (o *expand) Push(n int) bool {
-	const leastHub = 32
-	o.hold()
-	o.values.Hold(o.out.Run)
-	switch {
-	case o.table == nil || o.failed != nil && *o.failed:
-		o.hubDegree = math.MaxInt
-	case len(o.values.Slots) == 0:
-		o.hubDegree = max(leastHub, 4*int(o.table.Candidates()+1))
-	default:
-		o.hubDegree = leastHub
+	scratch := o.out.Scratch
+	mark := scratch.Mark()
+	o.begin(scratch, n)
+	o.numbers.Hold(o.run)
+	o.degrees = nil
+	if o.shortcut != nil && o.shortcut.begin(o.run) || o.intersection != nil {
+		o.degrees, o.repeated = ctx.Make[store.Degree](scratch.Context, n), ctx.Make[datum.Ref](scratch.Context, len(o.room))
+		o.hop.Degrees(o.from, o.degrees)
+		o.neighbours.begin(scratch, max(n, len(o.room)))
 	}
+	if o.intersection != nil {
+		o.intersection.begin(scratch, n, len(o.room))
+	}
+	more := o.out.Each(1, func(int) bool { return o.follow(n) })
+	scratch.Release(mark)
+	return more
+}
+
+// follow takes together the rows between one hub and the next.
+func (o *expand) follow(n int) bool {
+	first := 0
+	for row, degree := range o.degrees {
+		if degree.Links() < leastHub {
+			continue
+		}
+		kind := o.findCandidates(row, degree.Links())
+		if kind == datum.KindNull {
+			continue
+		}
+		if !o.followAll(first, row) || !o.throughCandidates(row, kind) {
+			return false
+		}
+		first = row + 1
+	}
+	return o.followAll(first, n)
+}
+
+func (o *expand) followAll(first, end int) bool {
 	if o.step.Into {
-		return o.out.Each(n, o.join)
+		return o.neighbours.each(o.from[first:end], o.to[first:end], pairSearch{first: first, room: o.room}, o.give)
 	}
-	return o.out.Each(1, func(int) bool { return o.spread(n) })
-}
-
-func (o *expand) join(row int) bool {
-	from, to, ok := o.begin(row)
-	if ok && o.hubDegree != math.MaxInt && o.findCandidates(row, from, to) {
-		return o.throughCandidates(row, from, to)
-	}
-	return !ok || o.between(row, from, to)
-}
-
-// linkCursor is a place in the links of a batch's vertices.
-type linkCursor struct {
-	row, at int
-	side    store.Side
-}
-
-// spread gives the edges of n rows whose far ends are not given.
-func (o *expand) spread(n int) bool {
-	first, _ := sides(o.step.Direction)
-	for place := (linkCursor{side: first}); place.row < n; {
-		if place.at == 0 && place.side == first {
-			if from, _, ok := o.begin(place.row); ok && o.findCandidates(place.row, from, anyVertex) {
-				place.row++
-				if !o.throughCandidates(place.row-1, from, anyVertex) {
-					return false
-				}
-				continue
-			}
-		}
-		o.out.Open()
-		o.out.Run.Spend(o.sweep(&place, n) >> 2)
-		if !o.flushIfFull() {
-			return false
-		}
-	}
-	return true
-}
-
-func (o *expand) flushIfFull() bool {
-	if o.out.N < len(o.out.Origins) {
-		return true
-	}
-	more := o.out.Flush()
-	o.refresh()
-	return more
-}
-
-// sweep is the inner loop of a traversal, and goes from row to row with no call. It stops
-// when the batch is full, a checkpoint is due or a hub comes up, and returns its work.
-func (o *expand) sweep(place *linkCursor, rows int) (work int) {
-	graph, starts, out := o.graph, o.ends.Vectors[0][:rows], &o.out
-	origins, edges, vertices, n := out.Origins, out.Columns[0], out.Columns[1], out.N
-	checkEdges, checkVertices := !o.edges.PicksAll(), len(o.step.To.Labels) > 0 && !o.vertices.PicksAll()
-	onlyCounts := edges == nil && vertices == nil && len(out.Carried.Slots) == 0 && !checkEdges && !checkVertices
-	first, last := sides(o.step.Direction)
-	row, side, at := place.row, place.side, place.at
-	for ; row < len(starts); row, side = row+1, first {
-		if starts[row].IsNull() {
+	for cursor := (ArcCursor{Vertex: int32(first)}); int(cursor.Vertex) < end; {
+		if o.semi != nil && o.semi.Counts[o.numbers.Vectors[0][cursor.Vertex].Int()] > 0 {
+			cursor = ArcCursor{Vertex: cursor.Vertex + 1}
 			continue
 		}
-		from, behind := starts[row].Ref(), store.NoRef
-		if matched := o.matched.Vectors; len(matched) == 1 && matched[0][row].Kind() == datum.KindEdge {
-			behind = matched[0][row].Ref()
-			o.used.Truncate(0)
-		} else if len(matched) > 0 {
-			o.begin(row)
+		arcs := o.read(&cursor, end)
+		if o.intersection != nil {
+			arcs = o.intersection.keep(arcs)
 		}
-		for ; side <= last; side, at = side+1, 0 {
-			links, loop := graph.Links(from, side), anyVertex
-			if side != first {
-				loop = from // a loop is on both sides, and must be given once
-			} else if row > place.row && (work > linksPerCheckpoint || len(links) >= o.hubDegree ||
-				first != last && len(links)+len(graph.Links(from, last)) >= o.hubDegree) {
-				goto stop
-			}
-			work += 4
-			if onlyCounts && loop == anyVertex && o.used.Len() == 0 && len(links)-at <= len(origins)-n {
-				n += countWithout(links[at:], behind)
-				continue
-			}
-			for ; at < len(links); at++ {
-				work++
-				if n == len(origins) || work > 2*linksPerCheckpoint {
-					goto stop
-				}
-				link := links[at]
-				if link.Edge == behind || link.Other == loop || checkEdges && !o.edges.PicksEdge(link.Edge) ||
-					o.used.Len() > 0 && o.isUsed(link.Edge) || checkVertices && !o.vertices.Picks(link.Other) {
-					continue
-				}
-				origins[n] = int32(row)
-				if edges != nil {
-					edges[n] = graph.Edge(link.Edge)
-				}
-				if vertices != nil {
-					vertices[n] = graph.Vertex(link.Other)
-				}
-				n++
-			}
-		}
-	}
-stop:
-	out.N, *place = n, linkCursor{row, at, side}
-	return work
-}
-
-func countWithout(links []store.Link, edge datum.Ref) int {
-	for i := 0; edge != store.NoRef && i < len(links); i++ {
-		if links[i].Edge == edge {
-			return len(links) - 1
-		}
-	}
-	return len(links)
-}
-
-func (o *expand) isUsed(edge datum.Ref) bool { return slices.Contains(o.used.Items(), edge) }
-
-// between gives the edges that join two vertices, those that leave from first.
-func (o *expand) between(row int, from, to datum.Ref) bool {
-	first, last := sides(o.step.Direction)
-	if from == to {
-		last = first // a loop is on both sides, and must be given once
-	}
-	for side := first; side <= last; side++ {
-		finder := &o.neighbours[side]
-		for search := finder.search(o.out.Run, from, to, side); finder.next(o.out.Run, &search); {
-			if !o.give(row, search.edge, to) {
-				return false
-			}
-		}
-	}
-	return true
-}
-
-// give adds a row for an edge, if the pattern allows it.
-func (o *expand) give(row int, edge, far datum.Ref) bool {
-	if !o.edges.PicksEdge(edge) || o.isUsed(edge) || len(o.step.To.Labels) > 0 && !o.vertices.Picks(far) {
-		return true
-	}
-	more := o.out.Add(row, o.graph.Edge(edge), o.graph.Vertex(far))
-	if o.out.N == 0 {
-		o.refresh()
-	}
-	return more
-}
-
-// findCandidates asks the shortcut, and reports whether it gives fewer entities
-// than there are edges to read.
-func (o *expand) findCandidates(row int, from, to datum.Ref) bool {
-	degree := o.degree(from, o.step.Direction)
-	if to != anyVertex && degree >= o.hubDegree {
-		degree = min(degree, o.degree(to, o.step.Direction.Reverse()))
-	}
-	if degree < o.hubDegree || !o.table.IsWorthBuilding(int64(degree)) {
-		return false
-	}
-	o.table.CatchUp()
-	o.candidates.Truncate(0)
-	for search := o.table.Search(o.values.Vectors, row); search.Next(); {
-		if o.candidates.Len() == degree/4 {
-			return false
-		}
-		o.candidates.Append(o.out.Run.Mem, search.Found)
-	}
-	return true
-}
-
-func (o *expand) throughCandidates(row int, from, to datum.Ref) bool {
-	for _, candidate := range o.candidates.Items() {
-		if o.step.Shortcut.Kind == datum.KindVertex {
-			if !o.between(row, from, candidate) {
-				return false
-			}
-			continue
-		}
-		near, other := o.graph.Ends(candidate)
-		if o.step.Direction == plan.Incoming || o.step.Direction == plan.Either && near != from {
-			near, other = other, near
-		}
-		if near == from && (to == anyVertex || other == to) && !o.give(row, candidate, other) {
+		if !o.give(arcs) {
 			return false
 		}
 	}
 	return true
+}
+
+// give adds a row for each arc that edge uniqueness allows.
+func (o *expand) give(arcs []Arc) bool {
+	out, graph := &o.out, o.run.Graph
+	for arcs = o.unused(arcs); len(arcs) > 0; {
+		out.Open()
+		part := arcs[:min(len(arcs), len(out.Origins)-out.N)]
+		if origins := out.Origins[out.N:][:len(part)]; len(out.Carried.Slots) > 0 {
+			for i := range part {
+				origins[i] = part[i].Origin
+			}
+		}
+		if out.Columns[0] != nil {
+			graph.EdgesOf(part, out.Columns[0][out.N:])
+		}
+		if out.Columns[1] != nil {
+			graph.FarEndsOf(part, out.Columns[1][out.N:])
+		}
+		arcs, out.N = arcs[len(part):], out.N+len(part)
+		if out.N == len(out.Origins) {
+			if !out.Flush() {
+				return false
+			}
+			o.hop.Refresh() // there may be new labels
+		}
+	}
+	return true
+}
+
+// findCandidates lists far fewer vertices or edges than a hub has links, and returns which kind. Null means that it could not.
+func (o *expand) findCandidates(row, links int) datum.Kind {
+	if o.step.Into {
+		var far [1]store.Degree
+		back := o.hop.Reversed()
+		back.Degrees(o.to[row:][:1], far[:])
+		links = min(links, far[0].Links())
+	}
+	switch {
+	case o.shortcut != nil && o.shortcut.find(o.run, row, links, &o.candidates):
+		return o.step.Shortcut.Kind
+	case o.intersection != nil && o.intersection.find(row, links, &o.candidates):
+		return datum.KindVertex
+	default:
+		return datum.KindNull
+	}
+}
+
+func (o *expand) throughCandidates(row int, kind datum.Kind) bool {
+	for candidates := o.candidates.Items(); len(candidates) > 0; {
+		part := candidates[:min(len(candidates), len(o.room))]
+		if kind == datum.KindVertex && !o.toVertices(row, part) || kind == datum.KindEdge && !o.alongEdges(row, part) {
+			return false
+		}
+		candidates = candidates[len(part):]
+	}
+	return true
+}
+
+func (o *expand) toVertices(row int, vertices []datum.Ref) bool {
+	for i, vertex := range vertices {
+		o.repeated[i] = o.from[row]
+		if o.hop.Far != nil && !o.hop.Far.Picks(vertex) {
+			vertices[i] = store.NoRef
+		}
+	}
+	return o.neighbours.each(o.repeated[:len(vertices)], vertices, pairSearch{room: o.room}, func(arcs []Arc) bool {
+		for i := range arcs {
+			arcs[i].Origin = int32(row)
+		}
+		return o.give(arcs)
+	})
+}
+
+func (o *expand) alongEdges(row int, edges []datum.Ref) bool {
+	arcs := o.room[:0]
+	for _, edge := range edges {
+		if far := o.hop.Leads(o.from[row], edge); far != store.NoRef && (!o.step.Into || far == o.to[row]) {
+			arcs = append(arcs, Arc{Edge: edge, To: far, Origin: int32(row)})
+		}
+	}
+	return o.give(arcs)
 }

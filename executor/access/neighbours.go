@@ -9,112 +9,191 @@ import (
 	"github.com/ebbgraph/ebb/executor/store"
 )
 
-// neighbours finds the edges between two vertices, oldest first. It reads the shorter of
-// their lists, until one vertex has come up often enough to repay a hash table of its own.
+// neighbours finds the edges between pairs of vertices. It reads the shorter of their lists,
+// unless one vertex comes up often enough to repay a hash table of its own.
 // So closing a triangle costs the same between hubs as anywhere.
 type neighbours struct {
-	// recent has each end as it was last, with the links read since it changed.
-	recent [2]struct {
-		vertex datum.Ref
-		read   int
-	}
-	hashed linkList
-	cells  ctx.Vec[uint32] // open-addressed positions in that list, plus one
+	run *batch.Run
+	hop store.Hop // from the first of a pair to the second
+
+	ends   [2]pairEnd
+	hashed hashedList
+	cells  ctx.Vec[store.Link] // open-addressed, with one added to Other
 }
 
-// linkList names one side of a vertex. Within a run a list only grows, so its length dates it.
-type linkList struct {
-	vertex datum.Ref
-	side   store.Side
-	length int
-	run    int64
+// pairEnd is the first or the second vertices of some pairs.
+type pairEnd struct {
+	hop      store.Hop
+	vertices []datum.Ref
+	degrees  []store.Degree
+	// recent is the vertex that it had last, until the pair at runEnd. read is the links that have been read meanwhile.
+	recent       datum.Ref
+	runEnd, read int
+	unhashable   bool
 }
 
-type neighbourSearch struct {
-	vertex, sought, edge datum.Ref
-	side                 store.Side
-	isHashed             bool
-	at                   int
+// hashedList names the links of one end. Within a run they only grow, so their number dates them.
+type hashedList struct {
+	vertex     datum.Ref
+	end, links int
+	run        int64
 }
 
 const mostHashedLinks = 1 << 15
 
-func (n *neighbours) search(run *batch.Run, from, to datum.Ref, side store.Side) neighbourSearch {
-	lists := [2]linkList{
-		{from, side, len(run.Graph.Links(from, side)), run.Number},
-		{to, side.Opposite(), len(run.Graph.Links(to, side.Opposite())), run.Number},
+// begin makes room to be asked about n pairs at a time.
+func (n *neighbours) begin(scratch *batch.Scratch, pairs int) {
+	n.ends[0].hop, n.ends[1].hop = n.hop, n.hop.Reversed()
+	for i := range n.ends {
+		n.ends[i].degrees = ctx.Make[store.Degree](scratch.Context, pairs)
 	}
-	shorter := 0
-	if lists[1].length < lists[0].length {
-		shorter = 1
+}
+
+// pairSearch is where the edges that are found go.
+type pairSearch struct {
+	// first is the Origin of the first pair. With isAny, one edge for a pair is enough.
+	first int
+	isAny bool
+	room  []Arc
+	found int
+}
+
+// each gives the edges between pairs of vertices, in the order of the pairs, until take returns false. An arc's To is
+// the second vertex, and its From is not set.
+func (n *neighbours) each(from, to []datum.Ref, s pairSearch, take func([]Arc) bool) bool {
+	for i, vertices := range [...][]datum.Ref{from, to} {
+		end := &n.ends[i]
+		end.vertices, end.runEnd = vertices, 0
+		end.hop.Degrees(vertices, end.degrees)
 	}
-	for end := range lists {
-		list, recent := &lists[end], &n.recent[end]
-		if recent.vertex != list.vertex {
-			recent.vertex, recent.read = list.vertex, 0
+	for pair, more := 0, true; pair < len(from); {
+		links := [2]int{n.ends[0].degrees[pair].Links(), n.ends[1].degrees[pair].Links()}
+		switch {
+		case links[0] == 0 || links[1] == 0:
+			pair++
+		case n.isHashed(pair, links):
+			pair, more = n.probe(pair, &s, take)
+		default:
+			pair, more = pair+1, n.scan(pair, links, &s, take)
 		}
-		if n.hashed != *list && recent.read > 4*list.length+64 && list.length <= mostHashedLinks {
-			n.hash(run, *list)
-			recent.read = 0
-		}
-		if n.hashed == *list && list.length > 0 {
-			sought := lists[1-end].vertex
-			return neighbourSearch{vertex: list.vertex, sought: sought, side: list.side, isHashed: true, at: cellOf(sought)}
+		if !more {
+			return false
 		}
 	}
-	n.recent[0].read += lists[shorter].length
-	n.recent[1].read += lists[shorter].length
-	return neighbourSearch{vertex: lists[shorter].vertex, sought: lists[1-shorter].vertex, side: lists[shorter].side}
+	n.run.Spend(len(from) >> 1)
+	return s.found == 0 || take(s.room[:s.found])
+}
+
+// add reports whether the room is full.
+func (s *pairSearch) add(pair int, edge, to datum.Ref) bool {
+	s.room[s.found] = Arc{Edge: edge, To: to, Origin: int32(s.first + pair)}
+	s.found++
+	return s.found == len(s.room)
+}
+
+func (s *pairSearch) flush(take func([]Arc) bool) bool {
+	s.found = 0
+	return take(s.room)
+}
+
+// isHashed hashes one end of a pair, if the work done for it and the work to come would pay for that.
+func (n *neighbours) isHashed(pair int, links [2]int) bool {
+	const scanWork, hashWork = 16, 4 // for a pair, and for a link
+	if h := &n.hashed; h.run == n.run.Number && h.vertex == n.ends[h.end].vertices[pair] && h.links == links[h.end] {
+		return true
+	}
+	work := scanWork + min(links[0], links[1])
+	for i := range n.ends {
+		end := &n.ends[i]
+		if pair >= end.runEnd {
+			vertex := end.vertices[pair]
+			if vertex != end.recent {
+				end.recent, end.read, end.unhashable = vertex, 0, false
+			}
+			for end.runEnd = pair + 1; end.runEnd < len(end.vertices) && end.vertices[end.runEnd] == vertex; {
+				end.runEnd++
+			}
+		}
+		if end.read+(end.runEnd-pair)*work > hashWork*(links[i]+scanWork) && links[i] <= mostHashedLinks && !end.unhashable {
+			end.read, end.unhashable = 0, !n.hash(hashedList{end.recent, i, links[i], n.run.Number})
+			return !end.unhashable
+		}
+		end.read += work
+	}
+	return false
 }
 
 func cellOf(vertex datum.Ref) int { return int(vertex * 0x9E3779B1 >> 15) }
 
-func (n *neighbours) hash(run *batch.Run, list linkList) {
-	n.hashed = linkList{}
+// hash gives up if there are so many parallel edges that reading the list is no worse.
+func (n *neighbours) hash(list hashedList) bool {
+	n.hashed = hashedList{}
 	n.cells.Truncate(0)
-	cells := n.cells.Extend(run.Mem, 2<<bits.Len(uint(list.length)))
+	size := 2 << bits.Len(uint(list.links))
+	if size <= 1<<10 { // so that most misses find an empty cell at once
+		size *= 2
+	}
+	cells := n.cells.Extend(n.run.Mem, size)
 	clear(cells)
-	work := 0
-	for position, link := range run.Graph.Links(list.vertex, list.side) {
-		at := cellOf(link.Other)
-		for ; cells[at&(len(cells)-1)] != 0; at++ {
-			work++
+	var room [32]Arc
+	work, vertex := 0, [1]datum.Ref{list.vertex}
+	for cursor := (ArcCursor{}); cursor.Vertex == 0; {
+		found, _ := n.ends[list.end].hop.Read(vertex[:], &cursor, room[:])
+		for _, arc := range room[:found] {
+			at := cellOf(arc.To)
+			for ; cells[at&(size-1)].Other != 0; at++ {
+				work++
+			}
+			cells[at&(size-1)] = store.Link{Edge: arc.Edge, Other: arc.To + 1}
 		}
-		if work > 16*list.length { // so many parallel edges that reading the list is no worse
-			return
+		if work > 16*list.links {
+			return false
 		}
-		cells[at&(len(cells)-1)] = uint32(position + 1)
 	}
 	n.hashed = list
-	run.Spend(list.length >> 2)
+	n.run.Spend(list.links >> 2)
+	return true
 }
 
-// next moves a search on to its next edge, and reports whether there is one.
-func (n *neighbours) next(run *batch.Run, s *neighbourSearch) bool {
-	links := run.Graph.Links(s.vertex, s.side)
-	if s.isHashed {
-		for cells := n.cells.Items(); ; {
-			position := cells[s.at&(len(cells)-1)]
-			s.at++
-			if position == 0 {
-				return false
-			} else if link := links[position-1]; link.Other == s.sought {
-				s.edge = link.Edge
-				return true
+// probe takes the pairs that share the hashed vertex, and returns the first that does not.
+func (n *neighbours) probe(pair int, s *pairSearch, take func([]Arc) bool) (next int, more bool) {
+	cells, vertex := n.cells.Items(), n.hashed.vertex
+	shared, sought, to := n.ends[n.hashed.end].vertices, n.ends[1-n.hashed.end].vertices, n.ends[1].vertices
+	for ; pair < len(shared) && shared[pair] == vertex; pair++ {
+		other := sought[pair]
+		for at := cellOf(other); cells[at&(len(cells)-1)].Other != 0; at++ {
+			cell := &cells[at&(len(cells)-1)]
+			if cell.Other != other+1 || !n.hop.Edges.PicksEdge(cell.Edge) {
+				continue
+			}
+			if s.add(pair, cell.Edge, to[pair]) && !s.flush(take) {
+				return pair, false
+			}
+			if s.isAny {
+				break
 			}
 		}
 	}
-	for s.at < len(links) {
-		part, sought := links[s.at:min(len(links), s.at+linksPerCheckpoint)], s.sought
-		for read, link := range part {
-			if link.Other == sought {
-				s.at, s.edge = s.at+read+1, link.Edge
-				run.Spend(read >> 2)
-				return true
-			}
-		}
-		s.at += len(part)
-		run.Spend(len(part) >> 2)
+	return pair, true
+}
+
+func (n *neighbours) scan(pair int, links [2]int, s *pairSearch, take func([]Arc) bool) bool {
+	near, far := &n.ends[0], &n.ends[1]
+	if links[1] < links[0] {
+		near, far = far, near
 	}
-	return false
+	for cursor := (ArcCursor{}); cursor.Vertex == 0; {
+		edge, work := near.hop.Seek(near.vertices[pair], far.vertices[pair], &cursor)
+		n.run.Spend(work >> 2)
+		if edge == store.NoRef {
+			continue
+		}
+		if s.add(pair, edge, n.ends[1].vertices[pair]) && !s.flush(take) {
+			return false
+		}
+		if s.isAny {
+			break
+		}
+	}
+	return true
 }

@@ -122,6 +122,9 @@ func (r *Reader) NewOperator(b *op.Builder, step plan.Step, next op.Operator) op
 	case *plan.Endpoints:
 		return newEndpoints(b, s, next)
 	case *plan.Expand:
+		if s.Counts {
+			return r.newCount(b, s, next)
+		}
 		return r.newExpand(b, s, next)
 	default:
 		panic(fmt.Sprintf("executor: no operator for %T", step))

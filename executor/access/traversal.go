@@ -1,8 +1,6 @@
 package access
 
 import (
-	"math"
-
 	"github.com/ebbgraph/ebb/agtype/datum"
 	"github.com/ebbgraph/ebb/ctx"
 	"github.com/ebbgraph/ebb/executor/batch"
@@ -11,81 +9,93 @@ import (
 	"github.com/ebbgraph/ebb/executor/store"
 )
 
-// traversal is the rows that an expand takes and gives.
+// traversal is what listing the edges of an Expand and counting them have in common.
 type traversal struct {
-	out             op.FanOut // its columns are the edge and the far vertex
-	step            *plan.Expand
-	graph           *store.Graph
-	edges, vertices *store.Selector
-	ends            batch.Held         // From, and To if the row has it
-	matched         batch.Held         // the edges, and lists of them, that edge uniqueness rules out
-	used            ctx.Vec[datum.Ref] // the edges in matched, for one row
+	run        *batch.Run
+	step       *plan.Expand
+	hop        store.Hop
+	neighbours neighbours
+	ends       batch.Held // From, and To if the row has it
+	used       batch.Held // the edges, and lists of them, that edge uniqueness rules out
+
+	// These are for one batch. They hold refs, a quarter of the size of values.
+	from, to []datum.Ref
+	room     []Arc
 }
 
-// anyVertex stands for a far end that is not given.
-const anyVertex = datum.Ref(math.MaxUint32)
-
-func newTraversal(b *op.Builder, step *plan.Expand, next op.Operator) traversal {
-	t := traversal{step: step, graph: b.Run.Graph, edges: selectorOf(b, step.Edge), vertices: selectorOf(b, step.To)}
+// newTraversal must follow the making of the operator's output.
+func newTraversal(b *op.Builder, step *plan.Expand) traversal {
+	t := traversal{run: b.Run, step: step, hop: newHop(selectorOf(b, step.Edge), step.Direction), used: b.Held(step.UsedEdges...)}
+	t.neighbours = neighbours{run: b.Run, hop: t.hop}
+	if len(step.To.Labels) > 0 {
+		t.hop.Far = selectorOf(b, step.To)
+	}
 	if step.Into {
-		t.out = b.FanOut(next, step.Edge.Slot, plan.NoSlot)
 		t.ends = b.Held(step.From, step.To.Slot)
 	} else {
-		t.out = b.FanOut(next, step.Edge.Slot, step.To.Slot)
 		t.ends = b.Held(step.From)
 	}
-	t.matched = b.Held(step.UsedEdges...)
 	return t
 }
 
-func (t *traversal) hold() {
-	t.ends.Hold(t.out.Run)
-	t.matched.Hold(t.out.Run)
-	t.refresh()
-}
-
-// refresh must follow a push, after which there may be new labels.
-func (t *traversal) refresh() {
-	t.edges.Refresh()
-	t.vertices.Refresh()
-}
-
-// begin readies a row, and returns its ends. A null end has no edges.
-func (t *traversal) begin(row int) (from, to datum.Ref, ok bool) {
-	start := t.ends.Vectors[0][row]
-	from, to, ok = start.Ref(), anyVertex, !start.IsNull()
+// begin readies a batch, in scratch that must last until it is done.
+func (t *traversal) begin(scratch *batch.Scratch, n int) {
+	const fewestArcs, mostArcs = 16, 512
+	t.ends.Hold(t.run)
+	t.used.Hold(t.run)
+	t.hop.Refresh()
+	t.from, t.room = refsOf(scratch, t.ends.Vectors[0][:n]), ctx.Make[Arc](scratch.Context, min(max(8*n, fewestArcs), mostArcs))
 	if t.step.Into {
-		end := t.ends.Vectors[1][row]
-		to, ok = end.Ref(), ok && !end.IsNull()
-	}
-	t.used.Truncate(0)
-	for _, vector := range t.matched.Vectors {
-		edges := vector[row : row+1]
-		if edges[0].Kind() == datum.KindList {
-			edges = edges[0].Items()
-		}
-		for _, edge := range edges {
-			t.used.Append(t.out.Run.Mem, edge.Ref())
-		}
-	}
-	return from, to, ok
-}
-
-// sides returns the first and last of the lists that a direction reads.
-func sides(direction plan.Direction) (first, last store.Side) {
-	switch direction {
-	case plan.Outgoing:
-		return store.Out, store.Out
-	case plan.Incoming:
-		return store.In, store.In
-	default:
-		return store.Out, store.In
+		t.to = refsOf(scratch, t.ends.Vectors[1][:n])
+		t.neighbours.begin(scratch, n)
 	}
 }
 
-func (t *traversal) degree(vertex datum.Ref, direction plan.Direction) (degree int) {
-	for side, last := sides(direction); side <= last; side++ {
-		degree += len(t.graph.Links(vertex, side))
+// refsOf gives NoRef for null.
+func refsOf(scratch *batch.Scratch, vertices batch.Vector) []datum.Ref {
+	refs := ctx.Make[datum.Ref](scratch.Context, len(vertices))[:len(vertices)]
+	for i := range vertices {
+		refs[i] = vertices[i].Ref()
+		if vertices[i].IsNull() {
+			refs[i] = store.NoRef
+		}
 	}
-	return degree
+	return refs
+}
+
+// read gives the next arcs of the rows before end.
+func (t *traversal) read(cursor *ArcCursor, end int) []Arc {
+	n, work := t.hop.Read(t.from[:end], cursor, t.room)
+	t.run.Spend(1 + work>>2)
+	return t.room[:n]
+}
+
+// unused drops the arcs whose rows have already matched their edges.
+func (t *traversal) unused(arcs []Arc) []Arc {
+	for _, used := range t.used.Vectors {
+		kept := 0
+		for i := range arcs {
+			arc := &arcs[i]
+			edge := &used[arc.Origin]
+			if edge.Kind() == datum.KindEdge && edge.Ref() == arc.Edge || edge.Kind() == datum.KindList && t.isAmong(arc.Edge, edge.Items()) {
+				continue
+			}
+			if kept != i {
+				arcs[kept] = *arc
+			}
+			kept++
+		}
+		arcs = arcs[:kept]
+	}
+	return arcs
+}
+
+func (t *traversal) isAmong(edge datum.Ref, edges []datum.Value) bool {
+	t.run.Spend(len(edges) >> 3)
+	for i := range edges {
+		if edges[i].Ref() == edge {
+			return true
+		}
+	}
+	return false
 }

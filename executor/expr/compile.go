@@ -43,6 +43,8 @@ type Subqueries interface {
 	// the slots that it needs there. Its rows go to sink, with result set, until
 	// sink returns false.
 	Subquery(e *plan.Expr, result plan.Slot, sink func(n int) bool) (run func(), needs []plan.Slot)
+	// CountEach is Subquery for one that is Batched. Its function counts what each of n rows in the frame gives.
+	CountEach(e *plan.Expr) (count func(scratch *batch.Scratch, n int) []int64, needs []plan.Slot)
 }
 
 // Compile compiles an expression.
@@ -117,6 +119,8 @@ func (c Compiler) operation(e *plan.Expr, args []Eval) Eval {
 		return c.shortCircuit(e, args)
 	case plan.Case:
 		return c.choose(e, args)
+	case plan.Product:
+		return c.product(args)
 	case plan.Coalesce:
 		return c.coalesce(args)
 	case plan.Equal, plan.NotEqual, plan.Less, plan.LessOrEqual, plan.Greater, plan.GreaterOrEqual:

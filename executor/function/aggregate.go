@@ -15,7 +15,7 @@ var aggregateFunctions = []Def{
 	{
 		Name: "count", Params: []Param{{Name: "value", Type: datum.TypeAny, Optional: true}}, Returns: datum.TypeInt,
 		Help:      "The number of values. `count(*)` is the number of rows.",
-		Aggregate: &Aggregate{StateSize: 8, Add: addCount, Result: countResult},
+		Aggregate: &Aggregate{StateSize: 8, Add: addCount, AddWeighted: addWeightedCount, Partial: PartialCount, Result: countResult},
 	},
 	{
 		Name: "collect", Params: takesAny, Returns: datum.TypeList,
@@ -25,22 +25,22 @@ var aggregateFunctions = []Def{
 	{
 		Name: "min", Params: takesAny, Returns: datum.TypeAny,
 		Help:      "The value that ORDER BY would put first, or null if there is none.",
-		Aggregate: &Aggregate{StateSize: datum.ValueSize, Add: addMin, Result: extremeResult},
+		Aggregate: &Aggregate{StateSize: datum.ValueSize, Add: addMin, Partial: PartialMin, Result: extremeResult},
 	},
 	{
 		Name: "max", Params: takesAny, Returns: datum.TypeAny,
 		Help:      "The value that ORDER BY would put last, or null if there is none.",
-		Aggregate: &Aggregate{StateSize: datum.ValueSize, Add: addMax, Result: extremeResult},
+		Aggregate: &Aggregate{StateSize: datum.ValueSize, Add: addMax, Partial: PartialMax, Result: extremeResult},
 	},
 	{
 		Name: "sum", Params: takesAmount, Returns: amounts,
 		Help:      "The total, or 0 if there are no values. It is a numeric if any value is. A total of integers must fit in 64 bits.",
-		Aggregate: &Aggregate{StateSize: ctx.SizeOf[total](), Add: addSum, Result: sumResult},
+		Aggregate: &Aggregate{StateSize: ctx.SizeOf[total](), Add: addSum, AddWeighted: addSum, Partial: PartialSum, Result: sumResult},
 	},
 	{
 		Name: "avg", Params: takesAmount, Returns: datum.TypeFloat | datum.TypeDuration,
 		Help:      "The mean, or null if there are no values.",
-		Aggregate: &Aggregate{StateSize: ctx.SizeOf[total](), Add: addAvg, Result: avgResult},
+		Aggregate: &Aggregate{StateSize: ctx.SizeOf[total](), Add: addAvg, AddWeighted: addAvg, Result: avgResult},
 	},
 	{
 		Name: "stDev", Params: takesNumber, Returns: datum.TypeFloat,
@@ -78,7 +78,15 @@ func addCount(_ *Env, _ *ctx.Context, states []ctx.Ptr, args [][]datum.Value) {
 	}
 }
 
-func countResult(_ *Env, state ctx.Ptr) datum.Value { return datum.Int(*ctx.At[int64](state)) }
+func addWeightedCount(_ *Env, _ *ctx.Context, states []ctx.Ptr, args [][]datum.Value) {
+	for i, weight := range args[len(args)-1][:len(states)] {
+		if count := ctx.At[int64](states[i]); len(args) == 1 || !args[0][i].IsNull() {
+			*count = Plus(*count, Weight(weight))
+		}
+	}
+}
+
+func countResult(_ *Env, state ctx.Ptr) datum.Value { return CountValue(*ctx.At[int64](state)) }
 
 func addCollected(env *Env, kept *ctx.Context, states []ctx.Ptr, args [][]datum.Value) {
 	for i, v := range args[0][:len(states)] {

@@ -88,6 +88,10 @@ type Aggregate struct {
 	// Add folds row i of the argument vectors into states[i]. It skips nulls, and
 	// copies what it keeps into kept, an AllocSet that lives as long as the states.
 	Add func(env *Env, kept *ctx.Context, states []ctx.Ptr, args [][]datum.Value)
+	// AddWeighted, if not nil, is Add with one more vector, which has each row's multiplicity.
+	AddWeighted func(env *Env, kept *ctx.Context, states []ctx.Ptr, args [][]datum.Value)
+	// Partial says how rows can be merged before they reach the aggregate.
+	Partial Partial
 	// Result may point into kept or env.Mem.
 	Result func(env *Env, state ctx.Ptr) datum.Value
 }

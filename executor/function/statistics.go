@@ -2,6 +2,7 @@ package function
 
 import (
 	"math"
+	"math/bits"
 
 	"github.com/ebbgraph/ebb/agtype/datum"
 	"github.com/ebbgraph/ebb/agtype/fault"
@@ -20,39 +21,56 @@ type total struct {
 }
 
 func addSum(env *Env, kept *ctx.Context, states []ctx.Ptr, args [][]datum.Value) {
-	addTotal("sum", env, kept, states, args[0])
+	addTotal("sum", env, kept, states, args)
 }
 
 func addAvg(env *Env, kept *ctx.Context, states []ctx.Ptr, args [][]datum.Value) {
-	addTotal("avg", env, kept, states, args[0])
+	addTotal("avg", env, kept, states, args)
 }
 
-func addTotal(function string, env *Env, kept *ctx.Context, states []ctx.Ptr, values []datum.Value) {
-	for i, v := range values[:len(states)] {
-		t := ctx.At[total](states[i])
+// addTotal takes the values and, if they have any, their multiplicities.
+func addTotal(function string, env *Env, kept *ctx.Context, states []ctx.Ptr, args [][]datum.Value) {
+	for i, v := range args[0][:len(states)] {
+		t, weight := ctx.At[total](states[i]), int64(1)
+		if len(args) > 1 {
+			weight = Weight(args[1][i])
+		}
 		switch v.Kind() {
 		case datum.KindNull:
 			continue
 		case datum.KindInt:
-			sum := t.ints + v.Int()
-			if (t.ints^sum)&(v.Int()^sum) < 0 {
-				t.wraps += v.Int()>>63 | 1
+			term := v.Int() * weight
+			if !IsSmallProduct(v.Int(), weight) {
+				t.wraps += wrapsOfProduct(v.Int(), weight)
+			}
+			sum := t.ints + term
+			if (t.ints^sum)&(term^sum) < 0 {
+				t.wraps += term>>63 | 1
 			}
 			t.ints = sum
 		case datum.KindFloat:
-			t.floats += v.Float()
+			t.floats += v.Float() * float64(weight)
 		case datum.KindNumeric, datum.KindDuration:
 			if t.others.IsNull() || t.others.Kind() == v.Kind() {
-				t.addOther(env, kept, v)
+				t.addOther(env, kept, Repeated(env, v, weight))
 			}
 		default:
 			panic(wrongKind(function, "value", amounts, v))
 		}
-		t.count++
+		t.count = Plus(t.count, weight)
+		if t.count == TooMany {
+			panic(TooManyRows())
+		}
 		if t.kinds |= 1 << v.Kind(); t.kinds&datum.TypeDuration != 0 && t.kinds != datum.TypeDuration {
 			panic(fault.New(fault.Type, "InvalidArgumentValue", "%s() cannot mix numbers and durations", function))
 		}
 	}
+}
+
+// wrapsOfProduct is how many times 2^64 the product of a value and a multiplicity is above its wrapped self.
+func wrapsOfProduct(value, weight int64) int64 {
+	high, low := bits.Mul64(uint64(value), uint64(weight))
+	return int64(high) - value>>63&weight + int64(low>>63)
 }
 
 func (t *total) addOther(env *Env, kept *ctx.Context, v datum.Value) {

@@ -70,12 +70,22 @@ type Builder struct {
 	InMerge bool
 	// Dedups are the later operators that drop duplicates, if no step before them could repeat a row.
 	Dedups []Dedup
+	// Semi is set while building a pipeline that is asked only which of its input rows give any row.
+	Semi *SemiJoin
 
 	scratches map[*plan.Clause]*batch.Scratch
 	// These belong to the step being built.
 	inputs  []plan.Binding
 	failed  *bool
 	stepMem *ctx.Context
+}
+
+// SemiJoin lets an operator drop the rest of its work for an input row that has its answer.
+type SemiJoin struct {
+	// Number holds the input row that a row comes from.
+	Number plan.Slot
+	// Counts has, for each input row, the rows that it has given so far.
+	Counts []int64
 }
 
 // Dedup is an operator's test for duplicates, which is needless if a slot has none.

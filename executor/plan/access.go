@@ -94,6 +94,22 @@ type Expand struct {
 	// A row takes it when From has far more edges than it would give, so that a hub
 	// is not walked once a row.
 	Shortcut *Lookup
+	// Closes, if set, is a later step that will look for an edge between To and a vertex that the row
+	// already has. This step may then keep to the intersection of the two vertices' neighbours.
+	Closes *Expand
+	// Counts is set if nothing reads Edge or To. One row may then stand for several edges, and Count has how many.
+	Counts bool
+	Count  Slot
+	// Optional, with Counts, also gives the rows that have no edge. Their Count is null.
+	Optional bool
+}
+
+// Across returns the other end of an Expand that is Into, and the direction from there.
+func (s *Expand) Across(end Slot) (Slot, Direction) {
+	if end == s.From {
+		return s.To.Slot, s.Direction.Reverse()
+	}
+	return s.From, s.Direction
 }
 
 // PathSearch finds the paths from the vertex in From that fit a pattern.

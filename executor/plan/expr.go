@@ -47,6 +47,7 @@ const (
 	Path          // [first vertex, then each edge or list of edges in turn]
 	Call          // [arguments...]
 
+	Product       // [multiplicities...]: null is 1, and too large a result is function.TooMany
 	DistinctItems // [list]: what IN could find in it
 
 	Not // [operand]

@@ -66,6 +66,12 @@ func (s *Statement) Ref(slot Slot, offset int) *Expr {
 // all of whose slots it can read.
 type Pipeline struct {
 	Steps []Step
+	// Infallible is set for a subquery that no row can make raise an error.
+	Infallible bool
+	// Batched is set for the subquery of an Exists or a Count that can take many rows at once,
+	// as a semi-join does. Weight is then as in an AggregateCall.
+	Batched bool
+	Weight  *Expr
 }
 
 // Step is one stage of a pipeline. Row security, the ordering of reads and writes, and
@@ -175,6 +181,29 @@ type AggregateCall struct {
 	Args     []*Expr
 	Distinct bool
 	Result   Slot
+	// Weight, if not nil, is the multiplicity of each row: how many rows it stands for. Null is 1.
+	Weight *Expr
+}
+
+// Combine does part of the work of a later Aggregate or Distinct, so that the steps between have fewer rows.
+// It merges rows that agree on all that those steps read, as far as it finds that worth while.
+type Combine struct {
+	Origin
+	// Keys are the slots that are read later.
+	Keys     []Slot
+	Partials []Partial
+	// Rechecked are slots that only the rechecks of Attempts read. Until one of those fails, any row's will do.
+	Rechecked []Slot
+	Attempts  []*Attempt
+}
+
+// Partial is what a Combine keeps of the rows that it merges, for one aggregate.
+type Partial struct {
+	Kind function.Partial
+	// Value is nil for a count of rows. Weight is as in an AggregateCall.
+	Value, Weight *Expr
+	// Result is null where Value always was. For a sum, it stands for ResultWeight values, which is otherwise NoSlot.
+	Result, ResultWeight Slot
 }
 
 // Distinct keeps the first row for each value of Keys.

@@ -62,7 +62,7 @@ func (*CallProcedure) Bodies() []*Pipeline { return nil }
 func (s *Aggregate) Reads() Input {
 	in := Input{Slots: s.Keys}
 	for _, call := range s.Calls {
-		in.Exprs = append(in.Exprs, call.Args...)
+		in.Exprs = append(append(in.Exprs, call.Args...), present(call.Weight)...)
 	}
 	return in
 }
@@ -71,6 +71,23 @@ func (s *Aggregate) Yields() []Slot {
 	return collect(s.Calls, func(call AggregateCall) Slot { return call.Result })
 }
 func (*Aggregate) Bodies() []*Pipeline { return nil }
+
+func (s *Combine) Reads() Input {
+	in := Input{Slots: s.Keys}
+	for _, partial := range s.Partials {
+		in.Exprs = append(in.Exprs, present(partial.Value, partial.Weight)...)
+	}
+	return in
+}
+func (*Combine) Writes() Changes { return Changes{} }
+func (s *Combine) Yields() []Slot {
+	var slots []Slot
+	for _, partial := range s.Partials {
+		slots = append(slots, filled(partial.Result, partial.ResultWeight)...)
+	}
+	return slots
+}
+func (*Combine) Bodies() []*Pipeline { return nil }
 
 func (s *Distinct) Reads() Input      { return Input{Slots: s.Keys} }
 func (*Distinct) Writes() Changes     { return Changes{} }
@@ -206,14 +223,22 @@ func (s *Expand) Reads() Input {
 	if s.Shortcut != nil {
 		in.Exprs = s.Shortcut.Values
 	}
+	if s.Closes != nil {
+		other, _ := s.Closes.Across(s.To.Slot)
+		in.Slots = append(in.Slots, other)
+	}
 	return in
 }
 func (*Expand) Writes() Changes { return Changes{} }
 func (s *Expand) Yields() []Slot {
-	if s.Into {
-		return []Slot{s.Edge.Slot}
+	slots := []Slot{s.Edge.Slot}
+	if !s.Into {
+		slots = append(slots, s.To.Slot)
 	}
-	return []Slot{s.Edge.Slot, s.To.Slot}
+	if s.Counts {
+		slots = append(slots, s.Count)
+	}
+	return slots
 }
 func (*Expand) Bodies() []*Pipeline { return nil }
 

@@ -51,7 +51,11 @@ type total struct {
 
 func sumOrAverage(gives sqltype.Kind, isMean bool) *function.Aggregate {
 	c := sqltype.Conversion{To: gives.Type(), How: sqltype.Assignment}
-	return &function.Aggregate{StateSize: ctx.SizeOf[total](), Add: addToTotals, Result: func(env *function.Env, state ctx.Ptr) datum.Value {
+	partial := function.PartialSum
+	if isMean {
+		partial = function.NoPartial
+	}
+	return &function.Aggregate{StateSize: ctx.SizeOf[total](), Add: addToTotals, AddWeighted: addToTotals, Partial: partial, Result: func(env *function.Env, state ctx.Ptr) datum.Value {
 		t := ctx.At[total](state)
 		if t.count == 0 {
 			return datum.Null
@@ -80,7 +84,15 @@ func addToTotals(env *function.Env, kept *ctx.Context, states []ctx.Ptr, args []
 			continue
 		}
 		t := ctx.At[total](states[i])
-		t.count++
+		weight := int64(1)
+		if len(args) > 1 {
+			weight = function.Weight(args[1][i])
+			v = scaled(env, v, weight)
+		}
+		t.count = function.Plus(t.count, weight)
+		if t.count == function.TooMany {
+			panic(function.TooManyRows())
+		}
 		switch {
 		case v.Kind() == datum.KindInt:
 			if sum := t.sum + v.Int(); (sum < t.sum) == (v.Int() < 0) {
@@ -97,6 +109,24 @@ func addToTotals(env *function.Env, kept *ctx.Context, states []ctx.Ptr, args []
 			continue
 		}
 		accumulate(env, kept, &t.carried, v)
+	}
+}
+
+// scaled is the sum of so many copies of a value.
+func scaled(env *function.Env, v datum.Value, weight int64) datum.Value {
+	switch {
+	case v.Kind() == datum.KindInt && function.IsSmallProduct(v.Int(), weight):
+		return datum.Int(v.Int() * weight)
+	case v.Kind() == datum.KindInt:
+		return datum.Multiply(env.Mem, datum.ToNumeric(env.Mem, v), datum.Int(weight))
+	case v.Kind() == datum.KindFloat:
+		product := v.Float() * float64(weight)
+		if product-product != 0 {
+			checkedFloat(product, v.Float(), v.Float())
+		}
+		return datum.Float(product)
+	default:
+		return function.Repeated(env, v, weight)
 	}
 }
 

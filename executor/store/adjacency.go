@@ -1,6 +1,8 @@
 package store
 
 import (
+	"iter"
+	"math"
 	"math/bits"
 
 	"github.com/ebbgraph/ebb/agtype/datum"
@@ -23,15 +25,28 @@ const (
 // Opposite returns the side on which the other vertex has the same edges.
 func (s Side) Opposite() Side { return s ^ 1 }
 
-// adjacency is one side of a group's vertices. Their lists share one pool, so they
-// need no headers and neighbours lie together. A list that outgrows its room moves to
+// adjacency is the edges of one type on one side of a group's vertices. Their lists share one pool,
+// so they need no headers and neighbours lie together. A list that outgrows its room moves to
 // the pool's end, and a full pool is copied to a larger one, without the gaps.
 type adjacency struct {
 	spans      lane[span]
 	pool       ctx.Ptr
 	used, size uint32 // in links
 	count      uint32 // of all the lists
+	edgeType   labelSetID
+	// squares is the sum of the squares of the lists' lengths, by which the planner sees skew.
+	squares uint64
+	// farTable is the table of every far end that it has had, or zero if they have had several.
+	farTable uint16
+	hadLoop  bool
 }
+
+const (
+	// typesApart is how many types have an adjacency to themselves on one side of a group. Each costs
+	// a span for every row, so any further types share one, whose edgeType is mixedTypes.
+	typesApart            = 8
+	mixedTypes labelSetID = math.MaxUint32
+)
 
 // span is a vertex's links, oldest first.
 type span struct{ first, count uint32 }
@@ -54,6 +69,9 @@ func (a *adjacency) in(s span) []Link {
 	return ctx.Slice[Link](a.pool+linkSize*ctx.Ptr(s.first), int(s.count))
 }
 
+// spanOf is for a row that the spans cover.
+func (a *adjacency) spanOf(row int) span { return *ctx.At[span](a.spans.data + spanSize*ctx.Ptr(row)) }
+
 func (a *adjacency) links(row int) []Link { return a.in(a.spans.get(row)) }
 
 // add appends a link to the list of one of a group's rows. A refusal changes no list.
@@ -72,6 +90,7 @@ func (a *adjacency) add(mem *ctx.Context, row, rows int, link Link) {
 			a.repack(mem, row, room)
 		}
 	}
+	a.squares += 2*uint64(s.count) + 1
 	s.count++
 	a.count++
 	a.in(*s)[s.count-1] = link
@@ -125,15 +144,14 @@ func (a *adjacency) moveTo(mem *ctx.Context, size uint32, growing int, room uint
 }
 
 // truncate shortens a list. Its room comes back at the next repacking, or with the last link.
-func (a *adjacency) truncate(mem *ctx.Context, row, count int) {
+func (a *adjacency) truncate(row, count int) {
 	if row >= a.spans.rows {
 		return
 	}
 	s := &a.spans.all()[row]
 	a.count -= s.count - uint32(count)
-	if s.count = uint32(count); a.count == 0 {
-		a.release(mem)
-	}
+	a.squares -= uint64(s.count)*uint64(s.count) - uint64(count)*uint64(count)
+	s.count = uint32(count)
 }
 
 func (a *adjacency) release(mem *ctx.Context) {
@@ -142,18 +160,45 @@ func (a *adjacency) release(mem *ctx.Context) {
 	*a = adjacency{}
 }
 
-// Links views one side of a vertex, until the next edge is made. Edges that this
-// transaction has deleted are still there; Selector.Picks refuses them.
-func (g *Graph) Links(vertex datum.Ref, side Side) []Link {
-	a := &g.groups[vertex>>groupShift].adjacency[side&1]
-	if int(vertex&rowMask) >= a.spans.rows {
-		return nil
+// adjacencies visits those of both sides.
+func (g *group) adjacencies() iter.Seq[*adjacency] {
+	return func(yield func(*adjacency) bool) {
+		for side := range g.adjacency {
+			for i := range g.adjacency[side].Len() {
+				if !yield(&g.adjacency[side].Items()[i]) {
+					return
+				}
+			}
+		}
 	}
-	s := ctx.At[span](a.spans.data + spanSize*ctx.Ptr(vertex&rowMask))
-	return ctx.Slice[Link](a.pool+linkSize*ctx.Ptr(s.first), int(s.count))
 }
 
-func (g *group) hasLinks() bool { return g.adjacency[Out].count > 0 || g.adjacency[In].count > 0 }
+// dropEmptyAdjacencies needs no memory.
+func (g *group) dropEmptyAdjacencies(mem *ctx.Context) {
+	for side := range g.adjacency {
+		retain(mem, &g.adjacency[side], func(a *adjacency) bool {
+			if a.count == 0 {
+				a.release(mem)
+			}
+			return a.count > 0
+		})
+	}
+}
+
+// Links gives the lists on both sides of a vertex, each good until the next edge is made. Edges that this
+// transaction has deleted are still there.
+func (g *Graph) Links(vertex datum.Ref) iter.Seq[[]Link] {
+	return func(yield func([]Link) bool) {
+		grp, row := g.locate(vertex)
+		for a := range grp.adjacencies() {
+			if !yield(a.links(row)) {
+				return
+			}
+		}
+	}
+}
+
+func (g *group) hasLinks() bool { return g.adjacency[Out].Len()+g.adjacency[In].Len() > 0 }
 
 // Ends returns the vertices that an edge leaves and enters.
 func (g *Graph) Ends(edge datum.Ref) (start, end datum.Ref) {
@@ -169,22 +214,69 @@ func (g *Graph) Endpoints(edge datum.Value) (start, end datum.Value) {
 
 // link enters edges that lie side by side in the lists of their vertices.
 func (g *Graph) link(first datum.Ref, edges []ends) {
+	edgeType := g.groups[first>>groupShift].labels
 	for side := Out; side <= In; side++ {
-		g.Prefetch(ctx.Slice[datum.Ref](ctx.AddressOf(edges), 2*len(edges))[side:], 2, side)
+		g.prefetch(ctx.Slice[datum.Ref](ctx.AddressOf(edges), 2*len(edges))[side:], 2, side, edgeType)
 		for i := range edges {
-			grp, row := g.locate(edges[i][side&1])
-			grp.adjacency[side&1].add(g.linkMem, row, grp.used, Link{first + datum.Ref(i), edges[i][side.Opposite()&1]})
+			near, far := edges[i][side&1], edges[i][side.Opposite()&1]
+			grp, row := g.locate(near)
+			a := grp.apart(side, edgeType)
+			if a == nil {
+				a = grp.adjacencyFor(g.linkMem, side, edgeType)
+				g.hasMixed = g.hasMixed || a.edgeType == mixedTypes
+			}
+			if table := g.groups[far>>groupShift].table; a.count == 0 {
+				a.farTable = table
+			} else if a.farTable != table {
+				a.farTable = 0
+			}
+			a.hadLoop = a.hadLoop || near == far
+			a.add(g.linkMem, row, grp.used, Link{first + datum.Ref(i), far})
 		}
 	}
 }
 
-// Prefetch brings into the cache one side of every stride-th of some vertices. Nothing here depends on what
+// apart returns the adjacency that a type has to itself, or nil.
+func (g *group) apart(side Side, edgeType labelSetID) *adjacency {
+	all := g.adjacency[side&1].Items()
+	for i := range all {
+		if all[i].edgeType == edgeType {
+			return &all[i]
+		}
+	}
+	return nil
+}
+
+// adjacencyFor places a type that has no adjacency to itself. Once types are mixed no other is
+// set apart, so a type is never in two adjacencies.
+func (g *group) adjacencyFor(mem *ctx.Context, side Side, edgeType labelSetID) *adjacency {
+	if mixed := g.apart(side, mixedTypes); mixed != nil {
+		return mixed
+	}
+	all := &g.adjacency[side&1]
+	if all.Len() == typesApart {
+		edgeType = mixedTypes
+	}
+	at := 0
+	for at < all.Len() && all.Items()[at].edgeType < edgeType {
+		at++
+	}
+	return insert(mem, all, at, adjacency{edgeType: edgeType})
+}
+
+// prefetch brings into the cache a list of every stride-th of some vertices. Nothing here depends on what
 // it reads, so the waits for memory overlap, as they cannot between the branches of a loop that uses the lists.
-func (g *Graph) Prefetch(vertices []datum.Ref, stride int, side Side) {
+func (g *Graph) prefetch(vertices []datum.Ref, stride int, side Side, edgeType labelSetID) {
 	var sum datum.Ref
 	for i := 0; i < len(vertices); i += stride {
-		if links := g.Links(vertices[i], side); len(links) > 0 {
-			sum += links[len(links)-1].Edge
+		if vertices[i] == NoRef {
+			continue
+		}
+		grp, row := g.locate(vertices[i])
+		if a := grp.apart(side, edgeType); a != nil && row < a.spans.rows {
+			if s := a.spanOf(row); s.count > 0 {
+				sum += ctx.At[Link](a.pool + linkSize*ctx.Ptr(s.first+s.count-1)).Edge
+			}
 		}
 	}
 	g.fetched = sum

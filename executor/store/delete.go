@@ -98,12 +98,13 @@ func (t *Txn) CheckNoneDangle() {
 	g := t.graph
 	isLive := func(link Link) bool { return g.IsLive(link.Edge) }
 	for grp := range g.dirtyGroups.each(g.groups) {
-		for row := 0; grp.deleted > 0 && grp.hasLinks() && row < grp.used; row++ {
-			if grp.states.get(row) == deleted &&
-				(slices.ContainsFunc(grp.adjacency[Out].links(row), isLive) || slices.ContainsFunc(grp.adjacency[In].links(row), isLive)) {
-				panic(fault.New(fault.Constraint, "DeleteConnectedNode",
-					"cannot delete vertex %d, because it still has edges: delete them too, or use DETACH DELETE",
-					grp.id(row)))
+		for a := range grp.adjacencies() {
+			for row := 0; grp.deleted > 0 && row < grp.used; row++ {
+				if grp.states.get(row) == deleted && slices.ContainsFunc(a.links(row), isLive) {
+					panic(fault.New(fault.Constraint, "DeleteConnectedNode",
+						"cannot delete vertex %d, because it still has edges: delete them too, or use DETACH DELETE",
+						grp.id(row)))
+				}
 			}
 		}
 	}

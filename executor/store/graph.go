@@ -27,9 +27,10 @@ type Graph struct {
 	unusedGroups groupList
 	dirtyGroups  groupList // those that the transaction's end must tidy
 	hasDeleted   bool      // whether the transaction has marked a row as deleted
+	hasMixed     bool      // whether any adjacency has been of mixedTypes
 	leastFree    [4]int64  // of each context, since it was trimmed
 
-	fetched datum.Ref // never read: it keeps the compiler from dropping Prefetch
+	fetched datum.Ref // never read: it keeps the compiler from dropping prefetch
 
 	serial int64
 

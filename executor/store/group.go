@@ -26,8 +26,8 @@ type group struct {
 	labels    labelSetID       // of the rows that have none in relabels
 	relabels  lane[labelSetID] // only once a row's labels differ from its table's
 	overflow  lane[ctx.Vec[rareCell]]
-	adjacency [2]adjacency // of vertices, by Side
-	ends      lane[ends]   // of edges
+	adjacency [2]ctx.Vec[adjacency] // of vertices, by Side, in order of type
+	ends      lane[ends]            // of edges
 
 	used      int // rows from here on have never been taken
 	taken     int // rows that are not free

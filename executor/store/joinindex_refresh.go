@@ -232,8 +232,8 @@ func (r *refresher) requeue(e *ElementTable, row datum.Ref) {
 }
 
 func (r *refresher) requeueEdgesOf(vertex datum.Ref) {
-	for side := Out; side <= In; side++ {
-		for _, link := range r.graph.Links(vertex, side) {
+	for links := range r.graph.Links(vertex) {
+		for _, link := range links {
 			if r.graph.IsLive(link.Edge) {
 				r.requeue(r.ElementOf(link.Edge), r.rows.get(link.Edge))
 			}

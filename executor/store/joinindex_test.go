@@ -111,7 +111,7 @@ func (v *indexedTables) check() {
 	}
 	vertices := entitiesOf(v.propertyGraph, datum.KindVertex)
 	for _, from := range vertices {
-		for _, link := range v.propertyGraph.Links(from.Ref(), store.Out) {
+		for _, link := range linksOf(v.propertyGraph, from.Ref(), store.Out) {
 			edge := v.propertyGraph.Edge(link.Edge)
 			got[hop{v.propertyGraph.Labels(edge)[0], describe(v.propertyGraph, "shown", from, edge, v.propertyGraph.Vertex(link.Other))}]++
 		}

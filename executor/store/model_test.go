@@ -117,9 +117,22 @@ func (e entity) requireProperties(t *testing.T, g *store.Graph, scratch *ctx.Con
 	}
 }
 
+// linksOf reads a few at a time, so that the cursor has to keep its place.
+func linksOf(g *store.Graph, vertex datum.Ref, side store.Side) (links []store.Link) {
+	hop, room := store.Hop{Edges: g.Select(datum.KindEdge, nil), First: side, Last: side}, make([]store.Arc, 3)
+	hop.Refresh()
+	for cursor := (store.ArcCursor{}); cursor.Vertex == 0; {
+		n, _ := hop.Read([]datum.Ref{vertex}, &cursor, room)
+		for _, arc := range room[:n] {
+			links = append(links, store.Link{Edge: arc.Edge, Other: arc.To})
+		}
+	}
+	return links
+}
+
 func (m model) countLinks(t *testing.T, g *store.Graph, vertex datum.Value) (count int) {
 	for _, side := range []store.Side{store.Out, store.In} {
-		for _, link := range g.Links(vertex.Ref(), side) {
+		for _, link := range linksOf(g, vertex.Ref(), side) {
 			edge := m[g.Edge(link.Edge).ID()]
 			near, far := edge.start, edge.end
 			if side == store.In {

@@ -154,8 +154,8 @@ func (g *Graph) FindAny(id int64) datum.Value {
 // Pack gives back the room that the graph keeps for growth.
 func (g *Graph) Pack(spend func(units int)) {
 	for i := range g.groups {
-		for side := range g.groups[i].adjacency {
-			g.groups[i].adjacency[side].pack(g.linkMem)
+		for a := range g.groups[i].adjacencies() {
+			a.pack(g.linkMem)
 		}
 		spend(g.groups[i].used)
 	}

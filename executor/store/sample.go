@@ -34,3 +34,42 @@ func (g *Graph) Sample(kind datum.Kind, labels []string, name string) (sampled, 
 	slices.Sort(hashes[:sampled])
 	return sampled, len(slices.Compact(hashes[:sampled]))
 }
+
+// DegreeSums describes the edges of some types on one side of the vertices that have some labels.
+type DegreeSums struct {
+	// Vertices is the size of the row groups in which any vertex has such an edge.
+	Vertices float64
+	// Edges is the sum of the vertices' degrees, and Squares that of their squares.
+	Edges, Squares float64
+}
+
+// SumDegrees adds up what the adjacencies keep, over a bounded number of row groups. It errs
+// high where labels share a table or types an adjacency.
+func (g *Graph) SumDegrees(labels, types []string, side Side) (sums DegreeSums) {
+	const mostGroups = 256 // of each table
+	vertices, hop := g.Select(datum.KindVertex, labels), Hop{Edges: g.Select(datum.KindEdge, types)}
+	vertices.Refresh()
+	hop.Refresh()
+	for _, t := range vertices.tables {
+		groups := t.groups.Items()
+		stride := len(groups)/mostGroups + 1
+		for at := 0; at < len(groups); at += stride {
+			grp, share, before := &g.groups[groups[at]], float64(min(stride, len(groups)-at)), sums.Edges
+			for _, a := range grp.adjacency[side&1].Items() {
+				if hop.reads(&a, 0) {
+					sums.Edges, sums.Squares = sums.Edges+share*float64(a.count), sums.Squares+share*float64(a.squares)
+				}
+				if a.edgeType == hop.Edges.only {
+					break
+				}
+			}
+			if sums.Edges > before {
+				sums.Vertices += share * float64(grp.taken)
+			}
+		}
+	}
+	return sums
+}
+
+// HasMixedTypes reports whether any vertex has had to keep several types of edge in one list.
+func (g *Graph) HasMixedTypes() bool { return g.hasMixed }

@@ -17,6 +17,10 @@ type Selector struct {
 	sets    []bool   // by labelSetID: whether it is picked
 	tables  []*table // those that may hold a picked row
 	anySet  bool     // whether every set that a row of its kind has had is picked
+	// whole is, by number, whether every row of a table of vertices is picked. It is nil if there are no names.
+	whole []bool
+	// only is the one type of edge that is picked, or zero.
+	only labelSetID
 }
 
 // Select makes a Selector, which must be refreshed before it is used.
@@ -56,14 +60,23 @@ func (s *Selector) rebuild() {
 		}
 	}
 	s.version = s.graph.version
-	s.tables, s.anySet = s.tables[:0], true
+	s.tables, s.anySet, s.only = s.tables[:0], true, 0
+	if s.kind == datum.KindVertex && len(s.names) > 0 {
+		s.whole = append(s.whole[:0], make([]bool, len(s.graph.tables))...)
+	}
 	for _, t := range s.graph.tables {
 		if t.kind == s.kind && t.groups.Len() > 0 && t.mayHold(s.sets, false) {
 			s.anySet = false
 		}
 		if t.mayHold(s.sets, true) {
 			s.tables = append(s.tables, t)
+			if s.whole != nil {
+				s.whole[t.number] = !t.mayHold(s.sets, false)
+			}
 		}
+	}
+	if s.kind == datum.KindEdge && len(s.tables) == 1 {
+		s.only = s.tables[0].labels
 	}
 }
 

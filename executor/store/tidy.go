@@ -32,6 +32,7 @@ func (g *Graph) tidy(spend func(units int)) {
 		if grp.deleted > 0 {
 			g.freeDeletedRows(grp, home)
 		}
+		grp.dropEmptyAdjacencies(g.linkMem)
 		if grp.taken == 0 {
 			g.releaseGroup(number)
 			home.shrunk = true
@@ -78,15 +79,15 @@ func (g *Graph) pruneLinks(grp *group) {
 			continue
 		}
 		grp.states.all()[row] = live
-		for side := Out; side <= In; side++ {
-			links, kept := grp.adjacency[side].links(row), 0
+		for a := range grp.adjacencies() {
+			links, kept := a.links(row), 0
 			for _, link := range links {
 				if g.IsLive(link.Edge) {
 					links[kept] = link
 					kept++
 				}
 			}
-			grp.adjacency[side].truncate(g.linkMem, row, kept)
+			a.truncate(row, kept)
 		}
 	}
 }
@@ -140,10 +141,11 @@ func (g *Graph) freeDeletedRows(grp *group, home *table) {
 	if g.joinIndex == nil && home.ids.forget(grp) {
 		home.shrunk = true
 	}
-	for row := 0; grp.hasLinks() && row < len(states); row++ {
-		if states[row] == deleted {
-			grp.adjacency[Out].truncate(g.linkMem, row, 0)
-			grp.adjacency[In].truncate(g.linkMem, row, 0)
+	for a := range grp.adjacencies() {
+		for row, state := range states {
+			if state == deleted {
+				a.truncate(row, 0)
+			}
 		}
 	}
 	for row := range min(len(states), grp.relabels.rows) { // a free row must not name a set that is reclaimed
@@ -165,8 +167,6 @@ func (g *Graph) releaseGroup(number uint32) {
 	grp.ids.release(g.rowMem)
 	grp.states.release(g.rowMem)
 	grp.relabels.release(g.rowMem)
-	grp.adjacency[Out].release(g.linkMem)
-	grp.adjacency[In].release(g.linkMem)
 	grp.ends.release(g.rowMem)
 	*grp = group{}
 	g.unusedGroups.push(g.groups, number)

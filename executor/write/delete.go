@@ -104,8 +104,8 @@ func (o *deleter) detach(vertex batch.Vector) {
 	if !o.Run.Graph.IsLive(ref) && !o.Run.Txn.MayDangle() {
 		return
 	}
-	for side := store.Out; side <= store.In; side++ {
-		for links := range slices.Chunk(o.Run.Graph.Links(ref, side), 512) {
+	for list := range o.Run.Graph.Links(ref) {
+		for links := range slices.Chunk(list, 512) {
 			if o.rules != nil {
 				o.checkEdges(links)
 			}

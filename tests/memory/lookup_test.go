@@ -50,7 +50,7 @@ var lookUps = []workload{
 
 	{"MATCH from a hub by an edge", makeHub, "MATCH (h:Hub) " + loop + "MATCH (h)-[:E {w: i}]->() RETURN count(*) = $n", ""},
 	{"MATCH from a hub by a neighbour", makeHub, "MATCH (h:Hub) " + loop + "MATCH (h)-[:E]->(:V {id: i}) RETURN count(*) = $n", ""},
-	{"MATCH between a hub and a leaf", makeHub, "MATCH (h:Hub), (v:V) WITH h, v MATCH (h)-[e:E]->(v) RETURN count(*) = $n", ""},
+	{"MATCH between a hub and a leaf", makeHub, "MATCH (h:Hub), (v:V) WITH h, v SKIP 0 MATCH (h)-[e:E]->(v) RETURN count(*) = $n", ""},
 	{"MERGE between a hub and a leaf", makeVertices, "CREATE (h:Hub) WITH h MATCH (v:V) MERGE (h)-[:E]->(v)", nEdges},
 	{"MERGE of a hub's neighbours", "CREATE (:Hub)", "MATCH (h:Hub) " + loop + "MERGE (h)-[:E]->(:V {id: i})", nEdges},
 	{"MERGE of parallel edges", "CREATE (:A), (:B)", "MATCH (a:A), (b:B) " + loop + "MERGE (a)-[:E {w: i}]->(b)", nEdges},

@@ -62,6 +62,8 @@ var settingTable = []setting{
 		"off", "on", func(s *settings) *bool { return &s.StrictProperties }),
 	switchSetting("buffer_clauses", "Whether rows are buffered between clauses only where the answer needs it, or always.",
 		"auto", "always", func(s *settings) *bool { return &s.planner.AlwaysBuffer }),
+	switchSetting("plain_plans", "Whether the planner takes each MATCH alone, lists the rows that it could count, and runs a subquery for each row.",
+		"off", "on", func(s *settings) *bool { return &s.planner.Plain }),
 	switchSetting("planner_free_paths", "Whether the planner frees a candidate path when nothing refers to it.",
 		"on", "off", func(s *settings) *bool { return &s.planner.KeepPaths }),
 	switchSetting("transaction_start", "Whether a transaction makes its undo log, trigger queue and invalidations on first use, or at once.",

@@ -14,7 +14,7 @@ var infixes = map[plan.Op]string{
 	plan.And: "AND", plan.Or: "OR", plan.Xor: "XOR",
 	plan.Equal: "=", plan.NotEqual: "<>", plan.Less: "<", plan.LessOrEqual: "<=", plan.Greater: ">", plan.GreaterOrEqual: ">=",
 	plan.In: "IN", plan.StartsWith: "STARTS WITH", plan.EndsWith: "ENDS WITH", plan.Contains: "CONTAINS",
-	plan.Add: "+", plan.Subtract: "-", plan.Multiply: "*", plan.Divide: "/", plan.Modulo: "%", plan.Power: "^",
+	plan.Add: "+", plan.Subtract: "-", plan.Multiply: "*", plan.Divide: "/", plan.Modulo: "%", plan.Power: "^", plan.Product: "*",
 }
 
 // names are of the operations that are written as calls.

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/ebbgraph/ebb/agtype/datum"
+	"github.com/ebbgraph/ebb/executor/function"
 	"github.com/ebbgraph/ebb/executor/plan"
 )
 
@@ -44,6 +45,8 @@ func (d *describer) step(step plan.Step) (operator, detail string) {
 		return "Call", s.Procedure.Name + "(" + join(s.Args, d.expr) + ")"
 	case *plan.Aggregate:
 		return "Aggregate", strings.TrimSpace(join(s.Calls, d.aggregateCall) + prefixed(" by ", join(s.Keys, d.slot)))
+	case *plan.Combine:
+		return "Combine", strings.TrimSpace(join(s.Partials, d.partial) + prefixed(" by ", join(s.Keys, d.slot)))
 	case *plan.Distinct:
 		return "Distinct", join(s.Keys, d.slot)
 	case *plan.Sort:
@@ -103,16 +106,27 @@ func (d *describer) access(step plan.Step) (operator, detail string) {
 	case *plan.Endpoints:
 		return "Endpoints", arrow("("+d.slot(s.Left)+")", "["+d.slot(s.Edge)+"]", "("+d.slot(s.Right)+")", s.Direction)
 	case *plan.Expand:
-		detail = arrow("("+d.slot(s.From)+")", d.element(s.Edge, ""), d.element(s.To, ""), s.Direction)
-		if s.Shortcut != nil {
-			detail += ", or from a hub look up " + d.lookup(s.Shortcut)
-		}
-		return choose(s.Into, "Expand into", "Expand"), detail
+		return d.expand(s)
 	case *plan.PathSearch:
 		return pathOperator(s), d.pathPattern(s) + ", " + searchOf(s)
 	default:
 		panic(fmt.Sprintf("explain: no description for %T", step))
 	}
+}
+
+func (d *describer) expand(s *plan.Expand) (operator, detail string) {
+	detail = arrow("("+d.slot(s.From)+")", d.element(s.Edge, ""), d.element(s.To, ""), s.Direction)
+	if s.Shortcut != nil {
+		detail += ", or from a hub look up " + d.lookup(s.Shortcut)
+	}
+	if s.Closes != nil {
+		second, _ := s.Closes.Across(s.To.Slot)
+		return "Intersect", detail + ", with the neighbours of " + d.slot(second)
+	}
+	if s.Counts {
+		return choose(s.Optional, "Optional count", "Count") + choose(s.Into, " into", ""), detail + " AS " + d.slot(s.Count)
+	}
+	return choose(s.Into, "Expand into", "Expand"), detail
 }
 
 func (d *describer) element(e plan.Element, suffix string) string {
@@ -132,7 +146,13 @@ func arrow(left, edge, right string, direction plan.Direction) string {
 
 func (d *describer) aggregateCall(call plan.AggregateCall) string {
 	args := choose(len(call.Args) == 0, "*", join(call.Args, d.expr))
-	return d.named(call.Func.Name+"("+choose(call.Distinct, "DISTINCT ", "")+args+")", call.Result)
+	return d.named(call.Func.Name+"("+choose(call.Distinct, "DISTINCT ", "")+args+")"+prefixed(" times ", d.expr(call.Weight)), call.Result)
+}
+
+func (d *describer) partial(p plan.Partial) string {
+	name := [...]string{function.PartialCount: "count", function.PartialSum: "sum", function.PartialMin: "min", function.PartialMax: "max"}[p.Kind]
+	return name + "(" + choose(p.Value == nil, "*", d.expr(p.Value)) + ")" + prefixed(" times ", d.expr(p.Weight)) +
+		" AS " + d.slot(p.Result) + prefixed(" times ", d.slot(p.ResultWeight))
 }
 
 // named leaves out the name of a column that is named by its own text.

@@ -56,6 +56,13 @@ func (p *planner) estimate(pat *pattern) {
 	for i := range pat.elements {
 		e := &pat.elements[i]
 		e.count = p.count(e.Kind, e.Labels)
+		e.scanned = e.count
+	}
+	if len(pat.Edges) > 1 || pat.given.size() > 0 {
+		p.measureDegrees(pat)
+	}
+	for i := range pat.elements {
+		e := &pat.elements[i]
 		if e.isPath() {
 			p.estimatePath(pat, e)
 		}
@@ -113,7 +120,7 @@ func (p *pattern) find(i int, found elementSet, rows float64) float64 {
 		return rows
 	}
 	found.add(i)
-	rows *= p.factor(&p.elements[i])
+	rows *= p.factor(&p.elements[i]) * p.elements[i].skew(found)
 	for _, number := range p.elements[i].conditions {
 		if c := &p.conditions[number]; !c.last && found.hasAll(c.needs) {
 			rows *= c.selectivity
@@ -164,14 +171,14 @@ func (p *pattern) directCost(e *element, found elementSet, rows float64) float64
 	case keyed:
 		return rows
 	case !usable && e.indexScan(found) != nil:
-		return rows * (1 + rangeSelectivity*e.count)
+		return rows * (1 + rangeSelectivity*e.scanned)
 	case usable && rows > 1:
-		return rows + hashCost*e.count
+		return rows + hashCost*e.scanned
 	case usable:
-		return e.count
+		return e.scanned
 	case e.edge != nil: // every edge's ends are read before any can be refused
-		return max(rows, 1) * endpointsCost * e.count
+		return max(rows, 1) * endpointsCost * e.scanned
 	default:
-		return max(rows, 1) * e.count
+		return max(rows, 1) * e.scanned
 	}
 }

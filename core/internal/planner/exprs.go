@@ -169,6 +169,8 @@ func mayRaise(e *plan.Expr) bool {
 			return !allAre(datum.TypeBool)
 		case plan.In:
 			return e.Args[1].Type != datum.TypeList
+		case plan.Exists, plan.Count:
+			return !e.Query.Infallible
 		default:
 			return true
 		}

@@ -8,18 +8,30 @@ import (
 )
 
 // match returns the steps that find a pattern, and about how many rows they give.
-func (p *planner) match(match *plan.Match, rows float64) ([]plan.Step, float64) {
+func (p *planner) match(match *plan.Match, rows float64, later func() *consumer) ([]plan.Step, float64) {
 	pat := newPattern(match, p.Schema, p.Graph.JoinIndex() != nil)
 	p.estimate(pat)
+	if len(match.Edges) > 0 {
+		pat.folding = newFolding(pat, later(), rows)
+	}
 	w := &stepWriter{
 		pattern: pat, statement: p.statement, mayMaterialize: !p.betweenWrites, rows: rows, found: slices.Clone(pat.given),
 		applied: make([]bool, len(pat.conditions)), attempts: make([]*plan.Attempt, len(pat.conditions)),
 	}
+	w.mayIntersect, w.hasMixedTypes = w.mayMaterialize && !p.writes && !p.Plain, p.Graph.HasMixedTypes()
 	w.checkGivenVertices()
 	for _, m := range p.cheapestMoves(pat, rows) {
 		w.filterEarly()
 		w.write(m)
-		rows, _ = pat.apply(m, w.found, rows)
+		before, after := w.rows, pat.advance(m, w.found, rows)
+		rows = after.rows
+		if after.isCombined {
+			w.filterEarly()
+			remember(&p.combineAfter, w.steps[len(w.steps)-1], rows)
+			w.rows = rows
+		} else if after.isCounted && rows < before {
+			w.rows, *w.steps[len(w.steps)-1].Estimate() = rows, rows
+		}
 	}
 	w.filterRest()
 	return w.steps, w.rows
@@ -31,6 +43,8 @@ type stepWriter struct {
 	statement *plan.Statement
 	// mayMaterialize is whether the rows of a scan may be kept for later input rows, which a write in between forbids.
 	mayMaterialize bool
+	// mayIntersect is whether a step may read the edges of a later one, which a write forbids too.
+	mayIntersect, hasMixedTypes bool
 
 	steps    []plan.Step
 	rows     float64 // after them
@@ -164,10 +178,25 @@ func (w *stepWriter) expand(e *element, from int) {
 	}
 	if step.Into {
 		step.To.Labels = nil // they have been tested
+		w.intersect(step)
 	}
 	step.Shortcut = w.shortcut(e, &w.elements[to], step.Into)
-	w.rows *= w.factor(e) * w.newVertices(e)
+	w.rows *= w.factor(e) * w.newVertices(e) * e.skew(w.found)
 	w.add(step)
+}
+
+// intersect tells the Expand that has just found one end of an edge that the edge will close a cycle.
+func (w *stepWriter) intersect(closing *plan.Expand) {
+	for _, step := range slices.Backward(w.steps) {
+		if _, isFilter := step.(*plan.Filter); isFilter {
+			continue
+		}
+		last, _ := step.(*plan.Expand)
+		if w.mayIntersect && last != nil && !last.Into && (last.To.Slot == closing.From) != (last.To.Slot == closing.To.Slot) {
+			last.Closes = closing
+		}
+		return
+	}
 }
 
 // newVertices is the share of the estimate of an edge's ends that have not been found.
@@ -191,7 +220,7 @@ func (w *stepWriter) shortcut(edge, to *element, into bool) *plan.Lookup {
 			return w.lookup(e, usable)
 		}
 	}
-	if len(edge.Labels) > 0 && w.isRepeated() {
+	if len(edge.Labels) > 0 && w.isRepeated() && w.hasMixedTypes {
 		return w.lookup(edge, nil)
 	}
 	return nil

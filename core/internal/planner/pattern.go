@@ -20,6 +20,7 @@ type pattern struct {
 	given      elementSet // the vertices that the row already has
 	// typesOverlap is whether an edge may have several, as in a property graph.
 	typesOverlap bool
+	folding      *folding // or nil
 }
 
 type element struct {
@@ -33,6 +34,9 @@ type element struct {
 
 	// count is the entities that it could be. For a path, the rows that it gives.
 	count float64
+	// scanned is the entities that a scan for it reads, which may be more.
+	scanned float64
+	twins   []twin
 
 	// These are for a path: the elements that must be found before it, and those that may not share its edges.
 	after, rivals []int

@@ -3,7 +3,8 @@
 //
 //  1. prepare the path patterns (paths.go), and apply each of the named rewrites
 //     to every pipeline (rewrite.go);
-//  2. replace each Match with the cheapest steps that find it (search.go, match.go);
+//  2. replace each Match with the cheapest steps that find it (search.go, match.go), and
+//     let one row stand for many where an aggregate or the like follows (factorize.go);
 //  3. let an index do a sort (index.go), or if the statement writes,
 //     buffer between steps, and take rows in turn within them, where reads and
 //     writes would otherwise interleave (ordering.go);
@@ -24,6 +25,8 @@ type Settings struct {
 	AlwaysBuffer bool
 	// KeepPaths frees no candidate path before its search is over.
 	KeepPaths bool
+	// Plain plans each MATCH alone, lists every row, and runs a subquery for each row apart.
+	Plain bool
 }
 
 // Options is what the planner needs besides the statement.
@@ -55,6 +58,8 @@ type planner struct {
 	// betweenWrites is whether the graph may change between two runs of the pipeline being planned.
 	betweenWrites bool
 	planned       map[*plan.Pipeline]bool // subqueries, which steps may share
+	// combineAfter has the steps after which the search would merge rows, with about how many that leaves.
+	combineAfter map[plan.Step]float64
 }
 
 // Plan readies a statement to run.
@@ -68,7 +73,7 @@ func Plan(statement *plan.Statement, options Options) Report {
 	if !isRule {
 		p.adaptToPropertyGraph(statement.Body)
 	}
-	applyRewrites(statement, func(string) {})
+	applyRewrites(statement, p.Plain, func(string) {})
 	p.pipeline(statement.Body, rows)
 	if p.writes || p.AlwaysBuffer && !isRule {
 		orderReadsAndWrites(statement, p.AlwaysBuffer, p.ruleEffects())
@@ -84,9 +89,15 @@ func Plan(statement *plan.Statement, options Options) Report {
 // pipeline plans steps that will be given about this many rows in all, and
 // returns about how many they give.
 func (p *planner) pipeline(pipeline *plan.Pipeline, rows float64) float64 {
+	return p.pipelineBefore(pipeline, rows, nil)
+}
+
+// pipelineBefore takes the consumer of the pipeline's rows, or nil.
+func (p *planner) pipelineBefore(pipeline *plan.Pipeline, rows float64, end *consumer) float64 {
 	runs, betweenWrites := rows, p.betweenWrites
 	var steps []plan.Step
-	for _, step := range pipeline.Steps {
+	for at, step := range pipeline.Steps {
+		later := func() *consumer { return p.consumerAfter(pipeline.Steps[at+1:], end, pipeline == p.statement.Body) }
 		p.betweenWrites = betweenWrites || plan.Writes(step)
 		if join, isJoin := step.(*plan.Join); isJoin { // a subquery that runs once, whose keys chooseJoinKeys has found
 			if inner := p.pipeline(join.Inner, 1); len(join.Keys) == 0 {
@@ -99,46 +110,31 @@ func (p *planner) pipeline(pipeline *plan.Pipeline, rows float64) float64 {
 		match, isMatch := step.(*plan.Match)
 		if !isMatch {
 			p.subqueries([]plan.Step{step}, rows)
-			rows = p.rowsAfter(step, rows, runs)
+			rows = p.rowsAfter(step, rows, runs, later)
 			*step.Estimate(), steps = rows, append(steps, step)
 			continue
 		}
 		var found []plan.Step
-		found, rows = p.match(match, rows)
+		found, rows = p.match(match, rows, later)
 		p.subqueries(found, rows)
 		steps = append(steps, found...)
 	}
-	pipeline.Steps, p.betweenWrites = steps, betweenWrites
+	pipeline.Steps, p.betweenWrites = p.factorize(steps), betweenWrites
 	return rows
 }
 
-func (p *planner) subqueries(steps []plan.Step, rows float64) {
-	for _, step := range steps {
-		if join, isJoin := step.(*plan.Join); isJoin {
-			p.subqueries(join.Inner.Steps, rows)
-		}
-		for _, e := range plan.Exprs(step) {
-			e.Walk(func(e *plan.Expr) {
-				if e.Query != nil && !p.planned[e.Query] {
-					if p.planned == nil {
-						p.planned = map[*plan.Pipeline]bool{}
-					}
-					p.planned[e.Query] = true
-					p.pipeline(e.Query, rows)
-				}
-			})
-		}
-	}
-}
-
 // rowsAfter plans the pipelines inside a step, and estimates the rows that it gives.
-func (p *planner) rowsAfter(step plan.Step, rows, runs float64) float64 {
+func (p *planner) rowsAfter(step plan.Step, rows, runs float64, later func() *consumer) float64 {
 	if other, isOther := step.(*plan.InGraph); isOther {
 		return p.inGraph(other, rows)
 	}
+	var end *consumer
+	if _, isOptional := step.(*plan.Optional); isOptional {
+		end = later()
+	}
 	inner := 0.0
 	for _, body := range step.Bodies() {
-		inner += p.pipeline(body, rows)
+		inner += p.pipelineBefore(body, rows, end)
 	}
 	switch s := step.(type) {
 	case *plan.Filter:

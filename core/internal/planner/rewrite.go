@@ -11,23 +11,33 @@ type rewrite struct {
 	// name is also that of its golden file in testdata.
 	name  string
 	apply func(statement *plan.Statement, steps []plan.Step) []plan.Step
+	// isOptional marks one that a plain plan does without.
+	isOptional bool
 }
 
 // rewrites run in this order, before any Match is planned.
 var rewrites = []rewrite{
-	{"push_down_filters", pushDownFilters},
-	{"push_filters_into_joins", pushFiltersIntoJoins},
-	{"choose_join_keys", chooseJoinKeys},
-	{"push_into_graphs", pushIntoGraphs},
-	{"fuse_creates", fuseCreates},
-	{"absorb_filters", absorbFilters},
-	{"limit_sorts", limitSorts},
+	{name: "push_down_filters", apply: pushDownFilters},
+	{name: "push_filters_into_joins", apply: pushFiltersIntoJoins},
+	{name: "choose_join_keys", apply: chooseJoinKeys},
+	{name: "push_into_graphs", apply: pushIntoGraphs},
+	{name: "fuse_creates", apply: fuseCreates},
+	{name: "absorb_filters", apply: absorbFilters},
+	{name: "join_matches", apply: joinMatches, isOptional: true},
+	{name: "simplify_aggregates", apply: simplifyAggregates, isOptional: true},
+	{name: "limit_sorts", apply: limitSorts},
 }
 
 // applyRewrites calls applied after each one has been through every pipeline.
-func applyRewrites(statement *plan.Statement, applied func(name string)) {
+func applyRewrites(statement *plan.Statement, isPlain bool, applied func(name string)) {
 	pipelines := pipelinesOf(statement)
+	if !isPlain {
+		describeSubqueries(statement, pipelines)
+	}
 	for _, r := range rewrites {
+		if isPlain && r.isOptional {
+			continue
+		}
 		for _, pipeline := range pipelines {
 			pipeline.Steps = r.apply(statement, pipeline.Steps)
 		}
@@ -114,6 +124,10 @@ func limitSorts(_ *plan.Statement, steps []plan.Step) []plan.Step {
 		slices.Reverse(late.Bindings)
 		steps = slices.Insert(steps, i+1, plan.Step(late))
 	}
+	return dropEmptyProjects(steps)
+}
+
+func dropEmptyProjects(steps []plan.Step) []plan.Step {
 	return slices.DeleteFunc(steps, func(step plan.Step) bool {
 		project, isProject := step.(*plan.Project)
 		return isProject && len(project.Bindings) == 0

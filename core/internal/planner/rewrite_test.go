@@ -60,7 +60,7 @@ func beforeAndAfter(statement *plan.Statement, rewrite string) (text string) {
 	}
 	planner.PreparePaths(statement)
 	before := describe()
-	planner.ApplyRewrites(statement, func(name string) {
+	planner.ApplyRewrites(statement, false, func(name string) {
 		after := describe()
 		switch {
 		case name != rewrite:

@@ -58,8 +58,8 @@ func (p *planner) cheapestMoves(pat *pattern, rows float64) []move {
 		for _, before := range paths[:min(width, len(paths))] {
 			for m := range pat.moves(s.foundBy(before)) {
 				copy(found, s.foundBy(before))
-				after, cost := pat.apply(m, found, at(before).rows)
-				s.offer(path{before: before, move: m, rows: after, cost: at(before).cost + cost}, found)
+				after := pat.advance(m, found, at(before).rows)
+				s.offer(path{before: before, move: m, rows: after.rows, cost: at(before).cost + after.cost}, found)
 			}
 			p.Spend(4 * size)
 		}
@@ -91,7 +91,7 @@ func (s *search) offer(candidate path, found elementSet) {
 		item, next = l.bySet.Next(hash, next)
 	}
 	const tolerance = 1 - 1e-9
-	if item >= 0 && candidate.cost >= tolerance*at(l.paths.Items()[item]).cost {
+	if item >= 0 && s.rank(&candidate) >= tolerance*s.rank(at(l.paths.Items()[item])) {
 		return
 	}
 	kept := s.paths.Alloc(ctx.SizeOf[path]() + 8*len(found))
@@ -109,6 +109,15 @@ func (s *search) offer(candidate path, found elementSet) {
 	}
 	l.bySet.Insert(s.mem, hash, l.paths.Len())
 	l.paths.Append(s.mem, kept)
+}
+
+// rank orders the paths to one set. They all give the same rows, unless rows have multiplicities.
+func (s *search) rank(p *path) float64 {
+	const laterCost = 2 // of a row
+	if s.folding == nil {
+		return p.cost
+	}
+	return p.cost + laterCost*p.rows
 }
 
 // release drops one reference, and frees the paths that then have none.

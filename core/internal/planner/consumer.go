@@ -1,0 +1,191 @@
+package planner
+
+import (
+	"slices"
+
+	"github.com/ebbgraph/ebb/executor/batch"
+	"github.com/ebbgraph/ebb/executor/function"
+	"github.com/ebbgraph/ebb/executor/plan"
+)
+
+// consumer is a later step for which one row may stand for many: an Aggregate, a Distinct, or the
+// end of an EXISTS or a COUNT. It has what the steps up to there want of a row.
+type consumer struct {
+	// read has the slots that each row must keep. folded has those that only an aggregate reads, which a Combine can do for it.
+	read, folded batch.SlotSet
+	// mayCombine is whether rows may be held back, and isFar whether there is much to do after the step in question.
+	mayCombine, isFar bool
+}
+
+// farthestConsumer keeps the planning of a very long statement linear.
+const farthestConsumer = 32
+
+// consumerAfter returns the consumer of the rows that go into some steps, or nil. end is that of the rows that come out.
+func (p *planner) consumerAfter(steps []plan.Step, end *consumer, isOutermost bool) *consumer {
+	at := slices.IndexFunc(steps[:min(len(steps), farthestConsumer)], func(step plan.Step) bool { return !keepsMultiplicities(step) })
+	c := &consumer{}
+	switch {
+	case p.Plain:
+		return nil
+	case at >= 0 && takesMultiplicities(steps[at]):
+		p.noteNeeds(c, steps[at])
+		_, isAggregate := steps[at].(*plan.Aggregate)
+		c.mayCombine = isAggregate || isOutermost && !slices.ContainsFunc(steps[at:min(len(steps), at+farthestConsumer)], isLimit)
+	case at >= 0 || end == nil || len(steps) > farthestConsumer:
+		return nil
+	default:
+		at = len(steps)
+		c.read.Add(end.read.List()...)
+		c.folded.Add(end.folded.List()...)
+	}
+	for _, step := range slices.Backward(steps[:at]) {
+		c.read.Add(readBy(step)...)
+		for _, slot := range step.Yields() {
+			c.read.Take(slot)
+		}
+		switch step.(type) {
+		case *plan.Project, *plan.Filter:
+		default:
+			c.isFar = true
+		}
+	}
+	return c
+}
+
+func isLimit(step plan.Step) bool {
+	_, is := step.(*plan.Limit)
+	return is
+}
+
+func readBy(step plan.Step) []plan.Slot {
+	var u usage
+	u.pipeline(&plan.Pipeline{Steps: []plan.Step{step}})
+	return u.slots
+}
+
+// keepsMultiplicities reports whether a step gives the same for equal rows, whichever others it is given.
+func keepsMultiplicities(step plan.Step) bool {
+	switch step.(type) {
+	case *plan.Match, *plan.Project, *plan.Filter, *plan.Unwind, *plan.Optional,
+		*plan.Scan, *plan.IndexScan, *plan.Lookup, *plan.Seek, *plan.Join, *plan.Endpoints, *plan.Expand, *plan.PathSearch:
+		return !isVolatile(&plan.Pipeline{Steps: []plan.Step{step}})
+	default:
+		return false
+	}
+}
+
+func takesMultiplicities(step plan.Step) bool {
+	switch s := step.(type) {
+	case *plan.Distinct:
+		return true
+	case *plan.Aggregate:
+		return !isVolatile(&plan.Pipeline{Steps: []plan.Step{step}}) && !slices.ContainsFunc(s.Calls, func(call plan.AggregateCall) bool {
+			return needsWeight(&call) && call.Func.Aggregate.AddWeighted == nil
+		})
+	default:
+		return false
+	}
+}
+
+func needsWeight(call *plan.AggregateCall) bool {
+	return !call.Distinct && !call.Func.Aggregate.Partial.IgnoresDuplicates()
+}
+
+// noteNeeds takes a step that takes multiplicities.
+func (p *planner) noteNeeds(c *consumer, step plan.Step) {
+	c.read.Add(step.Reads().Slots...)
+	aggregate, _ := step.(*plan.Aggregate)
+	for i := 0; aggregate != nil && i < len(aggregate.Calls); i++ {
+		call := &aggregate.Calls[i]
+		switch slot := p.foldedSlot(call); {
+		case countedSlot(call) != plan.NoSlot:
+		case slot != plan.NoSlot:
+			c.folded.Add(slot)
+		default:
+			for _, arg := range call.Args {
+				c.read.Add(usageOf(arg).slots...)
+			}
+		}
+	}
+}
+
+// countedSlot returns x for count(x), which asks only whether x is null, and otherwise NoSlot.
+func countedSlot(call *plan.AggregateCall) plan.Slot {
+	if call.Distinct || call.Func.Aggregate.Partial != function.PartialCount || len(call.Args) != 1 || call.Args[0].Op != plan.Variable {
+		return plan.NoSlot
+	}
+	return call.Args[0].Slot
+}
+
+// foldedSlot returns the one slot that a call reads, if a Combine can do part of its work, and otherwise NoSlot.
+// The argument is then computed for rows that may yet be dropped, so it must not be able to fail.
+func (p *planner) foldedSlot(call *plan.AggregateCall) plan.Slot {
+	if call.Distinct || call.Func.Aggregate.Partial == function.NoPartial || len(call.Args) != 1 {
+		return plan.NoSlot
+	}
+	arg := call.Args[0]
+	used := usageOf(arg)
+	if len(used.slots) == 0 || !used.isOnly(used.slots[0]) || mayRaise(arg) || contains(arg, func(e *plan.Expr) bool {
+		return e.Op == plan.Property && (p.writes || p.Schema.IsVirtual(e.Name)) // its entity may have been deleted
+	}) {
+		return plan.NoSlot
+	}
+	return used.slots[0]
+}
+
+// simplifyAggregates has an aggregate over a pattern read the pattern's own elements, or nothing, so that
+// the search can see which of them need not be listed.
+func simplifyAggregates(_ *plan.Statement, steps []plan.Step) []plan.Step {
+	var found batch.SlotSet // and so never null
+	first := 0              // of the projects just before
+	for at, step := range steps {
+		switch s := step.(type) {
+		case *plan.Project:
+			continue
+		case *plan.Match:
+			for _, edge := range s.Edges {
+				found.Add(edge.Slot, edge.Left, edge.Right)
+			}
+		case *plan.Aggregate:
+			if len(found.List()) > 0 {
+				inlineArguments(steps[first:at], s, &found)
+			}
+			found = batch.SlotSet{}
+		}
+		first = at + 1
+	}
+	return dropEmptyProjects(steps)
+}
+
+func inlineArguments(projects []plan.Step, aggregate *plan.Aggregate, found *batch.SlotSet) {
+	sources := map[plan.Slot]*plan.Expr{}
+	for _, step := range projects {
+		for _, binding := range step.(*plan.Project).Bindings {
+			sources[binding.Slot] = binding.Value
+		}
+	}
+	for i := range aggregate.Calls {
+		call := &aggregate.Calls[i]
+		if len(call.Args) == 1 && call.Args[0].Op == plan.Variable {
+			if source := substitute(call.Args[0], sources); source != nil && !mayRaise(source) {
+				call.Args = []*plan.Expr{source}
+			}
+		}
+		if found.Has(countedSlot(call)) {
+			call.Args = nil
+		}
+	}
+	// No later step can read a binding, since an Aggregate passes on only its keys and results.
+	var read batch.SlotSet
+	read.Add(readBy(aggregate)...)
+	for _, step := range slices.Backward(projects) {
+		project := step.(*plan.Project)
+		for i, binding := range slices.Backward(project.Bindings) {
+			if read.Has(binding.Slot) || mayRaise(binding.Value) {
+				read.Add(usageOf(binding.Value).slots...)
+			} else {
+				project.Bindings = slices.Delete(project.Bindings, i, i+1)
+			}
+		}
+	}
+}
