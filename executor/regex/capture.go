@@ -43,6 +43,10 @@ var noSpan = Span{notFound, notFound}
 func (m *Matcher) Find(from int) (match Span, found bool) {
 	p := m.pattern
 	if m.starts == nil {
+		if m.quickly(true) == failed {
+			return noSpan, false
+		}
+		m.prepare()
 		m.starts = ctx.MakeZero[uint64](m.mem, m.words())
 		s := m.everywhere(&p.programs[backward], backward)
 		s.record = m.starts

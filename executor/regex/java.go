@@ -119,7 +119,7 @@ func (p *javaParser) atom() *node {
 		}
 		return char(not(p.lineTerminators()))
 	case '^':
-		return assertion(p.caret())
+		return p.caret()
 	case '$':
 		return assertion(p.dollar(p.has(multiline)))
 	case '\\':
@@ -127,7 +127,7 @@ func (p *javaParser) atom() *node {
 	case '*', '+', '?', '{':
 		panic(p.invalid("this quantifier has nothing to repeat"))
 	default:
-		return char(p.single(c &^ quoted))
+		return p.plain(c &^ quoted)
 	}
 }
 
@@ -246,7 +246,7 @@ func (p *javaParser) readFlags() {
 func (p *javaParser) escape() *node {
 	switch c := p.at(0); {
 	case p.accept("A"), p.accept("G"):
-		return assertion(atStart)
+		return textStart()
 	case p.accept("z"):
 		return assertion(atEnd)
 	case p.accept("Z"):
@@ -264,7 +264,7 @@ func (p *javaParser) escape() *node {
 	if set := p.classEscape(); set != nil {
 		return char(set)
 	}
-	return char(p.single(p.charEscape()))
+	return p.plain(p.charEscape())
 }
 
 // lineBreak is \R. Java lets it match half of a CRLF, except under a quantifier.

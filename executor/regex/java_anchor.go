@@ -22,15 +22,15 @@ func splitsCRLF(text string, at int) bool {
 }
 
 // caret is ^. With (?m) it never matches at the end, even of an empty text.
-func (p *javaParser) caret() condition {
+func (p *javaParser) caret() *node {
 	if !p.has(multiline) {
-		return atStart
+		return textStart()
 	}
 	endsLine := p.lineTerminators()
-	return func(text string, at int) bool {
+	return assertion(func(text string, at int) bool {
 		before, _ := utf8.DecodeLastRuneInString(text[:at])
 		return at < len(text) && (at == 0 || endsLine(before) && !splitsCRLF(text, at))
-	}
+	})
 }
 
 // dollar matches at the end, and before each line terminator or only a final one.

@@ -72,6 +72,8 @@ func (p *javaParser) member() class {
 
 func foldJava(r rune) rune { return unicode.ToLower(unicode.ToUpper(r)) }
 
+func (p *javaParser) plain(c rune) *node { return plain(c, p.single(c), p.has(caseInsensitive)) }
+
 // single folds the case of ASCII alone, unless (?u) is set.
 func (p *javaParser) single(c rune) class {
 	if p.has(caseInsensitive) && p.has(unicodeCase) && unicode.ToUpper(c) != foldJava(c) {

@@ -26,6 +26,10 @@ type Matcher struct {
 	starts positions
 	// rests is where Divide records the positions at which the rest of a sequence can begin.
 	rests positions
+
+	// dfa lasts from one text to the next. untilDFA counts the bytes that the threads are to read before it is worth making.
+	dfa      dfa
+	untilDFA int
 }
 
 // positions is a set of positions, or several, one after another.
@@ -39,25 +43,40 @@ const (
 	stepsPerUnit  = 16
 	stepsPerSpend = 1 << 14
 	notFound      = -1
+
+	bytesBeforeDFA     = 512
+	bytesAfterGivingUp = 16 << 20
 )
 
-// Start readies m for a text. What it allocates stays in mem, which must be a Bump.
+// Start readies m for a text. What it allocates stays in mem, which must be a Bump, or in a child of mem.
 func (m *Matcher) Start(p *Pattern, text string, mem *ctx.Context, spend func(units int)) {
+	if p != m.pattern {
+		m.dfa.close()
+		m.untilDFA = bytesBeforeDFA
+	}
+	m.pattern, m.text, m.mem, m.spend = p, text, mem, spend
+	m.visited, m.starts, m.rests = nil, nil, nil
+}
+
+// prepare makes room for threads, and answers the lookarounds.
+func (m *Matcher) prepare() {
+	p := m.pattern
+	if m.visited != nil {
+		return
+	}
 	longest := len(p.programs[forward].code)
 	for _, n := range p.lookarounds {
 		longest = max(longest, len(n.program.code))
 	}
 	longest++ // for the end, and for a new thread
-	lists := ctx.Make[int32](mem, 2*longest)
-	*m = Matcher{
-		pattern: p, text: text, mem: mem, spend: spend, owed: m.owed + longest/stepsPerUnit,
-		visited: ctx.MakeZero[uint32](mem, longest), threads: lists[:longest], next: lists[longest:],
-	}
+	lists := ctx.Make[int32](m.mem, 2*longest)
+	m.visited, m.stamp, m.threads, m.next = ctx.MakeZero[uint32](m.mem, longest), 0, lists[:longest], lists[longest:]
+	m.owed += longest / stepsPerUnit
 	if p.lookarounds == nil {
 		return
 	}
 	// One pass against its direction answers a lookaround for every position, which keeps the time linear.
-	m.lookarounds = ctx.MakeZero[uint64](mem, len(p.lookarounds)*m.words())
+	m.lookarounds = ctx.MakeZero[uint64](m.mem, len(p.lookarounds)*m.words())
 	for i, n := range p.lookarounds {
 		s := m.everywhere(n.program, 1-n.looks)
 		s.record = m.lookarounds[i*m.words():]
@@ -67,15 +86,62 @@ func (m *Matcher) Start(p *Pattern, text string, mem *ctx.Context, spend func(un
 
 // MatchesWhole reports whether the pattern matches all of the text.
 func (m *Matcher) MatchesWhole() bool {
+	if verdict := m.quickly(false); verdict != unknown {
+		return verdict == matched
+	}
+	m.prepare()
 	code := m.pattern.programs[forward].code
 	return m.run(&scan{code: code, exit: int32(len(code)), to: len(m.text)}) == len(m.text)
 }
 
 // MatchesPart reports whether the pattern matches anywhere in the text.
 func (m *Matcher) MatchesPart() bool {
+	if verdict := m.quickly(true); verdict != unknown {
+		return verdict == matched
+	}
+	m.prepare()
 	s := m.everywhere(&m.pattern.programs[forward], forward)
 	s.stopEarly = true
 	return m.run(&s) != notFound
+}
+
+// quickly asks the prefilter and the DFA. If it gives unknown, the threads must be run.
+func (m *Matcher) quickly(anywhere bool) move {
+	if m.lacksRequiredText() {
+		return failed
+	}
+	if m.untilDFA > len(m.text) {
+		m.untilDFA -= len(m.text) + 1
+		return unknown
+	}
+	if m.dfa.pattern == nil || m.dfa.anywhere != anywhere {
+		m.dfa.close()
+		m.dfa.open(m.pattern, anywhere, m.mem)
+		m.untilDFA = 0
+		m.owe(m.pattern.size)
+	}
+	if m.pattern.lookarounds != nil {
+		m.prepare()
+	}
+	verdict := m.dfa.run(m)
+	if verdict == unknown {
+		m.dfa.close()
+		m.untilDFA = bytesAfterGivingUp
+	}
+	return verdict
+}
+
+func (m *Matcher) owe(steps int) {
+	m.owed += steps
+	if m.owed >= stepsPerSpend {
+		m.pay()
+	}
+}
+
+func (m *Matcher) pay() {
+	units := m.owed / stepsPerUnit
+	m.owed = 0
+	m.spend(units)
 }
 
 // scan is a run of some code over some of the text.
@@ -176,11 +242,7 @@ func (m *Matcher) run(s *scan) (found int) {
 				break
 			}
 		}
-		m.owed += steps + 1
-		if m.owed >= stepsPerSpend {
-			m.spend(m.owed / stepsPerUnit)
-			m.owed = 0
-		}
+		m.owe(steps + 1)
 		threads, next, count, at = next, threads, taken, at+step
 		switch {
 		case step == 0:

@@ -64,7 +64,7 @@ func parsePostgres(source string, options Options) (root *node, groups int) {
 	if p.has(literal) {
 		root = sequence()
 		for _, c := range p.source[p.pos:] {
-			root.children = append(root.children, char(p.single(c)))
+			root.children = append(root.children, p.plain(c))
 		}
 		return root, 0
 	}
@@ -253,7 +253,7 @@ func (p *postgresParser) constraint() *node {
 	case p.has(newlineAnchors) && p.accept("$"):
 		return assertion(atLineEnd)
 	case p.accept("^"), p.accept(`\A`):
-		return assertion(atStart)
+		return textStart()
 	case p.accept("$"), p.accept(`\Z`):
 		return assertion(atEnd)
 	case p.accept(`\m`), p.accept("[[:<:]]"):
@@ -320,9 +320,9 @@ func (p *postgresParser) atom() *node {
 		if set := p.classEscape(); set != nil {
 			return char(set)
 		}
-		return char(p.single(p.charEscape()))
+		return p.plain(p.charEscape())
 	default:
-		return char(p.single(c))
+		return p.plain(c)
 	}
 }
 

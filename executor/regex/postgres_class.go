@@ -99,6 +99,8 @@ func (p *postgresParser) collatingElement(ending string) rune {
 	return name[0]
 }
 
+func (p *postgresParser) plain(c rune) *node { return plain(c, p.single(c), p.has(IgnoreCase)) }
+
 func (p *postgresParser) single(c rune) class {
 	if !p.has(IgnoreCase) {
 		return exactly(c)

@@ -1,7 +1,8 @@
 // Package regex matches Java's regular expressions, for Cypher, and PostgreSQL's, for SQL.
 //
 // A parser for each dialect makes one kind of tree, which is compiled to a Thompson
-// automaton. Go's regexp cannot stand in for it: it lacks lookaround, both dialects' line and
+// automaton. A lazy DFA over that answers whether there is a match, and its threads find where.
+// Go's regexp cannot stand in for it: it lacks lookaround, both dialects' line and
 // word boundaries and PostgreSQL's rules for captures, and it allocates for each match.
 // Backreferences and atomic groups need backtracking, so they are errors.
 package regex
@@ -50,8 +51,10 @@ type Pattern struct {
 	programs [2]program
 	// lookarounds has each after those within it.
 	lookarounds []*node
-	groups      int
-	size        int
+	// required is a text that every match contains, or empty.
+	required string
+	groups   int
+	size     int
 }
 
 type key struct {
@@ -106,6 +109,7 @@ func compile(source string, options Options) *Pattern {
 		p.root = parseJava(source)
 	}
 	p.programs[forward] = p.assemble(p.root, forward)
+	p.required = requiredText(p.root, options&Postgres != 0 && !startsAnchored(p.programs[forward].code))
 	if options&Locate != 0 {
 		p.programs[backward] = p.assemble(p.root, backward)
 	}

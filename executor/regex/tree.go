@@ -1,12 +1,16 @@
 package regex
 
+import "unicode/utf8"
+
 // node is a part of a pattern, in no dialect.
 type node struct {
 	op       op
 	children []*node
 
 	chars    charSet   // of a char
+	text     string    // of a char that takes just one character
 	holds    condition // of an assertion
+	isStart  bool      // of an assertion that holds only at the start
 	min, max int       // of a repeat
 	// number is that of a capture, or a lookaround's place in Pattern.lookarounds.
 	number int
@@ -51,6 +55,19 @@ func char(c class) *node { return &node{op: opChar, chars: newCharSet(c)} }
 
 func assertion(holds condition) *node { return &node{op: opAssert, holds: holds} }
 
+func textStart() *node {
+	return &node{op: opAssert, holds: func(_ string, at int) bool { return at == 0 }, isStart: true}
+}
+
+// plain makes the node for a character as it was written, whose class may also have its other cases.
+func plain(c rune, matching class, anyCase bool) *node {
+	n := char(matching)
+	if !anyCase || c < utf8.RuneSelf && !isASCIILetter(c) {
+		n.text = string(c)
+	}
+	return n
+}
+
 func sequence(items ...*node) *node { return &node{op: opSequence, children: items} }
 
 func choice(branches ...*node) *node {
@@ -67,8 +84,6 @@ func repeat(item *node, least, most int) *node {
 func lookaround(body *node, looks direction, negated bool) *node {
 	return &node{op: opLookaround, children: []*node{body}, looks: looks, negated: negated}
 }
-
-func atStart(_ string, at int) bool { return at == 0 }
 
 func atEnd(text string, at int) bool { return at == len(text) }
 
