@@ -81,7 +81,7 @@ func (b *builder) aggregate(step *plan.Aggregate, next op.Operator) op.Operator 
 }
 
 func (o *aggregate) Start() {
-	o.clearGroups(false)
+	o.clearGroups()
 	o.late.clear()
 	if o.keys == 0 {
 		o.groups.add(nil, 0)
@@ -92,8 +92,8 @@ func (o *aggregate) Start() {
 	}
 }
 
-func (o *aggregate) clearGroups(boundless bool) {
-	o.groups.clear(boundless)
+func (o *aggregate) clearGroups() {
+	o.groups.clear()
 	for _, call := range o.calls {
 		if call.distinct != nil {
 			call.distinct.clear()
@@ -171,7 +171,7 @@ func (o *aggregate) findGroups(input []batch.Vector, n int, arrivals batch.Vecto
 			tuple, added = o.groups.addHashed(input[:o.keys], row, hashes[row])
 		}
 		if tuple == 0 {
-			o.postpone(input, row)
+			o.postpone(arrivals, input, row, hashes[row])
 			continue
 		}
 		groups[kept], rows[kept] = o.groups.state(tuple), int32(row)
@@ -183,12 +183,12 @@ func (o *aggregate) findGroups(input []batch.Vector, n int, arrivals batch.Vecto
 	return groups[:kept], rows[:kept]
 }
 
-func (o *aggregate) postpone(input []batch.Vector, row int) {
+func (o *aggregate) postpone(arrivals batch.Vector, input []batch.Vector, row int, hash uint32) {
 	if o.late == nil {
 		o.late = newOverflow(o.scratch, o.run, o.mem, len(input), len(o.columns.Slots))
 		o.buffer = make([]batch.Vector, len(o.columns.Slots))
 	}
-	o.late.add(input, o.keys, row)
+	o.late.add(arrivals, input, row, hash)
 }
 
 func (o *aggregate) addDistinct(call *aggregateCall, states []ctx.Ptr) {
@@ -196,22 +196,19 @@ func (o *aggregate) addDistinct(call *aggregateCall, states []ctx.Ptr) {
 	for row, state := range states {
 		call.columns[0][row] = datum.Int(int64(state))
 	}
-	if fresh := call.distinct.among(call.columns, len(states)); len(fresh) > 0 {
-		for i, column := range call.columns {
-			call.columns[i] = o.scratch.Pick(column, fresh)
-		}
-		o.addFirsts(call, len(fresh))
+	if fresh := call.distinct.among(nil, call.columns, len(states)); len(fresh) > 0 {
+		o.addFirsts(call, call.columns, fresh)
 	}
 }
 
-// addFirsts folds n rows of a DISTINCT call's columns.
-func (o *aggregate) addFirsts(call *aggregateCall, n int) {
-	states := ctx.Make[ctx.Ptr](o.scratch.Context, n)
+// addFirsts folds some rows that are laid out as a DISTINCT call's columns.
+func (o *aggregate) addFirsts(call *aggregateCall, columns []batch.Vector, rows batch.Rows) {
+	for i, column := range columns {
+		call.columns[i] = o.scratch.Pick(column, rows)
+	}
+	states := ctx.Make[ctx.Ptr](o.scratch.Context, len(rows))
 	for row := range states {
 		states[row] = ctx.Ptr(call.columns[0][row].Int())
-	}
-	for i, column := range call.columns {
-		call.columns[i] = column[:n]
 	}
 	*o.at = call.offset
 	call.Add(o.env, o.groups.mem, states, call.columns[1:])
@@ -220,10 +217,18 @@ func (o *aggregate) addFirsts(call *aggregateCall, n int) {
 // foldSpilledDistinct folds in the values of DISTINCT calls that spilled, which completes the groups.
 func (o *aggregate) foldSpilledDistinct() {
 	const rowsAtOnce = 512
+	for _, call := range o.calls {
+		if call.distinct != nil { // which leaves each of them the whole budget
+			call.distinct.seen.clear()
+		}
+	}
 	for i := range o.calls {
 		call := &o.calls[i]
 		if call.distinct == nil {
 			continue
+		}
+		if call.Partial == function.PartialCount { // whose result does not depend on the order
+			call.distinct.drain(func(_ batch.Vector, columns []batch.Vector, fresh batch.Rows) { o.addFirsts(call, columns, fresh) })
 		}
 		for rest, n := call.distinct.rest(), 1; rest != nil && n > 0; {
 			mark := o.scratch.Mark()
@@ -232,7 +237,7 @@ func (o *aggregate) foldSpilledDistinct() {
 			}
 			n = unpack(o.scratch, rest, 1, call.columns, rowsAtOnce)
 			if n > 0 {
-				o.addFirsts(call, n)
+				o.addFirsts(call, call.columns, batch.First(n))
 			}
 			o.run.Spend(n)
 			o.scratch.Release(mark)
@@ -266,19 +271,16 @@ func (o *aggregate) Finish() {
 		return n
 	})
 	if wanted && !o.late.isEmpty() {
-		o.clearGroups(true)
-		o.late.drain(o.foldLate)
+		o.clearGroups()
+		o.late.drain(func(arrivals batch.Vector, input []batch.Vector, n int) { o.fold(input, n, arrivals) }, o.keepGroups)
 		o.pushFrom(o.late.results(), 1)
 	}
-	o.clearGroups(false)
+	o.clearGroups()
 	o.late.clear()
 }
 
-func (o *aggregate) foldLate(arrivals batch.Vector, input []batch.Vector, n int, complete bool) {
-	o.fold(input, n, arrivals)
-	if !complete {
-		return
-	}
+// keepGroups hands the results of a part of the overflow back to it.
+func (o *aggregate) keepGroups() {
 	o.foldSpilledDistinct()
 	for _, group := range o.groups.tuples.Items() {
 		mark := o.scratch.Mark()
@@ -289,9 +291,10 @@ func (o *aggregate) foldLate(arrivals batch.Vector, input []batch.Vector, n int,
 		row[0] = datum.Int(*ctx.At[int64](o.groups.state(group)))
 		o.result(group, o.buffer, 0)
 		o.late.keep(row, o.buffer, 0)
+		o.run.Spend(1)
 		o.scratch.Release(mark)
 	}
-	o.clearGroups(true)
+	o.clearGroups()
 }
 
 func (o *aggregate) usage() tuplestore.Usage {

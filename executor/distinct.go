@@ -33,12 +33,12 @@ func (b *builder) firsts(name string, keys, width int, slots []plan.Slot) *first
 }
 
 func (f *firsts) clear() {
-	f.seen.clear(false)
+	f.seen.clear()
 	f.late.clear()
 }
 
-// among returns those of n rows that are known to be first.
-func (f *firsts) among(columns []batch.Vector, n int) batch.Rows {
+// among returns those of n rows that are known to be first. Rows from the overflow have arrivals.
+func (f *firsts) among(arrivals batch.Vector, columns []batch.Vector, n int) batch.Rows {
 	if f.isNeedless {
 		return batch.First(n)
 	}
@@ -55,27 +55,36 @@ func (f *firsts) among(columns []batch.Vector, n int) batch.Rows {
 			if f.late == nil {
 				f.late = newOverflow(f.scratch, f.run, f.mem, f.width, f.width)
 			}
-			f.late.add(columns, f.keys, row)
+			f.late.add(arrivals, columns, row, hashes[row])
 		}
 	}
 	f.run.Spend(n)
 	return fresh
 }
 
-// rest returns the other first rows, after a column to skip, or nil if there are none.
+// drain gives the other first rows, in no order. They are those of a batch that are fresh.
+func (f *firsts) drain(take func(arrivals batch.Vector, columns []batch.Vector, fresh batch.Rows)) {
+	if f.late.isEmpty() {
+		return
+	}
+	f.seen.clear()
+	f.late.drain(func(arrivals batch.Vector, columns []batch.Vector, n int) {
+		mark := f.scratch.Mark()
+		if fresh := f.among(arrivals, columns, n); len(fresh) > 0 {
+			take(arrivals, columns, fresh)
+		}
+		f.scratch.Release(mark)
+	}, f.seen.clear)
+}
+
+// rest returns the other first rows in order, after a column to skip, or nil if there are none.
 func (f *firsts) rest() tuplestore.Source {
 	if f.late.isEmpty() {
 		return nil
 	}
-	f.seen.clear(true)
-	f.late.drain(func(arrivals batch.Vector, columns []batch.Vector, n int, complete bool) {
-		for row := range n {
-			if _, added := f.seen.add(columns[:f.keys], row); added {
-				f.late.keep(arrivals, columns, row)
-			}
-		}
-		if complete {
-			f.seen.clear(true)
+	f.drain(func(arrivals batch.Vector, columns []batch.Vector, fresh batch.Rows) {
+		for _, row := range fresh {
+			f.late.keep(arrivals, columns, int(row))
 		}
 	})
 	return f.late.results()
@@ -107,7 +116,7 @@ func (o *distinct) Start() {
 func (o *distinct) Push(n int) bool {
 	mark := o.scratch.Mark()
 	o.columns.Hold(o.run)
-	if fresh := o.firsts.among(o.columns.Vectors, n); len(fresh) > 0 {
+	if fresh := o.firsts.among(nil, o.columns.Vectors, n); len(fresh) > 0 {
 		o.columns.BindRows(o.scratch, fresh)
 		o.wanted = o.next.Push(len(fresh))
 	}

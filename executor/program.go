@@ -79,8 +79,11 @@ type routine struct {
 
 // call runs f in the rule's frame. An error is made to name the rule, since its offset is not in the statement's text.
 func (r *routine) call(entities, old batch.Vector, f func()) {
-	outer := r.run.Frame
-	defer func() { r.run.Frame = outer }()
+	outer, bounded := r.run.Frame, r.run.Unbound()
+	defer func() {
+		r.run.Frame = outer
+		r.run.Rebound(bounded)
+	}()
 	r.run.Frame, r.frame[r.inputs[0]] = r.frame, entities
 	if len(r.inputs) > 1 {
 		r.frame[r.inputs[1]] = old

@@ -5,32 +5,33 @@ import (
 	"github.com/ebbgraph/ebb/ctx"
 	"github.com/ebbgraph/ebb/executor/batch"
 	"github.com/ebbgraph/ebb/executor/hashtable"
-	"github.com/ebbgraph/ebb/executor/spill"
 	"github.com/ebbgraph/ebb/executor/tuplestore"
 )
 
 // rowSet is the distinct rows that it has been shown, in order. Each has some
 // bytes of state before it, zeroed at first.
 type rowSet struct {
-	space     *spill.Space
+	run       *batch.Run
 	mem, rows *ctx.Context
 	table     hashtable.Table
 	tuples    ctx.Vec[tuplestore.Tuple]
 	stateSize int
-	// full is set once it has passed work_mem. It then takes no new rows, unless it is boundless.
-	full, boundless bool
+	claim     batch.Claim
+	// full is set once it has passed its share of memory. It then takes no new rows.
+	full bool
 }
 
 func (b *builder) rowSet(name string, stateSize int) rowSet {
 	sizes := b.Run.Spill.Sizes()
 	mem := b.Mem().NewChild(name, ctx.AllocSet, sizes)
-	return rowSet{space: b.Run.Spill, mem: mem, rows: mem.NewChild("tuples", ctx.Bump, sizes), stateSize: stateSize}
+	return rowSet{run: b.Run, mem: mem, rows: mem.NewChild("tuples", ctx.Bump, sizes), stateSize: stateSize}
 }
 
-func (s *rowSet) clear(boundless bool) {
+func (s *rowSet) clear() {
 	s.mem.ResetOnly()
 	s.rows.ResetOnly()
-	s.table, s.tuples, s.full, s.boundless = hashtable.Table{}, ctx.Vec[tuplestore.Tuple]{}, false, boundless
+	s.table, s.tuples, s.full = hashtable.Table{}, ctx.Vec[tuplestore.Tuple]{}, false
+	s.run.GiveUp(&s.claim)
 }
 
 // add returns the set's copy of a row, or 0 if it has no room, and whether it is new.
@@ -79,9 +80,9 @@ items:
 	tuple = tuplestore.PackAt(room+ctx.Ptr(s.stateSize), keys, row)
 	s.table.Insert(s.mem, hash, s.tuples.Len())
 	s.tuples.Append(s.mem, tuple)
-	// It stops short of a doubling of its arrays that would take it past work_mem.
+	// It stops short of a doubling of its arrays that would take it past its share.
 	const arrayBytes = 24
-	s.full = !s.boundless && s.space.Exceeds(s.mem.TreeBytes()+int64(arrayBytes*s.tuples.Len()))
+	s.full = s.run.MustSpill(&s.claim, s.mem.TreeBytes()+int64(arrayBytes*s.tuples.Len()))
 	return tuple, true
 }
 

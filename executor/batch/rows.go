@@ -114,6 +114,13 @@ func (h *Held) BindRow(r *Run, row int) {
 	}
 }
 
+// BindRange makes a stretch of the held rows the current batch.
+func (h *Held) BindRange(r *Run, from, to int) {
+	for i, slot := range h.Slots {
+		r.Frame[slot] = h.Vectors[i][from:to]
+	}
+}
+
 // BindRows makes some of the held rows, repeated at will, the current batch.
 func (h *Held) BindRows(s *Scratch, rows Rows) {
 	for i, slot := range h.Slots {

@@ -57,6 +57,9 @@ type Run struct {
 	Nodes int
 
 	heaviest int // the most scratch that one operator has taken for the batch being paced
+	// bounded is the scratch whose batch InPieces is computing, or nil.
+	bounded *Scratch
+	claims  claims
 }
 
 // Spend accounts for work. It is the checkpoint that every long loop must reach.

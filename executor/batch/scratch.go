@@ -10,6 +10,14 @@ import (
 type Scratch struct {
 	*ctx.Context
 	run *Run
+
+	// clause is the scratch itself, or the one that it is Inner to. That one lists its inners at any depth.
+	clause *Scratch
+	inners []*Scratch
+	// floor is where the piece being computed began.
+	floor ctx.Mark
+	// fitting is how many of its rows seem to fit, while a piece is being abandoned.
+	fitting int
 }
 
 // A block holds two full vectors, so that scratch follows its use closely.
@@ -17,12 +25,16 @@ var scratchSizes = ctx.Sizes{First: 1 << 10, Max: 33 << 10, ChunkLimit: 17 << 10
 
 // NewScratch makes the row scratch of a clause.
 func (r *Run) NewScratch(name string) *Scratch {
-	return &Scratch{r.RowScratch.NewChild(name, ctx.Bump, scratchSizes), r}
+	s := &Scratch{Context: r.RowScratch.NewChild(name, ctx.Bump, scratchSizes), run: r}
+	s.clause = s
+	return s
 }
 
 // Inner makes scratch for a loop that runs many times within one batch.
 func (s *Scratch) Inner(name string) *Scratch {
-	return &Scratch{s.NewChild(name, ctx.Bump, scratchSizes), s.run}
+	inner := &Scratch{Context: s.NewChild(name, ctx.Bump, scratchSizes), run: s.run, clause: s.clause}
+	s.clause.inners = append(s.clause.inners, inner)
+	return inner
 }
 
 // Vector makes room for n values.

@@ -233,6 +233,9 @@ func (c Compiler) valueByValue(e *plan.Expr, args []Eval, compute scalar) Eval {
 			}
 			out[row] = compute(values)
 			c.Run.Spend(work)
+			if out[row].Kind().HasPayload() && row+1 < len(out) {
+				c.Scratch.CheckSize(row)
+			}
 		}
 		return out
 	}

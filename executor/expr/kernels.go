@@ -89,14 +89,14 @@ func lessIntegers(orEqual bool, out, left, right batch.Vector) int {
 }
 
 type arithmetic struct {
-	op  plan.Op
-	mem *ctx.Context
+	op      plan.Op
+	scratch *batch.Scratch
 	// checked is the expression's Func, or nil.
 	checked func(a, b datum.Value) datum.Value
 }
 
 func (c Compiler) arithmetic(e *plan.Expr) arithmetic {
-	k := arithmetic{op: e.Op, mem: c.Scratch.Context}
+	k := arithmetic{op: e.Op, scratch: c.Scratch}
 	if e.Func != nil {
 		env, args := c.NewEnv(c.Scratch), make([]datum.Value, 2)
 		k.checked = func(a, b datum.Value) datum.Value {
@@ -120,7 +120,10 @@ func (k arithmetic) compute(out, left, right batch.Vector) {
 		if i < len(out) && k.checked != nil {
 			out[i] = k.checked(left[i], right[i])
 		} else if i < len(out) {
-			out[i] = generalArithmetic[k.op-plan.Add](k.mem, left[i], right[i])
+			out[i] = generalArithmetic[k.op-plan.Add](k.scratch.Context, left[i], right[i])
+			if i+1 < len(out) {
+				k.scratch.CheckSize(i)
+			}
 		}
 	}
 }

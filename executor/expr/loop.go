@@ -88,6 +88,9 @@ func (l *loop) nextRound() bool {
 	}
 	l.open.truncate(kept)
 	l.outer.Run.Spend(roundWork + kept)
+	if len(l.sequences) > 1 {
+		l.outer.Scratch.CheckSize(len(l.sequences) / 4)
+	}
 	return kept > 0
 }
 
@@ -201,6 +204,9 @@ func (c Compiler) reduce(e *plan.Expr) Eval {
 				side = 1 - side
 				aside[side].Release(marks[side])
 				scratch.Release(mark)
+				if len(rows) > 1 {
+					aside[1-side].CheckSize(len(rows) / 4)
+				}
 				mark, marks[side] = scratch.Mark(), aside[side].Mark()
 			}
 		}

@@ -45,6 +45,10 @@ func (c Compiler) subquery(e *plan.Expr) Eval {
 				out[place] = datum.Int(count)
 			default:
 				out[place] = items.List(c.Scratch.Context)
+				if place+1 < len(rows) {
+					outer.Restore(c.Run)
+					c.Scratch.CheckSize(place)
+				}
 			}
 		}
 		outer.Restore(c.Run)

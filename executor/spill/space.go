@@ -42,6 +42,9 @@ func (s *Space) SetWorkMem(workMem int64) {
 // Exceeds reports whether something that holds this many bytes should spill.
 func (s *Space) Exceeds(bytes int64) bool { return bytes > s.workMem && s.temp != nil }
 
+// IsAvailable reports whether the host has temporary storage.
+func (s *Space) IsAvailable() bool { return s.temp != nil }
+
 // WorkMem returns what one buffer may hold.
 func (s *Space) WorkMem() int64 { return s.workMem }
 

@@ -136,7 +136,7 @@ func NewSequence(name string, start, step int64) *Sequence {
 
 // OfSequence makes nextval, currval or setval for one sequence.
 func OfSequence(name string, s *Sequence) *function.Def {
-	def := &function.Def{Name: name, Params: sqltype.TakesAny, Returns: datum.TypeInt, Volatile: true}
+	def := &function.Def{Name: name, Params: sqltype.TakesAny, Returns: datum.TypeInt, Volatile: true, Writes: name != "currval"}
 	def.Call = func(_ *function.Env, args []datum.Value) datum.Value {
 		switch {
 		case name == "setval":

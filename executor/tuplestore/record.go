@@ -5,6 +5,7 @@ import (
 
 	"github.com/ebbgraph/ebb/agtype/datum"
 	"github.com/ebbgraph/ebb/ctx"
+	"github.com/ebbgraph/ebb/executor/batch"
 	"github.com/ebbgraph/ebb/executor/spill"
 )
 
@@ -22,6 +23,24 @@ func writeTuple(tape *spill.Tape, tuple Tuple, width int) {
 		tape.Write(header[:])
 	}
 	tape.Write(ctx.Slice[byte](ctx.Ptr(tuple), width*datum.ValueSize+payloads))
+}
+
+// rowWriter is writeTuple for rows that are not yet tuples.
+type rowWriter struct{ room ctx.Vec[byte] }
+
+func (w *rowWriter) write(mem *ctx.Context, tape *spill.Tape, columns []batch.Vector, row int) {
+	const before = 16 // which has the header at its end, and keeps the tuple aligned
+	size := PackedSize(columns, row)
+	w.room.Truncate(0)
+	bytes := w.room.Extend(mem, before+size)
+	tuple := PackAt(ctx.AddressOf(bytes)+before, columns, row)
+	payloads, header := size-len(columns)*datum.ValueSize, bytes[before-4:]
+	if payloads > 0 {
+		header = bytes[before-12:]
+		binary.LittleEndian.PutUint64(header[4:], uint64(tuple))
+	}
+	binary.LittleEndian.PutUint32(header, uint32(payloads))
+	tape.Write(header)
 }
 
 // tapeReader reads tuples into a buffer of its own. Each is good until the next.

@@ -24,10 +24,14 @@ type Sorter struct {
 	cutoff sortEntry
 
 	entries ctx.Vec[sortEntry]
+	claim   batch.Claim
 	given   int
 	runs    []*spill.Tape
 	onTapes int64
 	merger  merger
+
+	appending *spill.Tape // the last of runs, or nil
+	writer    rowWriter
 }
 
 // sortEntry has enough of the first key to settle most comparisons without a call.
@@ -50,10 +54,11 @@ func (s *Sorter) KeepFirst(count int) { s.needed = count }
 // Clear drops every row.
 func (s *Sorter) Clear() {
 	s.given = 0
-	if s.rows == nil {
+	if s.rows == nil && len(s.runs) == 0 {
 		return
 	}
 	s.merger.close()
+	s.appending = nil
 	for _, run := range s.runs {
 		run.Clear()
 	}
@@ -62,8 +67,11 @@ func (s *Sorter) Clear() {
 }
 
 func (s *Sorter) forgetEntries() {
-	s.rows.Reset()
+	if s.rows != nil {
+		s.rows.Reset()
+	}
 	s.entries.Free(s.mem)
+	s.run.GiveUp(&s.claim)
 	s.cutoff = sortEntry{}
 }
 
@@ -85,7 +93,7 @@ func (s *Sorter) Add(columns []batch.Vector, row int) {
 		s.prune()
 	}
 	// Count the array twice, since growing it or sorting it needs a second one.
-	if s.run.Spill.Exceeds(s.rows.TreeBytes() + int64(3*s.entries.Len()*ctx.SizeOf[sortEntry]())) {
+	if s.run.MustSpill(&s.claim, s.rows.TreeBytes()+int64(3*s.entries.Len()*ctx.SizeOf[sortEntry]())) {
 		s.writeRun()
 	}
 }
@@ -143,10 +151,31 @@ func (s *Sorter) writeRun() {
 		writeTuple(tape, entry.tuple, s.width)
 		s.run.Spend(1)
 	}
-	tape.Seal()
-	s.OnDisk, s.onTapes = true, s.onTapes+tape.Size()
-	s.note(s.onTapes)
+	s.seal(tape)
 	s.forgetEntries()
+}
+
+func (s *Sorter) seal(run *spill.Tape) {
+	run.Seal()
+	s.OnDisk, s.onTapes = true, s.onTapes+run.Size()
+	s.note(s.onTapes)
+}
+
+// AppendToRun is Add for rows that come in order until EndRun, which need only be merged.
+func (s *Sorter) AppendToRun(columns []batch.Vector, row int) {
+	if s.appending == nil {
+		s.appending = new(s.run.Spill.NewTape(s.mem))
+		s.runs = append(s.runs, s.appending)
+	}
+	s.writer.write(s.mem, s.appending, columns, row)
+}
+
+// EndRun must follow the last AppendToRun of each run.
+func (s *Sorter) EndRun() {
+	if s.appending != nil {
+		s.seal(s.appending)
+		s.appending = nil
+	}
 }
 
 // Sort ends the adding. Next then gives the rows.

@@ -1,6 +1,6 @@
 // Package tuplestore buffers rows: a Store in the order given, a Sorter in the
-// order of their keys, and an Index by hash. Each has a context of its own, and
-// spills when that passes work_mem.
+// order of their keys, and an Index by hash. Each has a context of its own, and spills
+// when that passes its share of memory. Partitions are for rows that are already known not to fit.
 package tuplestore
 
 import (
@@ -42,6 +42,7 @@ type Store struct {
 	dropped int   // rows that have left the front of tuples
 	freed   int   // rows at the front of tuples that Trim has freed
 	held    int64 // as PostgreSQL counts it: the tuples' chunks, with their headers
+	claim   batch.Claim
 	spilled bool
 	tape    spill.Tape
 }
@@ -71,7 +72,7 @@ func (s *Store) Append(columns []batch.Vector, n int) {
 		if !s.spilled {
 			s.note(bytes)
 		}
-		if s.run.Spill.Exceeds(bytes) {
+		if s.run.MustSpill(&s.claim, bytes) {
 			s.moveToTape()
 		}
 	}
@@ -106,6 +107,7 @@ func (s *Store) forgetTuples() {
 	s.rows.Reset()
 	s.tuples.Free(s.mem)
 	s.dropped, s.freed, s.held = 0, 0, 0
+	s.run.GiveUp(&s.claim)
 }
 
 // Trim frees the rows that every reader has passed. It does nothing to a store
@@ -141,7 +143,10 @@ func (s *Store) Clear() {
 }
 
 // Delete gives back the store's context. It needs no memory, so its spilled pages stay taken.
-func (s *Store) Delete() { s.mem.Delete() }
+func (s *Store) Delete() {
+	s.run.GiveUp(&s.claim)
+	s.mem.Delete()
+}
 
 // Reader is one read pointer. It sees rows that are appended later.
 type Reader struct {

@@ -108,8 +108,7 @@ func (o *create) makeAll(rows batch.Rows, first, end int) {
 	}
 	for i, element := range o.elements {
 		mark := o.scratch.Mark()
-		element.properties.compute(rows)
-		element.properties.write(o.made.Vectors[i][first:end])
+		element.properties.apply(rows, o.made.Vectors[i][first:end])
 		o.scratch.Release(mark)
 	}
 }

@@ -18,6 +18,8 @@ type propertySource struct {
 	scratch               *batch.Scratch
 	offset                int
 	creating, refusesNull bool
+	// replacing removes the properties that it does not give.
+	replacing, inPieces bool
 
 	entries  []propertyEntry // of a literal
 	entities datum.Entities
@@ -34,7 +36,7 @@ type propertyEntry struct {
 }
 
 func (r *Rules) newPropertySource(c expr.Compiler, e *plan.Expr, byEntry bool) *propertySource {
-	s := &propertySource{Rules: r, scratch: c.Scratch, offset: e.Offset}
+	s := &propertySource{Rules: r, scratch: c.Scratch, offset: e.Offset, inPieces: expr.NeedsPieces(e)}
 	if e.Op != plan.Map || !byEntry {
 		s.whole, s.entities = c.Compile(e), c.Entities
 		return s
@@ -44,6 +46,19 @@ func (r *Rules) newPropertySource(c expr.Compiler, e *plan.Expr, byEntry bool) *
 			propertyEntry{name: e.Keys[i], key: store.NoKey, offset: e.Args[i].Offset, eval: c.Compile(e.Args[i])})
 	}
 	return s
+}
+
+// apply computes the properties of some rows and gives them to entities, one for each.
+func (s *propertySource) apply(rows batch.Rows, entities batch.Vector) {
+	if s == nil || !s.inPieces {
+		s.compute(rows)
+		s.write(entities)
+		return
+	}
+	s.scratch.InPieces(len(rows), func(from, to int) { s.compute(rows[from:to]) }, func(from, to int) bool {
+		s.write(entities[from:to])
+		return true
+	})
 }
 
 // compute reads all that it needs, before write changes anything.
@@ -73,6 +88,9 @@ func (s *propertySource) compute(rows batch.Rows) {
 func (s *propertySource) write(entities batch.Vector) {
 	if s == nil {
 		return
+	}
+	for i := 0; s.replacing && i < len(entities); i++ {
+		s.Run.Txn.KeepOnly(entities[i], s.maps[i])
 	}
 	for i := range s.entries {
 		entry := &s.entries[i]

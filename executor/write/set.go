@@ -57,6 +57,7 @@ func (r *Rules) NewSet(b *op.Builder, c expr.Compiler, step *plan.Set, next op.O
 			item.properties = &propertySource{Rules: r}
 		case item.Value != nil:
 			item.properties = r.newPropertySource(c, item.Value, item.Action == plan.MergeProperties)
+			item.properties.replacing = item.Action == plan.ReplaceProperties
 		}
 		o.items[i] = item
 	}
@@ -185,10 +186,6 @@ func (o *set) apply(item *setItem, rows batch.Rows, entities batch.Vector) {
 			item.properties.writeColumn(entities[i:i+1], key.Str(), store.NoKey, values[i:i+1])
 		}
 	default:
-		item.properties.compute(rows)
-		for i := 0; item.Action == plan.ReplaceProperties && i < len(entities); i++ {
-			o.Run.Txn.KeepOnly(entities[i], item.properties.maps[i])
-		}
-		item.properties.write(entities)
+		item.properties.apply(rows, entities)
 	}
 }
