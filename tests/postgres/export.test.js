@@ -112,6 +112,25 @@ test("tables arrive with their rows, counters, constraints and grants", async ()
   assert.deepEqual(await askAge("linked", "MATCH (a {id: 10})-->(b) RETURN a.more, b.id", 2), ["2\t15"]);
 });
 
+test("the script runs for a user who is no superuser, and its indexes serve patterns", async () => {
+  const people = "UNWIND range(1, 3000) AS i CREATE (:P {name: 'p' + toString(i)})";
+  ebb(
+    "plain.ebb",
+    "run",
+    "-c",
+    `CREATE GRAPH folk; USE folk; ${people}; CREATE (); CREATE INDEX FOR (p:P) ON (p.name)`,
+  );
+  await postgres.exec(`CREATE ROLE plain; GRANT USAGE ON SCHEMA ag_catalog TO plain;
+    GRANT CREATE ON DATABASE postgres TO plain; SET ROLE plain`);
+  await postgres.exec(ebb("plain.ebb", "export", "--format", "age", "--graph", "folk"));
+  await postgres.exec('ANALYZE folk."P"');
+  for (const match of ["MATCH (a:P {name: 'p5'})", "MATCH (a:P) WHERE a.name = 'p5'"]) {
+    assert.match((await askAge("folk", `EXPLAIN ${match} RETURN a`, 1)).join(), /Index Scan/);
+    assert.deepEqual(await askAge("folk", `${match} RETURN count(a)`, 1), ["1"]);
+  }
+  await postgres.exec("RESET ROLE");
+});
+
 const airRoutes = inRoot("../shared/data/air-routes");
 
 test("the air routes arrive whole", { skip: !existsSync(airRoutes) }, async () => {

@@ -3,9 +3,11 @@ package transfer
 import (
 	"encoding/csv"
 	"encoding/xml"
+	"maps"
 	"math"
 	"math/rand/v2"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
@@ -106,13 +108,11 @@ func TestTheScriptCarriesTheSchema(t *testing.T) {
 func TestAnExportHasOnlyWhatTheRoleMaySee(t *testing.T) {
 	s := open(t, nil)
 	s.script(rules + "; MATCH (d:Doc {id: 2}) SET d.secret = 1, d:Hidden; SET ROLE red")
-	for _, format := range []string{"cypher", "csv", "graphml", "age"} {
+	for _, format := range []string{"cypher", "csv", "graphml", "age", "neo4j"} {
 		exported, _ := s.export("{format: '" + format + "'}")
-		require.Len(t, exported, 1)
-		for _, text := range exported {
-			assert.Contains(t, text, "red", format)
-			assert.NotRegexp(t, `blue|secret|Hidden|CITES.*\n.*}'\)|\bn: 1`, text, format)
-		}
+		text := strings.Join(slices.Collect(maps.Values(exported)), "")
+		assert.Contains(t, text, "red", format)
+		assert.NotRegexp(t, `blue|secret|Hidden|CITES.*\n.*}'\)|\bn: 1|"CITES"`, text, format)
 	}
 }
 
@@ -177,4 +177,32 @@ func TestAnotherGraphIsExportedByName(t *testing.T) {
 	assert.Regexp(t, `\n\d+,There,,,\n$`, exported["___g.csv"])
 	assert.Equal(t, []string{`This is one graph. The database also has the graph "main".`}, notes)
 	assert.Equal(t, "GraphNotFound", s.Fail("EXPORT {graph: 'none'}").Code)
+}
+
+func TestNeo4jsFilesHaveOnlyItsTypes(t *testing.T) {
+	const field = `^(:(ID|LABEL|START_ID|END_ID|TYPE)|[^:{}()\n]+:(long|double|boolean|string|date|localtime|time|localdatetime|datetime|duration)(\[])?)$`
+	s := awkward(t)
+	exported, notes := s.export("{format: 'neo4j'}")
+	for _, name := range []string{"nodes.csv", "relationships.csv"} {
+		records, err := csv.NewReader(strings.NewReader(exported[name])).ReadAll()
+		require.NoError(t, err)
+		for _, header := range records[0] {
+			assert.Regexp(t, field, header)
+		}
+	}
+	assert.Contains(t, exported["import.sh"], "--nodes=nodes.csv --relationships=relationships.csv --multiline-fields=true\n")
+	assert.Contains(t, notes, `Neo4j has no type for the values of the vertex property "exact": they are written as text.`)
+	const texts = "MATCH (n:Text) RETURN n.id, n.text"
+	want, edges := s.lines(texts), len(s.edges())
+	s.reset(exported).Query("IMPORT {files: ['nodes.csv', 'relationships.csv']}")
+	assert.Equal(t, want, s.lines(texts))
+	assert.Len(t, s.edges(), edges)
+
+	s.reset(nil).Query(`CREATE (:A:B {n: -1, x: 0.5, ok: true, tags: ['a', 'b c'], ns: [1, 2], on: date('2024-05-01'), for: duration('P1D'),
+		at: datetime('2024-05-01T10:00[Europe/Oslo]')})-[:T {s: '', xs: [1.5]}]->()`)
+	want = s.graph()
+	exported, notes = s.export("{format: 'neo4j'}")
+	assert.Empty(t, notes)
+	s.reset(exported).Query("IMPORT {files: ['nodes.csv', 'relationships.csv']}")
+	assert.Equal(t, want, s.graph())
 }

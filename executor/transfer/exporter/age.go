@@ -11,12 +11,12 @@ import (
 )
 
 // The script inserts straight into the tables of AGE's labels, which is far quicker than Cypher
-// and needs no $$ quoting. It has only SQL, so psql and any driver can run it.
+// and needs no $$ quoting. It has only SQL, so psql and any driver can run it. It has no LOAD, which
+// only a superuser may run: calling one of AGE's functions loads the library.
 const ageStart = `BEGIN;
 SET LOCAL client_encoding = 'UTF8';
 SET LOCAL standard_conforming_strings = on;
 CREATE EXTENSION IF NOT EXISTS age;
-LOAD 'age';
 SET LOCAL search_path = ag_catalog, "$user", public;
 `
 
@@ -76,7 +76,8 @@ func (j *job) writePostgresTables() {
 	j.write("SET LOCAL search_path = public, ag_catalog;\n")
 	for _, role := range j.Tables.Grantees { // roles belong to the whole server, which may have them already
 		j.write("DO ")
-		j.writeQuoted("BEGIN CREATE ROLE "+sqlName(role)+"; EXCEPTION WHEN duplicate_object THEN NULL; END", "'")
+		name := "'" + strings.ReplaceAll(role, "'", "''") + "'"
+		j.writeQuoted("BEGIN IF NOT EXISTS (SELECT FROM pg_roles WHERE rolname = "+name+") THEN CREATE ROLE "+sqlName(role)+"; END IF; END", "'")
 		j.write(";\n")
 	}
 	cells := &ageScript{job: j}
@@ -107,9 +108,8 @@ func (a *ageScript) writeGraph() {
 	a.writeRows(datum.KindEdge, " (start_id, end_id, properties) VALUES\n  ")
 	for _, t := range a.inOrder {
 		if t.kind == datum.KindVertex {
-			// The name of a long label's sequence is cut short, so ask the catalog.
-			j.write("SELECT setval(format('%I.%I', '", a.graph, "', seq_name), ", strconv.FormatInt(t.lastID, 10),
-				") FROM ag_label WHERE relation = '", a.relation(t), "'::regclass;\n")
+			// The name of a long label's sequence is cut short, so ask PostgreSQL.
+			j.write("SELECT setval(pg_get_serial_sequence('", a.relation(t), "', 'id'), ", strconv.FormatInt(t.lastID, 10), ");\n")
 		}
 	}
 	a.writeRules()
@@ -238,12 +238,18 @@ func (a *ageScript) mapped(v datum.Value) datum.Value {
 	}
 }
 
-// writeRules makes indexes on the expression by which AGE reads a property, and checks of it.
+// writeRules makes indexes on the expression by which AGE reads a property, and checks of it. AGE reads
+// a pattern's {name: …} as containment instead, which only a GIN index of all the properties serves.
 func (a *ageScript) writeRules() {
+	hasGIN := map[*ageTable]bool{}
 	for _, rule := range slices.Concat(a.rules[schema.Index], a.rules[schema.Constraint]) {
 		t := a.tableOf(rule)
 		if t == nil {
 			continue
+		}
+		if (rule.Kind == schema.Index || rule.Unique) && !hasGIN[t] {
+			hasGIN[t] = true
+			a.write("CREATE INDEX ON ", a.relation(t), " USING gin (properties);\n")
 		}
 		between, ending := ", ", ");\n"
 		switch {

@@ -8,7 +8,7 @@ import (
 	"github.com/ebbgraph/ebb/executor/transfer/csvwrite"
 )
 
-// The files have Neo4j's headers. A column that no plain type fits is in agtype's text form.
+// The files' headers follow Neo4j's, with types of Ebb's own. A column that no plain type fits is in agtype's text form.
 
 func (j *job) writeCSV() {
 	j.noteRules("CSV", everyRule...)

@@ -30,8 +30,8 @@ type Spec struct {
 
 // formats is in the order of formatNames.
 var (
-	formats     = [...]func(*job){(*job).writeCypher, (*job).writeCSV, (*job).writeGraphML, (*job).writeAGE}
-	formatNames = []string{"cypher", "csv", "graphml", "age"}
+	formats     = [...]func(*job){(*job).writeCypher, (*job).writeCSV, (*job).writeGraphML, (*job).writeAGE, (*job).writeNeo4j}
+	formatNames = []string{"cypher", "csv", "graphml", "age", "neo4j"}
 )
 
 // FormatName is the format as the option spells it.

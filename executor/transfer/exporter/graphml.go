@@ -58,7 +58,14 @@ func (g *graphML) declareKeys(kind datum.Kind, element string) keys {
 			}
 		}
 		g.write(`  <key id="`, element[:1], "k", strconv.Itoa(k.index), `" for="`, element, `" attr.name="`)
-		g.writeEscaped(k.name)
+		name := k.name
+		for name == "labelV" && kind == datum.KindVertex || name == "labelE" && kind == datum.KindEdge || name != k.name && found.byName[name] != nil {
+			name += "_"
+		}
+		if name != k.name {
+			g.note("GraphML has the labels under %s: the %s property of that name is called %s.", k.name, kind, name)
+		}
+		g.writeEscaped(name)
 		g.write(`" attr.type="`, declared, "\"/>\n")
 	}
 	return found

@@ -19,7 +19,13 @@ type key struct {
 	kind datum.Kind
 	// awkward is set if any of its strings needs escaping.
 	awkward bool
+	// kinds are those of its values, and items those within its lists, of whose strings some may have a semicolon.
+	kinds, items kindSet
+	hasSemicolon bool
 }
+
+// kindSet has a bit for each kind.
+type kindSet uint32
 
 // keys is the keys of some kinds of entity, in order of name.
 type keys struct {
@@ -40,6 +46,7 @@ func (j *job) findKeys(isAwkward func(text string) bool, kinds ...datum.Kind) ke
 					k.kind = datum.KindNull
 				}
 				k.awkward = k.awkward || value.Kind() == datum.KindString && isAwkward(value.Str())
+				k.noteKinds(value)
 			}
 		})
 	}
@@ -48,6 +55,17 @@ func (j *job) findKeys(isAwkward func(text string) bool, kinds ...datum.Kind) ke
 		k.index = i
 	}
 	return found
+}
+
+func (k *key) noteKinds(value datum.Value) {
+	k.kinds |= 1 << value.Kind()
+	if value.Kind() != datum.KindList {
+		return
+	}
+	for _, item := range value.Items() {
+		k.items |= 1 << item.Kind()
+		k.hasSemicolon = k.hasSemicolon || item.Kind() == datum.KindString && strings.Contains(item.Str(), ";")
+	}
 }
 
 func (ks *keys) add(name string, kind datum.Kind) *key {

@@ -16,12 +16,13 @@ import (
 func exportCommand(database *databaseFlags) *cobra.Command {
 	chosen, output := options{}, ""
 	command := &cobra.Command{
-		Use:   "export --db FILE [--format cypher|csv|graphml|age] [-o PATH]",
-		Short: "Write the database as a script for Ebb or for PostgreSQL with AGE, or a graph as CSV or GraphML",
+		Use:   "export --db FILE [--format cypher|csv|graphml|age|neo4j] [-o PATH]",
+		Short: "Write the database as a script for Ebb or for PostgreSQL with AGE, or a graph as CSV, as GraphML or for Neo4j",
 		Long: `Write to standard output, or to PATH. The formats cypher and age hold the whole database: its
 graphs, tables and property graphs. CSV and GraphML hold one graph, so a database with tables needs
 --graph for them. Whatever else a format cannot hold is told on standard error.
-CSV is one file, unless PATH is a folder: that gets nodes.csv and edges.csv.`,
+CSV is one file, unless PATH is a folder: that gets nodes.csv and edges.csv.
+The format neo4j needs a folder, for the files of Neo4j's bulk importer and its command.`,
 		Example: `  ebb export --db air.ebb --format age | psql -v ON_ERROR_STOP=1
   ebb export --db air.ebb --format csv -o air/`,
 		Args: cobra.NoArgs,
@@ -30,7 +31,7 @@ CSV is one file, unless PATH is a folder: that gets nodes.csv and edges.csv.`,
 		},
 	}
 	flags := optionFlags{command.Flags(), chosen}
-	flags.text("format", "the `format`: cypher (the default), csv, graphml or age")
+	flags.text("format", "the `format`: cypher (the default), csv, graphml, age or neo4j")
 	flags.text("graph", "the `name` of a graph, to export that alone")
 	command.Flags().StringVarP(&output, "output", "o", "", "write to this `path`: a file, or a folder if it is one or ends with /")
 	return command
@@ -46,6 +47,12 @@ func runExport(ctx context.Context, database *databaseFlags, chosen options, out
 	}
 	out := exportFiles{path: output, database: stored, isFolder: strings.HasSuffix(filepath.ToSlash(output), "/")}
 	if info, err := os.Stat(output); err == nil && info.IsDir() {
+		out.isFolder = true
+	}
+	if format, _ := chosen["format"].(string); strings.EqualFold(format, "neo4j") {
+		if output == "" || output == "-" {
+			return usagef("the format neo4j has several files; name a folder for them with -o")
+		}
 		out.isFolder = true
 	}
 	chosen["split"] = out.isFolder

@@ -11,6 +11,7 @@ const FORMATS: Record<Format, { title: string; about: string }> = {
   cypher: { title: "Cypher script", about: "Statements that make the whole database again, tables too." },
   csv: { title: "CSV", about: "The graph in use, with typed headers." },
   graphml: { title: "GraphML", about: "The graph in use, for Gephi, yEd, NetworkX and others." },
+  neo4j: { title: "Neo4j", about: "The graph in use, as files and a command for its bulk importer." },
   age: {
     title: "PostgreSQL with Apache AGE",
     about: "A psql script, for a database that has outgrown a tab.",
