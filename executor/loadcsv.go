@@ -8,7 +8,6 @@ import (
 	"github.com/ebbgraph/ebb/agtype/fault"
 	"github.com/ebbgraph/ebb/ctx"
 	"github.com/ebbgraph/ebb/executor/batch"
-	"github.com/ebbgraph/ebb/executor/hostio"
 	"github.com/ebbgraph/ebb/executor/op"
 	"github.com/ebbgraph/ebb/executor/plan"
 	"github.com/ebbgraph/ebb/executor/transfer/csv"
@@ -65,13 +64,14 @@ func (o *loadCSV) open(url datum.Value) {
 	if url.Kind() != datum.KindString {
 		panic(fault.New(fault.Type, "InvalidArgumentType", "LOAD CSV needs a file's name, not a value of type %s", url.Kind()))
 	}
-	var file hostio.File
-	file, o.name = textfile.Find(o.mem, o.Run.Files, strings.Clone(url.Str()))
-	dialect := csv.Sniff(o.mem, file, csv.Dialect{Separator: o.step.Separator})
+	encoding := textfile.Encoding{Label: o.Run.CSVEncoding, Option: "SET csv_encoding"}
+	file := textfile.Find(o.mem, o.Run.Files, strings.Clone(url.Str()), "", encoding)
+	o.name = file.Name
+	dialect := csv.Sniff(o.mem, file, csv.Dialect{Separator: o.step.Separator, Headerless: !o.step.Headers, Backslashes: true})
 	if !o.step.Headers {
 		dialect.FirstLine, dialect.SkipSpaces = 0, false
 	}
-	o.reader = csv.Open(o.mem, file, o.name, dialect)
+	o.reader = csv.Open(o.mem, file, dialect)
 }
 
 // next skips the rows that a spreadsheet saves as nothing but separators.
@@ -130,10 +130,11 @@ func (o *loadCSV) record() datum.Value {
 		}
 		return datum.List(items)
 	}
-	for i := o.width; i < o.reader.Len(); i++ {
+	for i := o.width; i < o.reader.Len() && !o.Run.IgnoreExtraFields; i++ {
 		if o.field(i) != "" {
 			panic(fault.New(fault.File, "TooManyFields",
-				"%s, line %d: field %d has no column, as the header names %d; check the quotes and the FIELDTERMINATOR",
+				"%s, line %d: field %d has no column, as the header names %d; check the quotes and the FIELDTERMINATOR, "+
+					"or SET csv_extra_fields = ignore",
 				o.name, o.reader.Line(), i+1, o.width))
 		}
 	}

@@ -51,6 +51,14 @@ func (hostFiles) Open(name string) (hostio.File, error) {
 	return hostFile(handle), nil
 }
 
+func (hostFiles) Decode(file hostio.File, encoding string) (hostio.File, error) {
+	handle, err := askHost(wire.HostDecode, int32(file.(hostFile)), 0, []byte(encoding))
+	if err != nil {
+		return nil, err
+	}
+	return hostFile(handle), nil
+}
+
 func (hostFiles) Create() (hostio.TempFile, error) {
 	handle, err := askHost(wire.HostCreateTemp, 0, 0, nil)
 	if err != nil {

@@ -5,10 +5,15 @@ package folder
 import (
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
+	"math"
 	"os"
 	"path/filepath"
+	"strings"
 
+	"github.com/ebbgraph/ebb/core/charset"
+	"github.com/ebbgraph/ebb/core/tempfile"
 	"github.com/ebbgraph/ebb/executor/hostio"
 )
 
@@ -29,27 +34,47 @@ func Offer(dir string) (hostio.Files, error) {
 	if !info.IsDir() {
 		return nil, fmt.Errorf("%s is not a folder", dir)
 	}
-	return folder(path), nil
+	return folder{path: path}, nil
 }
 
-type nothing struct{}
+// decoder is the part of hostio.Files that needs no folder.
+type decoder struct{}
+
+func (decoder) Decode(file hostio.File, encoding string) (hostio.File, error) {
+	text, err := charset.NewReader(io.NewSectionReader(file, 0, math.MaxInt64), encoding)
+	if err != nil {
+		return nil, err
+	}
+	return tempfile.Write(func(w io.Writer) error {
+		_, err := io.Copy(w, text)
+		return err
+	})
+}
+
+type nothing struct{ decoder }
 
 func (nothing) Open(string) (hostio.File, error) {
 	return nil, errors.New("the database was opened with no folder to read from")
 }
 
-type folder string
+type folder struct {
+	decoder
+	path string
+}
 
 // Open's errors give the cause alone: the engine names the file.
 func (f folder) Open(name string) (hostio.File, error) {
+	if strings.Contains(name, "://") {
+		return nil, errors.New("statements read only files, as in 'file:///name.csv'")
+	}
 	name = filepath.FromSlash(name)
 	if name == "" {
 		return nil, errors.New("the name is empty")
 	}
 	if !filepath.IsLocal(name) {
-		return nil, fmt.Errorf("it is outside %s, the one folder that statements may read", f)
+		return nil, fmt.Errorf("it is outside %s, the one folder that statements may read", f.path)
 	}
-	root, err := os.OpenRoot(string(f))
+	root, err := os.OpenRoot(f.path)
 	if err != nil {
 		return nil, f.explain(err)
 	}
@@ -76,9 +101,9 @@ func (f folder) explain(err error) error {
 	err = cause(err)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
-		return fmt.Errorf("there is no such file in %s", f)
+		return fmt.Errorf("there is no such file in %s", f.path)
 	case err.Error() == "path escapes from parent": // os does not export this error
-		return fmt.Errorf("it is behind a link that is absolute or leads outside %s, the one folder that statements may read", f)
+		return fmt.Errorf("it is behind a link that is absolute or leads outside %s, the one folder that statements may read", f.path)
 	}
 	return err
 }

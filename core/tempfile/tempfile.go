@@ -3,6 +3,7 @@
 package tempfile
 
 import (
+	"bufio"
 	"crypto/rand"
 	"errors"
 	"fmt"
@@ -53,4 +54,22 @@ func explain(dir string, err error) error {
 		err = failure.Err
 	}
 	return fmt.Errorf("%w, in the folder %s (%s chooses another)", err, dir, folderVariable)
+}
+
+// Write makes a temporary file of what fill writes.
+func Write(fill func(io.Writer) error) (hostio.File, error) {
+	file, err := System{}.Create()
+	if err != nil {
+		return nil, err
+	}
+	buffered := bufio.NewWriterSize(io.NewOffsetWriter(file, 0), 64<<10)
+	err = fill(buffered)
+	if err == nil {
+		err = buffered.Flush()
+	}
+	if err != nil {
+		_ = file.Close() // the first error says more
+		return nil, err
+	}
+	return file, nil
 }

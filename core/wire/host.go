@@ -30,6 +30,8 @@ const (
 	HostTruncate = 9
 	// HostSync returns when all that was written to a database's file is durable.
 	HostSync = 10
+	// HostDecode does what hostio.Files.Decode does, for the encoding named in the buffer, and returns a new handle.
+	HostDecode = 11
 )
 
 // The codes with which a host refuses.

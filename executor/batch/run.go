@@ -21,6 +21,9 @@ type Settings struct {
 	// KeepScratch holds row scratch until the statement ends.
 	KeepScratch      bool
 	StrictProperties bool
+	// These two are for LOAD CSV.
+	CSVEncoding       string
+	IgnoreExtraFields bool
 	// TuplestoreKind is the allocator of every tuplestore, if it is fixed.
 	TuplestoreKind      ctx.Kind
 	FixedTuplestoreKind bool

@@ -1,12 +1,28 @@
 // Package hostio is what the engine asks of its host's storage.
 package hostio
 
-import "io"
+import (
+	"io"
+	"strings"
+)
 
 // Files gives statements the files that the host lets them read.
 type Files interface {
 	// Open takes a slash-separated name, relative to whatever the host offers.
 	Open(name string) (File, error)
+	// Decode gives a copy in UTF-8 of an open file, whose encoding has one of the web's labels.
+	// Where the file is not valid in that encoding, the copy is not valid UTF-8.
+	Decode(file File, encoding string) (File, error)
+}
+
+// MarkedEncoding returns the encoding that a file's byte-order mark names, or "" if it starts with none.
+func MarkedEncoding(start string) string {
+	for _, marked := range [...][2]string{{"\xEF\xBB\xBF", "utf-8"}, {"\xFF\xFE", "utf-16le"}, {"\xFE\xFF", "utf-16be"}} {
+		if strings.HasPrefix(start, marked[0]) {
+			return marked[1]
+		}
+	}
+	return ""
 }
 
 // File is an open file.
@@ -26,3 +42,6 @@ type TempFile interface {
 	File
 	io.WriterAt
 }
+
+// ConvertedMark starts a file that a host has made for an import, of one in a format that the engine does not read.
+func ConvertedMark(format string) string { return "\x00" + format + "\x00" }

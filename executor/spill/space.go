@@ -86,11 +86,15 @@ func (s *Space) writePage(data []byte) (page uint32) {
 	} else {
 		s.pages++
 	}
-	if _, err := s.file.WriteAt(data, int64(page)*int64(s.pageSize)); err != nil {
+	s.write(data, page, 0)
+	return page
+}
+
+func (s *Space) write(data []byte, page uint32, offset int) {
+	if _, err := s.file.WriteAt(data, int64(page)*int64(s.pageSize)+int64(offset)); err != nil {
 		panic(failure("write to", err))
 	}
 	s.written += int64(len(data))
-	return page
 }
 
 func (s *Space) read(into []byte, page uint32, offset int) {

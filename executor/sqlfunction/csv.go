@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/ebbgraph/ebb/agtype/datum"
 	"github.com/ebbgraph/ebb/agtype/fault"
@@ -19,6 +20,7 @@ import (
 type CSV struct {
 	Files       hostio.Files
 	Name, Table string
+	Encoding    string
 	Fields      []Field
 	Delimiter   rune // or 0 for a comma, or for whichever a header has
 	// Null is what stands for null, when it is not in quotes.
@@ -41,13 +43,13 @@ func (c *CSV) Procedure() *function.Procedure {
 func (c *CSV) read(env *function.Env, _ []datum.Value, emit func(...datum.Value) bool) {
 	mem := env.Mem.NewChild("CSV reader", ctx.AllocSet, ctx.DefaultSizes)
 	defer mem.Delete()
-	file, name := textfile.Find(mem, c.Files, c.Name)
+	file := textfile.Find(mem, c.Files, c.Name, "", textfile.Encoding{Label: webLabel(c.Encoding), Option: "ENCODING"})
 	dialect := csv.Dialect{Separator: c.Delimiter}
 	if c.Header {
 		dialect = csv.Sniff(mem, file, dialect)
 	}
 	dialect.Separator = cmp.Or(dialect.Separator, ',')
-	reader, row := csv.Open(mem, file, name, dialect), make([]datum.Value, len(c.Fields))
+	reader, row := csv.Open(mem, file, dialect), make([]datum.Value, len(c.Fields))
 	if c.Header && reader.Next() && c.MatchHeader {
 		c.matchHeader(reader)
 	}
@@ -71,6 +73,15 @@ func (c *CSV) read(env *function.Env, _ []datum.Value, emit func(...datum.Value)
 		more = emit(row...)
 		env.Mem.Rewind(mark)
 	}
+}
+
+// webLabel gives the web's name for one of PostgreSQL's encodings. Most have the same in both.
+func webLabel(encoding string) string {
+	encoding = strings.ToLower(encoding)
+	if page, isWindows := strings.CutPrefix(encoding, "win"); isWindows && !strings.HasPrefix(page, "dows") {
+		return "windows-" + page
+	}
+	return strings.ReplaceAll(strings.Replace(encoding, "utf8", "utf-8", 1), "euc_", "euc-")
 }
 
 // isPadding reports whether a record has nothing from one field on.

@@ -18,6 +18,11 @@ type Loader struct {
 	properties propertySource
 	rules      *clauseRules // or nil
 	checked    store.Position
+
+	// These are for Amend.
+	changes      propertySource
+	updates      *clauseRules // or nil
+	changed, old [1]batch.Vector
 }
 
 // NewLoader makes a loader.
@@ -26,6 +31,7 @@ func (r *Rules) NewLoader() *Loader {
 	return &Loader{
 		Scratch: scratch, properties: propertySource{Rules: r, creating: true},
 		rules: newClauseRules(r, schema.Insert, scratch), checked: r.Run.Txn.Now(),
+		changes: propertySource{Rules: r}, updates: newClauseRules(r, schema.Update, scratch),
 	}
 }
 
@@ -37,6 +43,22 @@ func (l *Loader) Write(entities batch.Vector, name string, values batch.Vector) 
 		}
 	}
 	l.properties.writeUnguarded(entities, name, store.NoKey, values)
+}
+
+// Amend does what SET does for one entity, with the values that are not null. The next Admit checks the constraints.
+func (l *Loader) Amend(entity batch.Vector, names []string, values batch.Vector) {
+	if l.updates != nil {
+		l.updates.using.Require(entity, l.changes.reader.Role, "change this")
+		l.changed[0], l.old[0] = entity, l.updates.oldProperties(entity, false)
+	}
+	for i, name := range names {
+		if !values[i].IsNull() {
+			l.changes.writeColumn(entity, name, store.NoKey, values[i:i+1])
+		}
+	}
+	if l.updates != nil {
+		l.updates.written(l.changed[:], l.old[:])
+	}
 }
 
 // Admit applies the rules to vectors of new entities, which must be all that have been

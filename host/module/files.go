@@ -62,7 +62,7 @@ func (f *openFiles) serve(op, handle int32, offset int64, buffer []byte) int32 {
 		return f.createTemp()
 	case wire.HostOpenDatabase:
 		return f.openDatabase(hostio.Purpose(handle))
-	case wire.HostRead, wire.HostWrite, wire.HostClose, wire.HostSize, wire.HostTruncate, wire.HostSync:
+	case wire.HostRead, wire.HostWrite, wire.HostClose, wire.HostSize, wire.HostTruncate, wire.HostSync, wire.HostDecode:
 		if handle < 0 || int(handle) >= len(f.handles) || f.handles[handle].isFree() {
 			return f.fail(errors.New("the file is not open"))
 		}
@@ -73,6 +73,8 @@ func (f *openFiles) serve(op, handle int32, offset int64, buffer []byte) int32 {
 			return f.write(handle, offset, buffer)
 		case wire.HostClose:
 			return f.close(handle)
+		case wire.HostDecode:
+			return f.decode(handle, string(buffer))
 		}
 		return f.serveDatabase(op, f.handles[handle].database, offset, buffer)
 	case wire.HostLastError:
@@ -87,6 +89,17 @@ func (f *openFiles) open(name string) int32 {
 		return wire.HostUnsupported
 	}
 	file, err := f.source.Open(name)
+	if err != nil {
+		return f.fail(err)
+	}
+	return f.admit(openFile{File: file})
+}
+
+func (f *openFiles) decode(handle int32, encoding string) int32 {
+	if f.source == nil {
+		return wire.HostUnsupported
+	}
+	file, err := f.source.Decode(f.handles[handle].File, encoding)
 	if err != nil {
 		return f.fail(err)
 	}

@@ -25,7 +25,7 @@ func TestCopyReads(t *testing.T) {
 	for _, c := range []struct{ options, content string }{
 		{"WITH (FORMAT csv)", "1,\"a,é\",2024-05-01\n2,\"\",\n3,,\n"},
 		{"(FORMAT csv, HEADER match)", "\ufeffid,s,d\r\n1,\"a,é\",2024-05-01\r\n2,\"\",\"\"\r\n,,\r\n3,,"},
-		{"CSV HEADER", "n;text;day\n1;a,\xe9;2024-05-01\n2;\"\";\n3;;;\n"},
+		{"CSV HEADER ENCODING 'LATIN1'", "n;text;day\n1;a,\xe9;2024-05-01\n2;\"\";\n3;;;\n"},
 		{`DELIMITER E'\t' NULL 'NA' CSV`, "1\ta,é\t2024-05-01\n2\t\tNA\n3\tNA\tNA\n"},
 	} {
 		db := withFile(t, c.content)

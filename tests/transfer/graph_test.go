@@ -15,7 +15,7 @@ func TestHeaderConventions(t *testing.T) {
 		"Neo4j":   {"id:ID(P),:LABEL,age:int,x:IGNORE\n1,Person,30,z\n2,Person,,z", ":START_ID(P),:END_ID(P),:TYPE,w:float\n1,2,KNOWS,1", ""},
 		"Gremlin": {"~id,~label,age:Int(single)\n1,Person,30\n2,Person,", "~id,~from,~to,~label,w:Double\ne1,1,2,KNOWS,1", ""},
 		"AGE":     {"id,age\n1,30\n2,", "start_id,start_vertex_type,end_id,end_vertex_type,w\n1,Person,2,Person,1.0", ", label: 'Person', type: 'KNOWS'"},
-		"plain":   {"Id,Label,Age\n1,Person,30\n2,Person,", "Source,Target,Type,W\n1,2,KNOWS,1.0", ""},
+		"plain":   {"Id,Labels,Age\n1,Person,30\n2,Person,", "Source,Target,Type,W\n1,2,KNOWS,1.0", ""},
 		"JSON":    {`[{"id":1,"labels":["Person"],"age":30},{"id":2,"labels":["Person"]}]`, `{"from":"1","to":2,"type":"KNOWS","w":1.0}`, ""},
 		"by name": {"id,kind,age\n1,Person,30\n2,Person,", "a,b,kind,w\n1,2,KNOWS,1.0", ", labelColumn: 'kind', source: 'a', target: 'b'"},
 	} {
@@ -110,7 +110,7 @@ func TestFilesThatCannotBeImported(t *testing.T) {
 	for _, c := range []struct{ text, options, message string }{
 		{"", "nodes: 'f'", `cannot import "f": it is empty`},
 		{" \n", "nodes: 'f', format: 'json'", `cannot import "f": it is empty`},
-		{"1,2\n3,4", "edges: 'f'", "line 1 has numbers where a header should be"},
+		{"1,2\n3,4", "edges: 'f'", "line 1 looks like data"},
 		{"a,b\nx,y", "edges: 'f'", "edges need the columns source and target"},
 		{"a,b,a\n1,2,3", "nodes: 'f'", `columns 1 and 3 of line 1 are both named "a"`},
 		{"a,,c\n1,2,3", "nodes: 'f'", "column 2 has values, but no name"},

@@ -26,7 +26,7 @@ func replace(text string, pairs ...string) string { return strings.NewReplacer(p
 func savedWays() map[string]string {
 	separated := func(by string) string { return replace(clean, "Doe,", "Doe,", ",", by) }
 	return map[string]string{
-		"byte-order mark": "\uFEFF" + clean, "UTF-16": inUTF16(clean), "Windows-1252": replace(clean, "á", "\xE1"),
+		"byte-order mark": "\uFEFF" + clean, "UTF-16": inUTF16(clean),
 		"CRLF": replace(clean, "\n", "\r\n"), "CR": replace(clean, "\n", "\r"), "no last line break": strings.TrimSpace(clean),
 		"semicolons": separated(";"), "tabs": separated("\t"), "bars": separated("|"), "spaces after commas": separated(", "),
 		"blank rows": "\n" + replace(clean, "\n", "\n\n,,,,\n  \n"), "a last empty column": replace(clean, "\n", ",\n"),

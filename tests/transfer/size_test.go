@@ -1,7 +1,9 @@
 package transfer
 
 import (
+	"fmt"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -21,7 +23,7 @@ func TestAnImportTakesLinearWorkAndNoGoMemory(t *testing.T) {
 	assert.Equal(t, []int64{int64(n), int64(2 * n)}, []int64{large.Changes.VerticesCreated, large.Changes.EdgesCreated})
 	assert.Equal(t, int64(n), s.Value("MATCH (a)-[r]->(b) WHERE b.id = (a.id * 7919 + 1) % $n AND r.weight = a.id % 100 RETURN count(DISTINCT a)", harness.Params{"n": n}))
 	assert.InDelta(t, 10, float64(large.Work)/float64(small.Work), 0.5)
-	// Beyond its buffers it keeps only the ids, and an undo log that spills.
+	// Beyond its buffers it keeps only the ids and an undo log, which both spill.
 	assert.Less(t, large.Memory.PeakWorkBytes, int64(1<<20+12*n))
 	assert.LessOrEqual(t, large.Memory.PeakScratchBytes, small.Memory.PeakScratchBytes+64<<10)
 	if !harness.Native() {
@@ -41,7 +43,7 @@ func TestAnExportStreams(t *testing.T) {
 	n := harness.Size(5_000, 100_000)
 	s := open(t, ring(n))
 	s.Query(importRing)
-	for _, format := range []string{"cypher", "csv", "graphml", "age"} {
+	for _, format := range []string{"cypher", "csv", "graphml", "age", "neo4j"} {
 		result := s.Sampled("EXPORT {format: $format}", harness.Params{"format": format})
 		assert.Greater(t, len(result.Rows), n/500, format)
 		assert.Less(t, result.Memory.PeakWorkBytes, int64(320<<10), format)
@@ -77,4 +79,35 @@ func TestAirRoutes(t *testing.T) {
 	assert.Equal(t, [][]string{{"3504"}}, db.Texts("MATCH (a:airport) RETURN count(*)"))
 	assert.Equal(t, [][]string{{"50637", "61418542"}}, db.Texts("MATCH ()-[r:route]->() RETURN count(*), sum(r.dist)"))
 	assert.Equal(t, "Mazatlán", db.Value("MATCH (a {code: 'MZT'}) RETURN a.city"))
+}
+
+func orders(n int) files {
+	var text strings.Builder
+	text.WriteString("Order,Customer,Product,Quantity,Price\n")
+	for i := range n {
+		fmt.Fprintf(&text, "SO-%d,customer %d,%d,%d,1.5\n", i/2, i/2*7919%(n/10), i*31%(n/20), i%9)
+	}
+	return files{"orders.csv": text.String()}
+}
+
+func TestAModelTakesLinearWorkAndFlatMemory(t *testing.T) {
+	n := harness.Size(60_000, 1_000_000)
+	load := func(rows int, preview bool) (site, harness.Result) {
+		s := open(t, orders(rows))
+		s.Set("work_mem", "64kB")
+		return s, s.Sampled("IMPORT {files: 'orders.csv', model: $model, preview: $preview}", harness.Params{"model": ordersModel, "preview": preview})
+	}
+	_, small := load(n/6, false)
+	s, large := load(n, false)
+	assert.Equal(t, []int64{int64(n/2 + n/10 + n/20), int64(n/2 + n)}, []int64{large.Changes.VerticesCreated, large.Changes.EdgesCreated})
+	assert.Equal(t, int64(n/2), s.Value(
+		"MATCH (c)-[:PLACED]->(o) WHERE c.name = 'customer ' + toString(toInteger(substring(o.id, 3)) * 7919 % $n) RETURN count(*)", harness.Params{"n": n / 10}))
+	assert.InDelta(t, 6, float64(large.Work)/float64(small.Work), 1)
+	// All that grows is the list of the temporary file's pages, at four bytes for each.
+	assert.Less(t, large.Memory.PeakWorkBytes, small.Memory.PeakWorkBytes+64<<10+int64(n/8))
+	if !harness.Native() {
+		assert.Less(t, large.Samples[len(large.Samples)-1].GoAllocations-large.Samples[0].GoAllocations, int64(n/10))
+	}
+	_, preview := load(n/6, true)
+	assert.Equal(t, counts(small), counts(preview))
 }

@@ -1,6 +1,7 @@
 package connection
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -60,6 +61,16 @@ var settingTable = []setting{
 		"row", "statement", func(s *settings) *bool { return &s.KeepScratch }),
 	switchSetting("strict_properties", "Whether maps and nested lists are refused as the values of properties.",
 		"off", "on", func(s *settings) *bool { return &s.StrictProperties }),
+	{
+		name: "csv_encoding", help: "The encoding in which LOAD CSV reads a file that has no byte-order mark.",
+		show: func(s *settings) string { return cmp.Or(s.CSVEncoding, "utf-8") },
+		set: func(s *settings, text string) string {
+			s.CSVEncoding = strings.Clone(text) // only the host knows the labels
+			return ""
+		},
+	},
+	switchSetting("csv_extra_fields", "Whether a field beyond the header's last is an error in LOAD CSV, or is ignored.",
+		"error", "ignore", func(s *settings) *bool { return &s.IgnoreExtraFields }),
 	switchSetting("buffer_clauses", "Whether rows are buffered between clauses only where the answer needs it, or always.",
 		"auto", "always", func(s *settings) *bool { return &s.planner.AlwaysBuffer }),
 	switchSetting("plain_plans", "Whether the planner takes each MATCH alone, lists the rows that it could count, and runs a subquery for each row.",

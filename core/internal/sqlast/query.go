@@ -166,6 +166,7 @@ type Copy struct {
 	File      string
 	Delimiter rune // or 0
 	Null      string
+	Encoding  string
 	// Header is whether the first line is one, and MatchHeader whether it must name the columns.
 	Header, MatchHeader bool
 	// Rows, if set, gives the rows in place of the file, with the types of the columns.

@@ -132,7 +132,7 @@ func (b *binder) copy(written *sqlast.Copy) {
 	b.begin("COPY", offset)
 	source := &sqlfunction.CSV{
 		Files: b.Files, Name: written.File, Table: table.Name,
-		Delimiter: written.Delimiter, Null: written.Null, Header: written.Header, MatchHeader: written.MatchHeader,
+		Encoding: written.Encoding, Delimiter: written.Delimiter, Null: written.Null, Header: written.Header, MatchHeader: written.MatchHeader,
 	}
 	var values relation
 	for _, c := range targets {

@@ -139,6 +139,8 @@ func (p *parser) copyOption(c *sqlast.Copy) bool {
 		return name.Text == "csv" || lower == "csv"
 	case name.Text == "header":
 		c.Header, c.MatchHeader = !among(lower, " false off 0 "), lower == "match"
+	case name.Text == "encoding":
+		c.Encoding = value
 	case name.Text == "null":
 		c.Null = value
 	case name.Text == "delimiter":
@@ -146,7 +148,7 @@ func (p *parser) copyOption(c *sqlast.Copy) bool {
 			panic(syntaxError(name.Offset, `COPY delimiter must be a single character, and not a quote or a line's end; a tab is E'\t'`))
 		}
 		c.Delimiter, _ = utf8.DecodeRuneInString(value)
-	case among(name.Text, " quote escape ") && value == `"`, name.Text == "encoding" && among(lower, " utf8 utf-8 "), name.Text == "freeze":
+	case among(name.Text, " quote escape ") && value == `"`, name.Text == "freeze":
 	default:
 		panic(unsupported(name.Offset, "the COPY option %s is not supported", strings.TrimSpace(strings.ToUpper(name.Text)+" "+value)))
 	}

@@ -5,7 +5,6 @@ package csv
 import (
 	"bytes"
 	"fmt"
-	"io"
 	"strings"
 	"unicode/utf8"
 
@@ -20,7 +19,12 @@ const maxRecordSize = textfile.MaxRecordSize
 type Dialect struct {
 	// Separator gives way to a first line such as "sep=;".
 	Separator rune
-	Encoding  textfile.Encoding
+	// Words makes any run of spaces and tabs the separator, and lines that start with # or % comments.
+	Words bool
+	// Headerless tells Sniff that no header can vouch for a separator.
+	Headerless bool
+	// Backslashes allows Neo4j's \" within quotes, from the first record on that cannot be read without.
+	Backslashes bool
 	// SkipSpaces drops the spaces at the start of each field, before any quote.
 	SkipSpaces bool
 	// NoQuotes makes a quote a character like any other.
@@ -32,12 +36,14 @@ type Dialect struct {
 // Reader reads one file from its start. Bad input and read errors panic with a *fault.Error.
 type Reader struct {
 	mem   *ctx.Context
-	name  string
+	file  textfile.Text
 	input textfile.Window
 
 	separator  rune
 	skipSpaces bool
 	quotes     bool
+	words      bool
+	escapes    escapes
 	flaw       textfile.Flaw // the last
 
 	fields     ctx.Vec[field]
@@ -45,18 +51,35 @@ type Reader struct {
 	line       int // where the scan has got to
 }
 
+// escapes is how far a reader has come towards taking \" for a quote.
+type escapes uint8
+
+const (
+	escapesOff escapes = iota
+	escapesAllowed
+	escapesSeen   // in this record
+	escapesNeeded // so this record is to be scanned again
+	escapesOn
+)
+
 // field locates a field's text in the input's buffer.
 type field struct {
 	from, length          uint32
 	quoted, doubledQuotes bool
 }
 
-// Open makes a reader whose buffers live in mem, an AllocSet, until that is reset. name is for errors.
-func Open(mem *ctx.Context, file io.ReaderAt, name string, dialect Dialect) *Reader {
+// Open makes a reader whose buffers live in mem, an AllocSet, until that is reset.
+func Open(mem *ctx.Context, file textfile.Text, dialect Dialect) *Reader {
+	if dialect.Words {
+		dialect.Separator = ' '
+	}
 	if !canSeparate(dialect.Separator) {
 		panic(fault.New(fault.Argument, "InvalidSeparator", "%q cannot separate fields", dialect.Separator))
 	}
-	r := &Reader{mem: mem, name: name, input: textfile.Open(mem, file, dialect.Encoding), separator: dialect.Separator, line: 1}
+	r := &Reader{mem: mem, file: file, input: textfile.Open(mem, file), separator: dialect.Separator, words: dialect.Words, line: 1}
+	if dialect.Backslashes {
+		r.escapes = escapesAllowed
+	}
 	r.readSeparatorLine()
 	r.skipSpaces, r.quotes = dialect.SkipSpaces && r.separator != ' ', !dialect.NoQuotes
 	for ; r.line < dialect.FirstLine && (r.input.Start < r.input.End || !r.input.AtEnd && r.input.Err == nil); r.line++ {
@@ -79,6 +102,8 @@ func (r *Reader) Next() bool {
 			if !severalColumns || r.Len() > 1 || !r.isBlank() {
 				return true
 			}
+		case r.escapes == escapesNeeded:
+			r.escapes, r.line = escapesOn, r.recordLine
 		case r.input.AtEnd:
 			return false
 		default:
@@ -115,6 +140,16 @@ func (r *Reader) Field(i int) (text string, quoted bool) {
 	return ctx.String(r.input.Buffer+ctx.Ptr(f.from), int(f.length)), f.quoted
 }
 
+// Padded is Field with the spaces that SkipSpaces has dropped from a field without quotes.
+func (r *Reader) Padded(i int) string {
+	f := r.fields.Items()[i]
+	for r.skipSpaces && !f.quoted && f.from > 0 && r.input.ByteAt(int(f.from)-1) == ' ' {
+		f.from--
+		f.length++
+	}
+	return ctx.String(r.input.Buffer+ctx.Ptr(f.from), int(f.length))
+}
+
 // Line returns the line on which the record began, counting from 1.
 func (r *Reader) Line() int { return r.recordLine }
 
@@ -139,8 +174,11 @@ func (r *Reader) readMore() {
 	if r.input.Err != nil {
 		r.fail("ReadFailed", "the file could not be read: %v", r.input.Err)
 	}
-	if len(r.input.Pending()) > maxRecordSize+len("\r") {
+	if len(r.input.Pending()) > maxRecordSize+len("\r") && !r.turnsToEscapes() {
 		r.failTooLong(r.Len() + 1)
+	}
+	if r.escapes == escapesNeeded {
+		r.escapes = escapesOn
 	}
 	r.input.Fill()
 	r.line = r.recordLine
@@ -153,7 +191,7 @@ func (r *Reader) fail(code, format string, args ...any) {
 
 func (r *Reader) failAt(line, field int, code, format string, args ...any) {
 	r.flaw = textfile.Flaw{Line: line, Column: field, Reason: fmt.Sprintf(format, args...)}
-	panic(fault.New(fault.File, code, "%q, line %d, field %d: %s", r.name, line, field, r.flaw.Reason))
+	panic(fault.New(fault.File, code, "%q, line %d, field %d: %s", r.file.Name, line, field, r.flaw.Reason))
 }
 
 func (r *Reader) failTooLong(field int) {

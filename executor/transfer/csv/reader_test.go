@@ -1,12 +1,10 @@
 package csv
 
 import (
-	"encoding/binary"
 	"errors"
 	"io"
 	"strings"
 	"testing"
-	"unicode/utf16"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -26,8 +24,12 @@ func newMemory(t testing.TB) *ctx.Context {
 	return arena.Root()
 }
 
+func textOf(file io.ReaderAt, name string) textfile.Text {
+	return textfile.Text{ReaderAt: file, Name: name, Encoding: "utf-8", Option: "the option"}
+}
+
 func openWith(mem *ctx.Context, file io.ReaderAt, name string, separator rune) *Reader {
-	return Open(mem, file, name, Dialect{Separator: separator})
+	return Open(mem, textOf(file, name), Dialect{Separator: separator})
 }
 
 func readAll(mem *ctx.Context, file io.ReaderAt, separator rune) (read records, lines []int, failure *fault.Error) {
@@ -43,14 +45,6 @@ func readAll(mem *ctx.Context, file io.ReaderAt, separator rune) (read records, 
 		}
 	})
 	return read, lines, failure
-}
-
-func inUTF16(order binary.AppendByteOrder, text string) string {
-	var encoded []byte
-	for _, unit := range utf16.Encode([]rune("\uFEFF" + text)) {
-		encoded = order.AppendUint16(encoded, unit)
-	}
-	return string(encoded)
 }
 
 func TestRecords(t *testing.T) {
@@ -84,7 +78,7 @@ func TestRecords(t *testing.T) {
 		{"sep=a,b", ',', records{{"sep=a", "b"}}, []int{1}},
 	} {
 		plain := strings.TrimPrefix(test.text, "\uFEFF")
-		for _, text := range []string{test.text, inUTF16(binary.LittleEndian, plain), inUTF16(binary.BigEndian, plain)} {
+		for _, text := range []string{plain, "\uFEFF" + plain} {
 			got, lines, failure := readAll(mem, strings.NewReader(text), test.separator)
 			require.Nil(t, failure, "%q", text)
 			assert.Equal(t, test.want, got, "%q", text)
@@ -110,10 +104,6 @@ func TestBadInput(t *testing.T) {
 		{"é,\"b\n\xFF\"", "InvalidEncoding", "line 2, field 2"},
 		{"\uFEFFa\xE2\x82", "InvalidEncoding", "line 1, field 1"},
 		{"a\n\xCF\xF0\xE8\xE2\xE5\xF2", "InvalidEncoding", "line 2, field 1"}, // Windows-1251
-		{"PK\x03\x04", "ReadFailed", "line 1, field 1: the file could not be read: it is a workbook"},
-		{inUTF16(binary.LittleEndian, "a\nb,") + "\x00\xD8c\x00", "InvalidEncoding", "line 2, field 2: the text is not valid utf-16le"},
-		{inUTF16(binary.BigEndian, "a") + "\xD8\x00", "InvalidEncoding", "line 1, field 1"},
-		{inUTF16(binary.BigEndian, "a") + "b", "InvalidEncoding", "line 1, field 1"},
 		{"a,b\x00", "NulByte", "line 1, field 2"},
 		{"\n\"\x00\"", "NulByte", "line 2, field 1"},
 		{`a,"b" c`, "TextAfterQuote", `line 1, field 2: 'c' follows the closing quote`},
@@ -138,8 +128,8 @@ func TestEveryPlaceOfAChunkBoundary(t *testing.T) {
 	want := records{{"é😀", "a\"\r\n😀", ""}, {""}, {"last"}}
 	mem := newMemory(t)
 	for shift := range len(tail) + 2 {
-		long, half := strings.Repeat("x", chunkSize-shift), strings.Repeat("x", chunkSize/2-shift)
-		for filler, text := range map[string]string{long: long + tail, half: inUTF16(binary.LittleEndian, half+tail)} {
+		long := strings.Repeat("x", chunkSize-shift)
+		for filler, text := range map[string]string{long: long + tail, long[3:]: "\uFEFF" + long[3:] + tail} {
 			got, lines, failure := readAll(mem, strings.NewReader(text), '→')
 			require.Nil(t, failure)
 			require.Equal(t, []int{1, 3, 5, 6}, lines)
@@ -179,7 +169,7 @@ func (f trickle) ReadAt(p []byte, offset int64) (int, error) {
 
 func TestAFailedReadIsNeverTheEndOfTheFile(t *testing.T) {
 	mem := newMemory(t)
-	for _, text := range []string{"a,b\nc,d", inUTF16(binary.BigEndian, "a,b\nc,d")} {
+	for _, text := range []string{"a,b\nc,d", "\uFEFFa,b\nc,d"} {
 		for message, err := range map[string]error{"disk on fire": errors.New("disk on fire"), "multiple Read calls": nil} {
 			got, _, failure := readAll(mem, trickle{text, err}, ',')
 			assert.Equal(t, records{{"a", "b"}}, got)
@@ -204,4 +194,35 @@ func TestMemoryDoesNotGrowWithTheFile(t *testing.T) {
 	assert.Equal(t, 45_001, r.Line())
 	assert.Equal(t, before, mem.Stats())
 	assert.Less(t, before.Total, int64(2*chunkSize))
+}
+
+func readWith(t *testing.T, text string, dialect Dialect) (read records) {
+	for r := Open(newMemory(t), textOf(strings.NewReader(text), "data"), dialect); r.Next(); {
+		var record []string
+		for i := range r.Len() {
+			text, _ := r.Field(i)
+			record = append(record, strings.Clone(text))
+		}
+		read = append(read, record)
+	}
+	return read
+}
+
+func TestBackslashesEscapeQuotesOnlyWhereTheyMust(t *testing.T) {
+	for text, want := range map[string]records{
+		`"say \"hi\", ok",x`:            {{`say "hi", ok`, "x"}},
+		`"C:\dir\",x`:                   {{`C:\dir\`, "x"}},
+		`"5\""` + "\n" + `"a\\","b""c"`: {{`5"`}, {`a\\`, `b"c`}},
+		`"5\""`:                         {{`5"`}},
+	} {
+		assert.Equal(t, want, readWith(t, text, Dialect{Separator: ',', Backslashes: true}), text)
+	}
+}
+
+func TestWordsAcrossAChunkBoundary(t *testing.T) {
+	const tail = "\n 1 \t é2\r\n% c\n\n\t\n3\t4 5"
+	for shift := range len(tail) + 2 {
+		got := readWith(t, "#"+strings.Repeat("x", chunkSize-shift)+tail, Dialect{Words: true})
+		require.Equal(t, records{{"1", "é2"}, {"3", "4", "5"}}, got)
+	}
 }

@@ -39,6 +39,9 @@ const (
 
 // scanRecord reads the next record into r.fields, if all of it is in the buffer.
 func (r *Reader) scanRecord() bool {
+	if r.words {
+		return r.scanWords()
+	}
 	r.fields.Truncate(0)
 	if !r.skipEmptyLines() {
 		return false
@@ -114,6 +117,10 @@ func (r *Reader) scanQuoted(opening int) (f field, at int, next token, width int
 		}
 		at += width
 		if r.input.ByteAt(at) == '"' {
+			if r.escapes != escapesOff && r.isEscaped(at) {
+				f.doubledQuotes, width = true, 1
+				continue
+			}
 			if r.input.ByteAt(at+1) != '"' {
 				break
 			}
@@ -125,6 +132,9 @@ func (r *Reader) scanQuoted(opening int) (f field, at int, next token, width int
 		case tokenLineBreak:
 			r.line++
 		case tokenEndOfFile:
+			if r.turnsToEscapes() {
+				return f, at, tokenUnread, 0
+			}
 			r.failAt(openingLine, r.Len()+1, "UnclosedQuote", "the quote that opens this field is never closed")
 		case tokenUnread:
 			return f, at, next, 0
@@ -138,10 +148,34 @@ func (r *Reader) scanQuoted(opening int) (f field, at int, next token, width int
 		if next != tokenText {
 			return f, at, next, width
 		}
-		if r.input.ByteAt(at) != ' ' {
-			r.failAfterQuote(at, openingLine)
+		if r.input.ByteAt(at) == ' ' {
+			continue
 		}
+		if r.turnsToEscapes() {
+			return f, at, tokenUnread, 0
+		}
+		r.failAfterQuote(at, openingLine)
 	}
+}
+
+// isEscaped reports whether the quote at an offset, within a field's quotes, is to be read as \".
+func (r *Reader) isEscaped(at int) bool {
+	backslashes := 0
+	for r.input.ByteAt(at-1-backslashes) == '\\' {
+		backslashes++
+	}
+	if backslashes%2 == 1 && r.escapes == escapesAllowed {
+		r.escapes = escapesSeen
+	}
+	return backslashes%2 == 1 && r.escapes == escapesOn
+}
+
+// turnsToEscapes reports whether a record that breaks RFC 4180 is worth another scan.
+func (r *Reader) turnsToEscapes() bool {
+	if r.escapes == escapesSeen {
+		r.escapes = escapesNeeded
+	}
+	return r.escapes == escapesNeeded
 }
 
 func (r *Reader) failAfterQuote(at, openingLine int) {
@@ -171,7 +205,7 @@ func (r *Reader) tokenAt(at int) (next token, width int) {
 		return tokenLineBreak, 1
 	case character == 0:
 		if at < r.input.End {
-			r.fail("NulByte", "a NUL byte: the file is not text, or should be saved as UTF-8")
+			r.fail("NulByte", "a NUL byte: the file is not text, or is in an encoding such as utf-16le, to be named with %s", r.file.Option)
 		}
 		if r.input.AtEnd {
 			return tokenEndOfFile, 0
@@ -193,7 +227,7 @@ func (r *Reader) tokenAt(at int) (next token, width int) {
 // checkCutShort fails for invalid UTF-8, unless it is a character that the end of the buffer has cut short.
 func (r *Reader) checkCutShort(at int) {
 	if r.input.AtEnd || utf8.FullRune(r.input.From(at)) {
-		r.fail("InvalidEncoding", "%s", r.input.Encoding().Complaint(r.input.ByteAt(at)))
+		r.fail("InvalidEncoding", "%s", r.file.Complaint(r.input.ByteAt(at)))
 	}
 }
 
@@ -204,6 +238,9 @@ func (r *Reader) endRecord(at, width int, anyDoubledQuotes bool) {
 	}
 	r.input.Start = at + width
 	r.line++
+	if r.escapes == escapesSeen {
+		r.escapes = escapesAllowed
+	}
 	if anyDoubledQuotes {
 		r.undoubleQuotes()
 	}
@@ -217,11 +254,16 @@ func (r *Reader) undoubleQuotes() {
 		}
 		text, kept := r.input.From(int(f.from))[:f.length], 0
 		for at := 0; at < len(text); at++ {
+			isEscape := r.escapes == escapesOn && text[at] == '\\' && at+1 < len(text)
+			if text[at] == '"' || isEscape && text[at+1] == '"' {
+				at++
+			} else if isEscape && text[at+1] == '\\' {
+				text[kept] = '\\'
+				at++
+				kept++
+			}
 			text[kept] = text[at]
 			kept++
-			if text[at] == '"' {
-				at++
-			}
 		}
 		fields[i].length = uint32(kept)
 	}

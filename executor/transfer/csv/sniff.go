@@ -7,6 +7,7 @@ import (
 
 	"github.com/ebbgraph/ebb/agtype/fault"
 	"github.com/ebbgraph/ebb/ctx"
+	"github.com/ebbgraph/ebb/executor/transfer/textfile"
 )
 
 // Sniffing reads the start of the file with each separator, and keeps the one that makes the best table.
@@ -23,12 +24,13 @@ type shape struct {
 	fields, filled, extent int  // extent is the fields up to the last that is filled
 	numeric, hasNumber     bool // its first field starts with a digit, or any does
 	spaced                 bool // a space follows each separator
+	oneWord                bool // its first field has no space
 	afterGap               bool // a blank line comes before it
 }
 
 // Sniff completes a dialect from the file: its separator, if that is 0, and the
 // line of its header, if that is 0 and a title comes first. mem is an AllocSet.
-func Sniff(mem *ctx.Context, file io.ReaderAt, given Dialect) Dialect {
+func Sniff(mem *ctx.Context, file textfile.Text, given Dialect) Dialect {
 	best, bestScore, bestWidth := given, 0, 0
 	candidates := string(given.Separator)
 	if given.Separator == 0 {
@@ -36,12 +38,16 @@ func Sniff(mem *ctx.Context, file io.ReaderAt, given Dialect) Dialect {
 	}
 	var room [sniffedRecords]shape
 	for _, separator := range candidates {
+		if separator == '|' && given.Headerless && given.Separator == 0 {
+			continue
+		}
 		tried := given
 		tried.Separator = separator
 		shapes := readShapes(mem, file, &tried, room[:0])
 		width := commonest(shapes, func(s shape) int { return s.fields })
-		if given.FirstLine == 0 {
-			shapes = shapes[titleRecords(shapes):]
+		if given.FirstLine == 0 && len(shapes) > 0 {
+			mayBeLists := given.Separator == 0 && (separator == '|' || separator == ';' && shapes[0].oneWord)
+			shapes = shapes[titleRecords(shapes, mayBeLists):]
 		}
 		score := 0
 		for _, s := range shapes {
@@ -52,7 +58,9 @@ func Sniff(mem *ctx.Context, file io.ReaderAt, given Dialect) Dialect {
 		if 2*score < len(shapes) || score == 0 || shapes[0].fields == 1 {
 			continue
 		}
-		if score > bestScore || score == bestScore && width > bestWidth {
+		// Bars often separate a list's items, within a field of a table that fits as well.
+		barsAreText := best.Separator == '|' && !shapes[0].spaced
+		if score > bestScore || score == bestScore && (width > bestWidth || barsAreText) {
 			best, bestScore, bestWidth = tried, score, width
 			best.FirstLine, best.SkipSpaces = shapes[0].line, given.SkipSpaces || shapes[0].spaced
 		}
@@ -61,12 +69,13 @@ func Sniff(mem *ctx.Context, file io.ReaderAt, given Dialect) Dialect {
 }
 
 // readShapes also notes in dialect the separator that the file itself may name.
-func readShapes(parent *ctx.Context, file io.ReaderAt, dialect *Dialect, shapes []shape) []shape {
+func readShapes(parent *ctx.Context, file textfile.Text, dialect *Dialect, shapes []shape) []shape {
 	mem := parent.NewChild("sniffing", ctx.AllocSet, ctx.SmallSizes)
 	defer mem.Delete()
 	spaceless := *dialect
 	spaceless.SkipSpaces = true
-	r := Open(mem, io.NewSectionReader(file, 0, sniffedBytes), "", spaceless)
+	file.ReaderAt = io.NewSectionReader(file.ReaderAt, 0, sniffedBytes)
+	r := Open(mem, file, spaceless)
 	for tries, more, nextLine := 0, true, 0; more && tries < sniffedRecords; tries++ {
 		if fault.Catch(func() { more = r.Next() }) != nil {
 			_, more = r.Recover()
@@ -88,6 +97,7 @@ func (r *Reader) shape() shape {
 			continue
 		}
 		s.filled++
+		s.oneWord = s.oneWord || i == 0 && !strings.Contains(text, " ")
 		if text[0]-'0' <= 9 {
 			s.numeric, s.hasNumber = s.numeric || s.filled == 1, true
 		}
@@ -121,7 +131,8 @@ func commonest(shapes []shape, figure func(shape) int) (best int) {
 // titleRecords counts the records above the header, which is the first as wide as the
 // table. They must be single cells, or be set off by a blank line, or the header must stand
 // out from the rows: else they may be a header that is too short, for the user to hear of.
-func titleRecords(shapes []shape) int {
+// Where the separator may be that of a list's items, a single cell may as well head one column.
+func titleRecords(shapes []shape, mayBeLists bool) int {
 	extent := commonest(shapes, func(s shape) int { return s.extent })
 	at := slices.IndexFunc(shapes, func(s shape) bool { return s.filled > 1 && s.extent >= extent })
 	standsOut := func(at int) bool { return at+1 < len(shapes) && !shapes[at].hasNumber && shapes[at+1].hasNumber }
@@ -132,6 +143,8 @@ func titleRecords(shapes []shape) int {
 		return 0
 	case shapes[at].afterGap, standsOut(at) && shapes[0].extent < extent-1, standsOut(at) && shapes[0].spaced:
 		return at
+	case mayBeLists && at == 1 && shapes[0].fields == 1 && !standsOut(at):
+		return 0
 	case shapes[at].spaced, slices.ContainsFunc(shapes[:at], func(s shape) bool { return s.filled > 1 || s.extent > 1 }):
 		return 0
 	default:

@@ -1,7 +1,6 @@
 package csv
 
 import (
-	"encoding/binary"
 	"strings"
 	"testing"
 
@@ -35,32 +34,15 @@ func TestSniffing(t *testing.T) {
 		"a,b\nx,y,z\nx,y,z":                    {Separator: ',', FirstLine: 1},
 		",name\n0,Ann\n1,Bob":                  {Separator: ',', FirstLine: 1},
 		",name\nx,Ann\ny,Bob":                  {Separator: ',', FirstLine: 1},
+		"genres\nfolk|jazz\nrock|pop":          {Separator: ','},
+		"genres\nfolk;jazz\nrock;pop":          {Separator: ','},
+		"1,a|b|c\n2,d|e|f":                     {Separator: ',', FirstLine: 1},
+		"Trees\nid|name\n1|Ash":                {Separator: '|', FirstLine: 2},
 		"price\n1,5\n2,5":                      {Separator: ','},
 		"name\nDoe, Jane\nRoe, Jim":            {Separator: ','},
 		"name\nAnn\nBob|x\nCy\nDi":             {Separator: ','},
 	} {
-		assert.Equal(t, want, Sniff(mem, strings.NewReader(text), Dialect{}), "%q", text)
-	}
-}
-
-func TestEncodingsThatNoMarkNames(t *testing.T) {
-	mem := newMemory(t)
-	for text, want := range map[string]string{
-		"Mazatl\xE1n \x80\x93": "Mazatlán €“",
-		"caf\xE9":              "café",
-		inUTF16(binary.LittleEndian, "id é")[2:]: "id é",
-		inUTF16(binary.BigEndian, "id é")[2:]:    "id é",
-	} {
-		got, _, failure := readAll(mem, strings.NewReader(text), ',')
-		require.Nil(t, failure)
-		assert.Equal(t, records{{want}}, got)
-	}
-	for shift := range 6 {
-		for _, accent := range []string{"\xE9", "é"} {
-			got, _, failure := readAll(mem, strings.NewReader(strings.Repeat("x", 2*chunkSize-shift)+"\nt"+accent+"t"), ',')
-			require.Nil(t, failure)
-			assert.Equal(t, []string{"tét"}, got[1])
-		}
+		assert.Equal(t, want, Sniff(mem, textOf(strings.NewReader(text), ""), Dialect{}), "%q", text)
 	}
 }
 

@@ -140,5 +140,29 @@ func (s *source) parseRarer(mem *ctx.Context, c *column, text string) datum.Valu
 			kind = temporal.DateTime // Gremlin's Date has a time
 		}
 	}
+	if c.zone != "" && (kind == temporal.DateTime || kind == temporal.Time) {
+		text = inZone(mem, text, kind, c.zone)
+	}
 	return datum.Moment(mem, temporal.Parse(kind, text))
+}
+
+// inZone adds a header's zone to a time that has none.
+func inZone(mem *ctx.Context, text string, kind temporal.Kind, zone string) string {
+	_, clock, hasClock := strings.Cut(text, "T")
+	if kind == temporal.Time {
+		clock, hasClock = text, true
+	}
+	if strings.ContainsAny(clock, "Z+-[") {
+		return text
+	}
+	zoned := datum.Buffer{Mem: mem}
+	zoned.Append(text)
+	if !hasClock {
+		zoned.Append("T00:00")
+	}
+	isNamed := zone[0] != '+' && zone[0] != '-' && zone != "Z"
+	zoned.Append("["[:truth(isNamed)])
+	zoned.Append(zone)
+	zoned.Append("]"[:truth(isNamed)])
+	return zoned.Value().Str()
 }

@@ -1,10 +1,9 @@
 package importer
 
 import (
-	"strings"
+	"slices"
 
 	"github.com/ebbgraph/ebb/agtype/datum"
-	"github.com/ebbgraph/ebb/agtype/fault"
 	"github.com/ebbgraph/ebb/ctx"
 	"github.com/ebbgraph/ebb/executor"
 	"github.com/ebbgraph/ebb/executor/batch"
@@ -12,201 +11,226 @@ import (
 	"github.com/ebbgraph/ebb/executor/write"
 )
 
-// graphLoad makes vertices and edges in batches, and gives them their properties a column at a time.
+// graphLoad makes the vertices and edges that each row stands for. In a preview it does all but write.
 type graphLoad struct {
 	*write.Loader
-	job *job
-	vertexFinder
+	*vertexFinder
+	rehearsal
+	hasVertexFiles bool
+	pairs          map[string]*keySpace // by type
 
-	// The source being loaded, and its batch.
-	source     *source
-	classes    map[string]namedClass // by the text of the label column
-	last       namedClass
-	rows, ends newEntities // ends are the vertices that edges have made
-	values     []batch.Vector
-	endIDs     batch.Vector
-	waiting    waitingEdges
+	// These are of the present pass.
+	source   *source
+	isEarly  bool
+	vertices []*vertexModel
+	edges    []*edgeModel
+	elements []*element
+	admitted []batch.Vector // for each of those
+	// The batch began at mark, and has room for size rows.
 	mark       ctx.Mark
-}
-
-// waitingEdges are made together, which is far quicker, when their type or their batch ends.
-type waitingEdges struct {
-	class           store.Class
-	starts, targets batch.Vector
-}
-
-type namedClass struct {
-	text  string
-	class store.Class
-}
-
-// newEntities are those of a batch, with the lines that they came from.
-type newEntities struct {
-	entities batch.Vector
-	lines    batch.Rows
-}
-
-func (n *newEntities) add(entity datum.Value, line int) {
-	n.entities, n.lines = append(n.entities, entity), append(n.lines, int32(line))
+	rows, size int
 }
 
 // batchCells keeps the batches of a wide file short.
 const batchCells = 16 << 10
 
 func newGraphLoad(j *job) *graphLoad {
-	return &graphLoad{Loader: executor.NewRules(j.Run, j.Environment).NewLoader(), job: j, vertexFinder: newVertexFinder(j)}
+	return &graphLoad{
+		Loader: executor.NewRules(j.Run, j.Environment).NewLoader(), vertexFinder: j.finder,
+		hasVertexFiles: j.hasVertexFiles(), pairs: map[string]*keySpace{},
+	}
 }
 
-func (g *graphLoad) load(s *source) {
-	outer, size := g.Scratch.Mark(), max(1, min(g.job.BatchRows, batchCells/(1+len(s.stored))))
-	g.source, g.classes, g.last, g.values = s, map[string]namedClass{}, namedClass{}, nil
-	g.rows = newEntities{g.Scratch.Vector(size)[:0], g.Scratch.Rows(size)[:0]}
-	g.ends, g.endIDs = newEntities{g.Scratch.Vector(2 * size)[:0], g.Scratch.Rows(2 * size)[:0]}, g.Scratch.Vector(2*size)
-	g.waiting = waitingEdges{starts: g.Scratch.Vector(size)[:0], targets: g.Scratch.Vector(size)[:0]}
-	for range s.stored {
-		g.values = append(g.values, g.Scratch.Vector(size))
+// loadEarly makes the vertices that other rows may refer to.
+func (g *graphLoad) loadEarly(s *source) {
+	g.isEarly, g.edges = true, nil
+	g.vertices = slices.DeleteFunc(slices.Clone(s.model.vertices), func(v *vertexModel) bool { return !v.isEarly })
+	if len(g.vertices) > 0 {
+		g.pass(s)
 	}
-	create := g.edgeMaker
-	if s.As == Nodes {
-		create = g.vertexMaker
+}
+
+// loadRest makes the other vertices, and the edges.
+func (g *graphLoad) loadRest(s *source) {
+	g.isEarly, g.vertices, g.edges = false, s.model.vertices, s.model.edges
+	if len(g.edges) > 0 || slices.ContainsFunc(g.vertices, g.isMaking) {
+		g.pass(s)
 	}
-	makeEntity := create(s)
+	for _, v := range g.vertices {
+		v.counted.clear()
+	}
+	s.badRecords.clear()
+}
+
+// isMaking reports whether this is the pass that makes a vertex. In a later one, it is only found.
+func (g *graphLoad) isMaking(v *vertexModel) bool { return v.isEarly == g.isEarly }
+
+func (g *graphLoad) pass(s *source) {
+	outer, width, elements := g.Scratch.Mark(), 0, s.model.elements()
+	for _, e := range elements {
+		width += 1 + len(e.properties)
+	}
+	g.source, g.size = s, max(1, min(g.job.BatchRows, batchCells/width))
+	g.beginBatches()
 	g.mark = g.Scratch.Mark()
+	takesSample := g.job.Preview && s.sample == nil
 	s.eachRow(loading, func() {
-		n := len(g.rows.entities)
-		if n == size || g.Scratch.IsHeavy(g.mark) {
+		if g.rows == g.size || g.Scratch.IsHeavy(g.mark) {
 			g.flush()
-			n = 0
 		}
-		for i, c := range s.stored {
-			g.values[i][n] = s.convert(g.Scratch.Context, c)
+		g.rows++
+		if takesSample {
+			s.addSample()
 		}
-		g.rows.add(makeEntity(), s.line)
+		g.convertRow()
+		g.resolveRow()
+		g.createRow()
 	})
 	g.flush()
 	g.Scratch.Release(outer)
 }
 
-// vertexMaker returns a function that creates the current row's vertex. If it rejects the row, it creates nothing.
-func (g *graphLoad) vertexMaker(s *source) func() datum.Value {
-	column := s.roles[roleID]
-	if column == nil {
-		return func() datum.Value { return g.create(g.class(datum.KindVertex)) }
+// convertRow converts the values of later passes too, so that a bad one leaves out its whole row.
+func (g *graphLoad) convertRow() {
+	s, mem := g.source, g.Scratch.Context
+	for _, v := range s.model.vertices {
+		switch {
+		case v.identity == byReference: // its key is converted if it is to be made
+		case v.isEarly && !g.isEarly:
+			if v.identity == byKey {
+				v.row[0] = s.convert(mem, v.id)
+			}
+		default:
+			s.convertAll(mem, &v.element)
+		}
+		if v.identity == byKey && v.keyIsText && !v.row[0].IsNull() && v.row[0].Kind() != datum.KindString && !v.id.declared {
+			v.row[0] = datum.String(mem, s.cells[v.id.index].text)
+		}
 	}
-	ids := g.spaceFor(s)
-	return func() datum.Value {
-		id := s.id(column)
-		if ids.slot(id) != nil {
-			panic(s.bad(column, "DuplicateID", "an earlier row has the id %.40q too", s.cells[column.index].text))
-		}
-		vertex := g.create(g.class(datum.KindVertex))
-		ids.add(id, vertex.Ref())
-		return vertex
-	}
-}
-
-// edgeMaker is like vertexMaker, but only queues each edge. Its place in the batch is null until createWaiting runs.
-func (g *graphLoad) edgeMaker(s *source) func() datum.Value {
-	from, to := g.newEnd(s, roleSource, s.SourceLabel), g.newEnd(s, roleTarget, s.TargetLabel)
-	return func() datum.Value {
-		start, end := from.find(), to.find()
-		class := g.class(datum.KindEdge)
-		if start == store.NoRef {
-			start, end = g.makeEnd(from), to.find() // which may be the same
-		}
-		if end == store.NoRef {
-			end = g.makeEnd(to)
-		}
-		if class != g.waiting.class {
-			g.createWaiting()
-			g.waiting.class = class
-		}
-		g.waiting.starts = append(g.waiting.starts, datum.Entity(datum.KindVertex, 0, start))
-		g.waiting.targets = append(g.waiting.targets, datum.Entity(datum.KindVertex, 0, end))
-		return datum.Null
+	for _, e := range s.model.edges {
+		s.convertAll(mem, &e.element)
 	}
 }
 
-// createWaiting creates the queued edges, which are the last rows of the batch.
-func (g *graphLoad) createWaiting() {
-	w, edges := &g.waiting, g.rows.entities
-	g.job.Txn.CreateEdges(w.class, w.starts, w.targets, edges[len(edges)-len(w.starts):])
-	w.starts, w.targets = w.starts[:0], w.targets[:0]
+func (s *source) convertAll(mem *ctx.Context, e *element) {
+	for i, p := range e.properties {
+		e.row[i] = s.convert(mem, p.column)
+	}
 }
 
-func (g *graphLoad) makeEnd(e *end) datum.Ref {
-	s, pool := g.source, e.pool
-	if pool.class == (store.Class{}) {
-		pool.class = g.job.Txn.Class(datum.KindVertex, pool.labels)
+// resolveRow does all else that may reject the row, before anything is made of it.
+func (g *graphLoad) resolveRow() {
+	for _, v := range g.vertices {
+		g.seek(v)
+		if v.isAbsent {
+			continue
+		}
+		v.ref = g.find(v)
+		if v.ref != store.NoRef {
+			continue
+		}
+		g.chooseClass(&v.element, datum.KindVertex)
+		if v.identity == byReference {
+			v.row[0] = g.newEndKey(v)
+		}
 	}
-	vertex := g.create(pool.class)
-	pool.add(s.id(e.column), vertex.Ref())
-	text := s.cells[e.column.index].text
-	if id := &g.endIDs[len(g.ends.entities)]; g.idsAreIntegers {
-		*id = s.parse(g.Scratch.Context, e.column, text)
+	for _, e := range g.edges {
+		if !e.from.isAbsent && !e.to.isAbsent {
+			g.chooseClass(&e.element, datum.KindEdge)
+		}
+	}
+}
+
+func (g *graphLoad) newEndKey(v *vertexModel) datum.Value {
+	text := g.source.cells[v.id.index].text
+	if v.keyIsText {
+		return datum.String(g.Scratch.Context, text)
+	}
+	return g.source.parse(g.Scratch.Context, v.id, text)
+}
+
+func (g *graphLoad) createRow() {
+	s, hasMade := g.source, false
+	for _, v := range g.vertices {
+		if v.isAbsent || !g.isMaking(v) {
+			continue
+		}
+		if v.ref == store.NoRef && hasMade && v.pool != nil {
+			v.ref = v.pool.get(v.sought) // the row may name one new vertex twice
+		}
+		if v.ref == store.NoRef {
+			g.createVertex(v)
+			hasMade = true
+			continue
+		}
+		if v.counted.add(g.job, ordinal(v.ref)) {
+			v.foundCount++
+		}
+		if len(v.properties) > 1 {
+			v.met.add(v.ref, s.line, v.row)
+		}
+	}
+	for _, e := range g.edges {
+		if !e.from.isAbsent && !e.to.isAbsent {
+			g.createEdge(e)
+		}
+	}
+}
+
+func (g *graphLoad) createVertex(v *vertexModel) {
+	class := v.classes.last
+	if g.job.Preview {
+		v.ref = g.pretendVertex(class)
 	} else {
-		*id = datum.String(g.Scratch.Context, text)
+		v.ref = g.job.Txn.CreateVertex(g.storeClass(class)).Ref()
 	}
-	g.ends.add(vertex, s.line)
-	return vertex.Ref()
+	g.register(v, class.labels)
+	if v.identity != perRow {
+		v.counted.add(g.job, ordinal(v.ref))
+	}
+	v.made.add(v.ref, g.source.line, v.row)
+	v.madeCount++
 }
 
-func (s *source) id(c *column) datum.Value {
-	text := s.cells[c.index].text
-	if text == "" || c.standsForNothing(text) {
-		panic(s.bad(c, "MissingID", "the id is missing"))
-	}
-	return idOf(s.job.scratch.Context, text)
-}
-
-// class returns the store's class for the current row's labels.
-func (g *graphLoad) class(kind datum.Kind) store.Class {
-	s, text := g.source, ""
-	if c := s.roles[roleLabel]; c != nil {
-		text = s.cells[c.index].text
-	}
-	if text != g.last.text || g.last.class == (store.Class{}) {
-		g.last = g.classes[text]
-		if g.last.class == (store.Class{}) {
-			g.last = namedClass{strings.Clone(text), g.job.Txn.Class(kind, s.labels(text))}
-			g.classes[g.last.text] = g.last
+// createEdge only queues the edge. It has its place in the batch once createWaiting has run.
+func (g *graphLoad) createEdge(e *edgeModel) {
+	class, w := e.classes.last, &e.waiting
+	if e.isPerPair {
+		pairs, pair := g.pairsOf(class), pairKey(e.from.ref, e.to.ref)
+		if pairs.get(pair) != store.NoRef {
+			return
 		}
+		pairs.put(pair, 0)
 	}
-	return g.last.class
-}
-
-func (g *graphLoad) flush() {
-	s, n := g.source, len(g.rows.entities)
-	if n == 0 {
-		g.Scratch.Release(g.mark)
+	e.madeCount++
+	if g.job.Preview {
 		return
 	}
-	g.createWaiting()
-	if raised := fault.Catch(func() {
-		for i, c := range s.stored {
-			g.Write(g.rows.entities, c.key, g.values[i][:n])
-		}
-		g.Write(g.ends.entities, s.key(), g.endIDs[:len(g.ends.entities)])
-		g.Admit(g.ends.entities, g.rows.entities)
-	}); raised != nil {
-		panic(g.placed(raised))
+	if class != w.class {
+		g.createWaiting(e)
+		w.class = class
 	}
-	for _, made := range [...]*newEntities{&g.rows, &g.ends} {
-		made.entities, made.lines = made.entities[:0], made.lines[:0]
-	}
-	g.Scratch.Release(g.mark)
+	w.starts = append(w.starts, datum.Entity(datum.KindVertex, 0, e.from.ref))
+	w.targets = append(w.targets, datum.Entity(datum.KindVertex, 0, e.to.ref))
+	e.made.add(store.NoRef, g.source.line, e.row)
 }
 
-// placed adds the file and the line to an error that a batch raised by breaking a rule.
-func (g *graphLoad) placed(raised *fault.Error) *fault.Error {
-	s, lines := g.source, g.rows.lines
-	if raised.Class == fault.Cancelled || raised.Class == fault.File || raised.Class == fault.Limit {
-		return raised
+// pairsOf returns the pairs that an edge of a type joins: in the graph as it was, or by any model of the import.
+func (g *graphLoad) pairsOf(c *class) *keySpace {
+	if c.pairs == nil {
+		c.pairs = g.pairs[c.labels[0]]
 	}
-	for _, made := range [...]*newEntities{&g.ends, &g.rows} {
-		if row, cause := g.Culprit(made.entities); cause != nil && cause.Code == raised.Code {
-			return fault.New(cause.Class, cause.Code, "%s: %s", s.place(int(made.lines[row]), nil), cause.Message)
-		}
+	if c.pairs != nil {
+		return c.pairs
 	}
-	return fault.New(raised.Class, raised.Code, "%q, lines %d to %d: %s", s.Name, lines[0], lines[len(lines)-1], raised.Message)
+	c.pairs = g.keys.newSpace()
+	g.pairs[c.labels[0]] = c.pairs
+	if g.hadVertices {
+		entities := g.reader.Entities()
+		g.reader.Each(datum.KindEdge, c.labels, func(edge datum.Value) {
+			start, end := entities.Endpoints(edge)
+			c.pairs.put(pairKey(start.Ref(), end.Ref()), 0)
+		})
+	}
+	return c.pairs
 }

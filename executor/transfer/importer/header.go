@@ -1,7 +1,6 @@
 package importer
 
 import (
-	"slices"
 	"strings"
 	"unicode"
 
@@ -24,18 +23,30 @@ type column struct {
 	exact bool
 	role  role
 	space string // in which an id is unique, as in :ID(Person)
+	// labels and zone are from Neo4j's options, as in :ID{label:Person} and seen:datetime{timezone:Europe/Oslo}.
+	labels []string
+	zone   string
+	// isLiteral is set for a header that declares nothing, and isPosition for an id that is its row's number.
+	isLiteral, isPosition bool
+	keepsSpaces           bool
 	valueType
 	declared bool
 	tally
 	note   string
 	asJSON bool // it fills a jsonb column
+
+	// These are for proposing links.
+	refers   *referent
+	linkNote string
+	keys     *keySpace
+	isNoKey  bool
 }
 
 func (s *source) readHeader() {
 	names := s.Names
 	if names == nil {
 		mem := s.job.mem.NewChild("header", ctx.AllocSet, ctx.SmallSizes)
-		r := csv.Open(mem, s.file, s.Name, s.dialect)
+		r := csv.Open(mem, s.text, s.dialect)
 		if !skipToHeader(r) {
 			panic(s.unusable("it is empty"))
 		}
@@ -45,37 +56,28 @@ func (s *source) readHeader() {
 		}
 		s.headerLine = r.Line()
 		mem.Delete()
-		if !slices.ContainsFunc(names, func(name string) bool { return name != "" && datum.ParseNumber(name).IsNull() }) {
-			panic(s.unusable("line %d has numbers where a header should be; give the columns' names with the option names", s.headerLine))
+		if !s.headerIsGiven {
+			s.checkHeader(names)
 		}
 	}
 	for names[len(names)-1] == "" { // spreadsheets pad it
 		names = names[:len(names)-1]
 	}
 	for _, name := range names {
-		s.add(name)
+		s.add(name, false)
 	}
 }
 
-func (s *source) add(header string) *column {
+func (s *source) add(header string, isLiteral bool) *column {
 	if len(s.columns) == mostColumns {
 		panic(s.unusable("it has more than %d columns", mostColumns))
 	}
-	c := &column{index: len(s.columns), header: header, name: header, exact: s.KeepCase || s.isJSON(), tally: tally{shared: everyReading}}
-	c.readConventions(s.job.scratch.Context)
-	if mayLabel(c.name) {
-		c.distinct = map[string]bool{}
+	c := &column{index: len(s.columns), header: header, name: header, isLiteral: isLiteral, exact: s.KeepCase || s.isJSON(), tally: tally{shared: everyReading}}
+	if !isLiteral {
+		c.readConventions(s.job.scratch.Context)
 	}
 	s.columns, s.cells = append(s.columns, c), append(s.cells, cell{})
 	return c
-}
-
-func (s *source) addKey(key string) *column {
-	if s.byKey == nil {
-		s.byKey = map[string]*column{}
-	}
-	s.byKey[key] = s.add(key)
-	return s.byKey[key]
 }
 
 // markers are the headers, and the endings of headers, by which Gremlin, Neo4j and APOC give a column its role.
@@ -92,9 +94,10 @@ func (c *column) readConventions(scratch *ctx.Context) {
 		c.name = ""
 		return
 	}
-	rest := c.header
-	if at := strings.LastIndexByte(rest, '{'); at > 0 && strings.HasSuffix(rest, "}") {
-		rest = rest[:at] // Neo4j's options
+	rest, options := c.header, ""
+	if opening, closing := strings.LastIndexByte(rest, '{'), strings.LastIndexByte(rest, '}'); opening > 0 && closing > opening &&
+		(closing == len(rest)-1 || rest[closing+1] == '(') {
+		rest, options = rest[:opening]+rest[closing+1:], rest[opening+1:closing]
 	}
 	at := strings.LastIndexByte(rest, ':')
 	if at < 0 {
@@ -103,6 +106,7 @@ func (c *column) readConventions(scratch *ctx.Context) {
 	name := strings.TrimSpace(rest[:at])
 	ending, inBrackets, _ := strings.Cut(strings.TrimSpace(rest[at+1:]), "(")
 	inBrackets, afterBrackets, _ := strings.Cut(inBrackets, ")")
+	c.readOptions(options)
 	role := markers[":"+strings.ToLower(ending)]
 	if role != roleProperty && (name == "" || role == roleID || ending == strings.ToUpper(ending)) { // not rdf:type
 		c.name, c.role, c.space = name, role, inBrackets
@@ -110,10 +114,27 @@ func (c *column) readConventions(scratch *ctx.Context) {
 	}
 	if t, known := typeNamed(ending + afterBrackets); known && name != "" {
 		c.name, c.valueType, c.declared = name, t, true
+		c.keepsSpaces = t.scalar == typeString
 		c.exact = c.exact || ending == strings.ToLower(ending)
 		// An export writes a key that would not survive as a JSON string.
 		if name[0] == '"' && name[len(name)-1] == '"' {
 			_ = fault.Catch(func() { c.name = strings.Clone(datum.ParseText(scratch, name).Str()) })
+		}
+	}
+}
+
+// readOptions reads what Neo4j's headers have in braces.
+func (c *column) readOptions(options string) {
+	for option := range strings.SplitSeq(options, ",") {
+		name, value, _ := strings.Cut(option, ":")
+		value = strings.Trim(value, ` '"`)
+		switch strings.ToLower(strings.TrimSpace(name)) {
+		case "label":
+			c.labels = splitLabels(value)
+		case "timezone":
+			c.zone = value
+		case "id-type":
+			c.valueType, c.declared = typeNamed(value)
 		}
 	}
 }
@@ -142,6 +163,16 @@ func (s *source) find(name string) *column {
 		}
 	}
 	return alike
+}
+
+// findAfter returns the next column with the same header, or nil.
+func (s *source) findAfter(c *column) *column {
+	for _, later := range s.columns[c.index+1:] {
+		if later.header == c.header {
+			return later
+		}
+	}
+	return nil
 }
 
 func (s *source) headers() string {

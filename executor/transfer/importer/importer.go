@@ -1,8 +1,9 @@
 // Package importer loads CSV and JSON files as vertices, edges or tables.
 //
-// It reads a file twice. The survey finds the readings that all of a column's values
-// allow, and so its type; the load converts the values and writes them in batches. All
-// that it keeps meanwhile is the table from the files' ids to their vertices.
+// The survey reads a file for the readings that all of a column's values allow, and so its
+// type. A model, written by the user or derived from the options and the headers, says which
+// vertices and edges a row stands for. The load then reads the file again, and writes those in
+// batches. All that it keeps meanwhile is a table from keys to vertices, which spills.
 package importer
 
 import (
@@ -35,6 +36,7 @@ type job struct {
 	// room is where a number or a date is written out again in the form that the engine reads.
 	room    []byte
 	sources []*source
+	finder  *vertexFinder
 	// bytesDone is the bytes read by finished passes. bytesInAll is their final total, or 0 until progress is first reported.
 	bytesDone, bytesInAll int64
 }
@@ -46,30 +48,56 @@ func Run(host Host, spec Spec) {
 	for _, file := range spec.Files {
 		j.sources = append(j.sources, j.open(file)...)
 	}
+	j.checkSheetWasUsed()
+	j.finder = newVertexFinder(j)
 	for _, s := range j.sources {
 		s.survey()
 	}
 	j.checkTypesWereUsed()
-	slices.SortStableFunc(j.sources, func(a, b *source) int { return int(a.As) - int(b.As) })
+	for _, s := range j.sources {
+		s.findImplicitIDs()
+	}
+	j.proposeLinks()
+	for _, s := range j.sources {
+		s.chooseTypes()
+	}
+	slices.SortStableFunc(j.sources, func(a, b *source) int { return a.As.rank() - b.As.rank() })
 	j.nameAfterFiles()
 
-	graph, inGraph := newGraphLoad(j), len(j.sources)-j.count(Table)
-	j.loadEach(j.sources[:inGraph], graph.load)
-	graph.Finish()
-	j.loadEach(j.sources[inGraph:], (*source).loadTable)
-	j.mem.Delete()
-}
-
-func (j *job) loadEach(sources []*source, load func(*source)) {
-	for _, s := range sources {
+	inGraph := len(j.sources) - j.count(Table)
+	j.loadGraph(j.sources[:inGraph])
+	for _, s := range j.sources[inGraph:] {
 		if j.Preview {
-			s.preview()
+			s.previewTable()
 		} else {
-			load(s)
+			s.loadTable()
 		}
 		s.report()
 	}
+	j.mem.Delete()
 }
+
+func (j *job) loadGraph(sources []*source) {
+	for _, s := range sources {
+		if s.As != Modelled && len(s.columns) > 0 || s.As == Nodes {
+			s.deriveModel()
+		}
+	}
+	j.orderVertices()
+	j.agreeOnKeyTypes()
+	j.finder.prepare()
+	graph := newGraphLoad(j)
+	for _, s := range sources {
+		graph.loadEarly(s)
+	}
+	for _, s := range sources {
+		graph.loadRest(s)
+		s.report()
+	}
+	graph.Finish()
+}
+
+func (j *job) hasVertexFiles() bool { return j.count(Nodes)+j.count(Modelled) > 0 }
 
 func (j *job) count(as Content) (n int) {
 	for _, s := range j.sources {
@@ -83,19 +111,27 @@ func (j *job) count(as Content) (n int) {
 // nameAfterFiles labels rows by their file's name, if there are several files and nothing else labels them.
 func (j *job) nameAfterFiles() {
 	for _, s := range j.sources {
-		needsName := j.count(s.As) > 1 && s.roles[roleLabel] == nil
+		isLabelled := s.roles[roleLabel] != nil || s.roles[roleID] != nil && s.roles[roleID].labels != nil
+		needsName := j.count(s.As) > 1 && !isLabelled
 		switch {
 		case s.As == Nodes && s.Label == "" && needsName:
 			s.Label = s.stem()
 		case s.As == Edges && s.Type == "" && needsName:
 			s.Type = s.stem()
-		case s.As == Edges && s.Type == "" && s.roles[roleLabel] == nil:
+		case s.As == Edges && s.Type == "" && (!isLabelled || s.text.ConvertedFrom != ""):
 			s.Type = defaultType
 		}
 	}
 }
 
 const defaultType = "EDGE"
+
+func (j *job) checkSheetWasUsed() {
+	if slices.ContainsFunc(j.sources, func(s *source) bool { return s.sheet != "" }) &&
+		!slices.ContainsFunc(j.sources, func(s *source) bool { return s.text.ConvertedFrom == "xlsx" }) {
+		panic(options.Invalid("the option sheet is for a workbook, and none of the files is one"))
+	}
+}
 
 // checkTypesWereUsed catches a misspelt header. Files may share their types, so any file's column will do.
 func (j *job) checkTypesWereUsed() {

@@ -32,11 +32,8 @@ func (r role) String() string {
 // a span of time, so it does not make a file one of edges.
 var endNames = [...][2]string{
 	{"source", "target"}, {"start_id", "end_id"}, {"source_id", "target_id"}, {"from_id", "to_id"},
-	{"from", "to"}, {"src", "dst"}, {"src", "dest"}, {"source", "destination"}, {"start", "end"},
-}
-
-func mayLabel(name string) bool {
-	return strings.EqualFold(name, "label") || strings.EqualFold(name, "labels") || strings.EqualFold(name, "type")
+	{"from", "to"}, {"src", "dst"}, {"src", "dest"}, {"source", "destination"},
+	{"origin", "destination"}, {"origin", "dest"}, {"node1", "node2"}, {"fromnodeid", "tonodeid"}, {"start", "end"},
 }
 
 // marked returns the first column whose header gives it a role.
@@ -48,7 +45,7 @@ func (s *source) marked(r role) *column {
 }
 
 func (s *source) holdsBoth() bool {
-	return s.As != Table && !slices.ContainsFunc([]role{roleID, roleLabel, roleType, roleSource, roleTarget}, func(r role) bool { return s.marked(r) == nil })
+	return s.As != Table && s.Model == "" && !slices.ContainsFunc([]role{roleID, roleLabel, roleType, roleSource, roleTarget}, func(r role) bool { return s.marked(r) == nil })
 }
 
 // choose returns the column that the user has named, or else the one that is marked.
@@ -71,6 +68,12 @@ func (s *source) findEnds() (source, target *column) {
 		return nil, nil
 	}
 	source, target = s.choose(s.Source, roleSource), s.choose(s.Target, roleTarget)
+	if source != nil && source == target {
+		target = s.findAfter(source)
+		if target == nil {
+			panic(s.unusable("the option source and the option target name the same column, %s", source.header))
+		}
+	}
 	for i, names := range endNames {
 		if source != nil && target != nil || i == len(endNames)-1 && s.As != Edges {
 			break
@@ -79,15 +82,24 @@ func (s *source) findEnds() (source, target *column) {
 			source, target = from, to
 		}
 	}
+	// LDBC's files start with Person.id and Post.id.
+	if source == nil && target == nil && s.startsWithIDs() &&
+		(s.As == Edges || strings.HasSuffix(s.columns[0].name, ".id") && strings.HasSuffix(s.columns[1].name, ".id")) {
+		return s.columns[0], s.columns[1]
+	}
 	return source, target
 }
 
 // assignRoles decides what the source holds, and what each of its columns is for.
 func (s *source) assignRoles() {
+	if s.Model != "" && s.As != Table {
+		s.bindModel()
+		return
+	}
 	source, target := s.findEnds()
 	hasEnds := source != nil && target != nil
 	if s.As == Undecided {
-		s.As = Nodes
+		s.As, s.isGuessed = Nodes, true
 		if hasEnds {
 			s.As = Edges
 		}
@@ -148,12 +160,13 @@ func (s *source) overrideType(c *column) {
 	}
 	switch t, known := typeNamed(name); {
 	case !given:
+	case name == "skip" && s.As == Modelled:
 	case name == "skip" && c.role == roleProperty:
 		c.role, c.key = roleSkip, ""
 	case name == "skip":
 		c.key = ""
 	case known:
-		c.valueType, c.declared = t, true
+		c.valueType, c.declared, c.keepsSpaces = t, true, t.scalar == typeString
 	default:
 		panic(options.Invalid("there is no type %.40q for the column %s; choose %s or skip", name, c.header, strings.Join(typeNames[1:], ", ")))
 	}
@@ -174,6 +187,9 @@ func (s *source) foldKeys() {
 
 // listStored lists the columns that become properties. It runs after the survey, which finds the label columns and the empty ones.
 func (s *source) listStored() {
+	if s.As == Modelled {
+		return
+	}
 	s.adoptLabelColumn()
 	taken := map[string]int{}
 	for _, c := range s.columns {
@@ -191,14 +207,15 @@ func (s *source) listStored() {
 		}
 		taken[c.key], s.stored = c.index+1, append(s.stored, c)
 	}
-	if id := s.roles[roleID]; id != nil && s.Key != "" && taken[s.Key] == 0 {
+	if id := s.roles[roleID]; id != nil && !id.isPosition && s.Key != "" && taken[s.Key] == 0 {
 		again := *id
 		again.key, again.declared, again.valueType = s.Key, false, valueType{}
 		s.stored = append(s.stored, &again)
 	}
 }
 
-// adoptLabelColumn takes labels from a column such as type, if nothing else gives them and it has few values.
+// adoptLabelColumn takes labels from a column such as labels or type, if nothing else gives them and it holds words.
+// A vertex's label is as often its caption, as in Gephi, so that stays a property.
 func (s *source) adoptLabelColumn() {
 	names := []string{"labels", "label"}
 	given := s.Label
@@ -207,8 +224,11 @@ func (s *source) adoptLabelColumn() {
 	}
 	for _, name := range names {
 		c := s.find(name)
-		if s.As != Table && given == "" && s.roles[roleLabel] == nil && c != nil && c.role == roleProperty && !c.declared &&
-			len(c.distinct) > 0 && len(c.distinct) <= mostPlainLabels && c.readable == 0 && (s.As == Nodes || c.values == s.rows) {
+		switch {
+		case s.As == Table || given != "" || s.roles[roleLabel] != nil || c == nil || c.role != roleProperty || c.declared || c.values == 0 || c.readable > 0:
+		case s.As == Nodes && name == "label":
+			c.note = "kept as a property; the option labelColumn would make labels of it"
+		case s.As == Nodes || c.values == s.rows && c.directions < c.values:
 			c.role, c.key, s.roles[roleLabel] = roleLabel, "", c
 		}
 	}

@@ -8,7 +8,6 @@ import (
 	"github.com/ebbgraph/ebb/agtype/fault"
 	"github.com/ebbgraph/ebb/ctx"
 	"github.com/ebbgraph/ebb/executor/transfer/csv"
-	"github.com/ebbgraph/ebb/executor/transfer/internal/jsonrows"
 	"github.com/ebbgraph/ebb/executor/transfer/textfile"
 )
 
@@ -36,12 +35,13 @@ type problem struct {
 	raised *fault.Error
 }
 
-// pass is one reading of a file. Bad rows are listed by the last.
-type pass bool
+// pass is one reading of a file.
+type pass uint8
 
 const (
-	surveying pass = false
-	loading   pass = true
+	surveying pass = iota
+	probing        // does not count as progress
+	loading        // lists bad rows, and leaves out those that an earlier one has listed
 )
 
 // eachRow calls visit with each row in s.cells. visit may reject it.
@@ -50,19 +50,20 @@ func (s *source) eachRow(p pass, visit func()) {
 	mem := j.mem.NewChild("reader", ctx.AllocSet, ctx.DefaultSizes)
 	r, fill := s.openReader(mem)
 	mark, window := j.scratch.Mark(), r.Window()
-	s.rows = 0
+	s.rows, s.record = 0, 0
 	reading, reported := false, int64(0)
 	// A bad row unwinds out of the loop, which then starts again with the next.
 	loop := func() {
 		for reading = true; r.Next(); reading = true {
 			reading, s.line = false, r.Line()
-			if fill() {
+			s.record++
+			if !s.badRecords.has(s.record) && fill() {
 				visit()
 				s.rows++
 			}
 			j.scratch.Release(mark)
 			j.Spend(1 + len(s.cells))
-			if j.Progress && window.Offset() > reported+progressBytes {
+			if j.Progress && p != probing && window.Offset() > reported+progressBytes {
 				reported = window.Offset()
 				j.reportProgress(reported)
 			}
@@ -70,20 +71,22 @@ func (s *source) eachRow(p pass, visit func()) {
 	}
 	for raised := fault.Catch(loop); raised != nil; raised = fault.Catch(loop) {
 		if reading && raised.Class == fault.File {
+			s.record++
 			raised = s.recover(r, raised)
 		}
 		if raised != s.problem.raised || !j.SkipBadRows && !j.Preview {
 			panic(raised)
 		}
 		j.scratch.Release(mark)
-		if p == loading {
+		if p == loading && s.badRecords.add(j, s.record) {
 			s.skipped++
 			s.reportSkipped()
 		}
 		j.Spend(1 + len(s.cells))
 	}
-	s.encoding = max(s.encoding, window.Encoding())
-	j.bytesDone += window.Offset()
+	if p != probing {
+		j.bytesDone += window.Offset()
+	}
 	mem.Delete()
 }
 
@@ -93,7 +96,7 @@ func (s *source) openReader(mem *ctx.Context) (r reader, fill func() bool) {
 		objects := s.asJSON().Open(mem, s.list)
 		return objects, func() bool { return s.fillFromJSON(objects) }
 	}
-	records := csv.Open(mem, s.file, s.Name, s.dialect)
+	records := csv.Open(mem, s.text, s.dialect)
 	if s.Names == nil {
 		skipToHeader(records)
 	}
@@ -103,7 +106,7 @@ func (s *source) openReader(mem *ctx.Context) (r reader, fill func() bool) {
 // recover turns a reader's error into a bad row, if the reader can go on.
 func (s *source) recover(r reader, raised *fault.Error) *fault.Error {
 	flaw, recovered := r.Recover()
-	if !recovered {
+	if !recovered || raised.Code == "InvalidEncoding" || raised.Code == "NulByte" && s.record <= 2 { // the whole file is misread
 		return raised
 	}
 	if raised.Code == "TextAfterQuote" {
@@ -170,9 +173,17 @@ func (s *source) fillFromCSV(r *csv.Reader) bool {
 		c := &cells[i]
 		c.text, c.quoted = field(r, i)
 		filled = filled || c.text != ""
+		switch column := s.columns[i]; {
+		case c.quoted:
+		case c.text == `\N` && column.role != roleLabel:
+			c.text = ""
+			column.nullMarker.note(s.line, `\N`)
+		case column.keepsSpaces && !s.isSpaced:
+			c.text = r.Padded(i)
+		}
 	}
 	for i := len(cells); i < r.Len(); i++ {
-		if text, _ := field(r, i); text != "" {
+		if text, _ := field(r, i); text != "" && (text != "{}" || !s.dialect.Words) { // NetworkX writes {} for no properties
 			panic(s.tooManyFields(i, text))
 		}
 	}
@@ -185,7 +196,11 @@ func (s *source) fillFromCSV(r *csv.Reader) bool {
 
 func (s *source) tooManyFields(at int, text string) *fault.Error {
 	hint := "check the row's quotes"
-	if s.rows == 0 {
+	if s.dialect.Words && strings.HasPrefix(s.cells[len(s.cells)-1].text, "{") {
+		hint = "from NetworkX, save properties with write_weighted_edgelist or write_graphml"
+	} else if s.dialect.Words {
+		hint = "give all the columns' names with the option names"
+	} else if s.rows == 0 {
 		hint = "if the header was misread, give the option headerLine or the option delimiter"
 	}
 	return s.bad(&column{index: at}, "TooManyFields", "%.40q is beyond the header's last column; %s", text, hint)
@@ -193,29 +208,6 @@ func (s *source) tooManyFields(at int, text string) *fault.Error {
 
 func (s *source) isEdgeRow() bool {
 	return s.cells[s.roles[roleSource].index].text != "" || s.cells[s.roles[roleTarget].index].text != ""
-}
-
-func (s *source) fillFromJSON(r *jsonrows.Reader) bool {
-	clear(s.cells)
-	for i := range r.Len() {
-		key, value, text := r.Member(i)
-		// Objects mostly have their keys in one order.
-		var c *column
-		if i < len(s.columns) && s.columns[i].header == key {
-			c = s.columns[i]
-		} else {
-			c = s.byKey[key]
-		}
-		if c == nil {
-			c = s.addKey(strings.Clone(key))
-		}
-		if value.Kind() == datum.KindString {
-			s.cells[c.index] = cell{value.Str(), true, value}
-		} else if !value.IsNull() {
-			s.cells[c.index] = cell{text, false, value}
-		}
-	}
-	return true
 }
 
 // isEmptyString reports whether a cell is "" and not a missing value. In a row that quotes every field, it is missing.

@@ -8,9 +8,7 @@ import (
 
 	"github.com/ebbgraph/ebb/agtype/datum"
 	"github.com/ebbgraph/ebb/agtype/fault"
-	"github.com/ebbgraph/ebb/executor/hostio"
 	"github.com/ebbgraph/ebb/executor/transfer/csv"
-	"github.com/ebbgraph/ebb/executor/transfer/internal/jsonrows"
 	"github.com/ebbgraph/ebb/executor/transfer/textfile"
 )
 
@@ -18,46 +16,51 @@ import (
 type source struct {
 	File
 	job     *job
-	file    hostio.File
+	text    textfile.Text
 	dialect csv.Dialect
-	list    string // the member of a JSON file that has the rows
+	// isSpaced is set if a space follows each delimiter, and so is no part of a value.
+	isSpaced bool
 	// mixed is set for a CSV file with both vertices and edges, of which this source takes one kind.
 	mixed bool
+	// These say what the user has left to be worked out.
+	isGuessed, formatIsGiven, headerIsGiven bool
+
+	// These are for JSON. list is the member that has the rows, and twin the source for the file's other kind.
+	list       string
+	shape      shape
+	sharesList bool
+	twin       *source
+	byKey      map[columnKey]*column
 
 	columns []*column
-	byKey   map[string]*column // for JSON
 	roles   [roleCount]*column
-	stored  []*column // those that become properties
+	stored  []*column // those that become properties, unless the user wrote the model
+	model   model
 
-	// The present row.
-	cells []cell
-	line  int
+	// The present row. record counts from 1, with the bad ones.
+	cells        []cell
+	line, record int
 
 	rows, skipped int64
+	badRecords    bitSet
 	totalsLine    int // the last to start with the word total
 	problem       problem
 	sample        []datum.Value
+	note          string
 }
 
 func (j *job) open(file File) []*source {
-	s := &source{File: file, job: j}
-	var name string
-	s.file, name = textfile.Find(j.mem, j.Run.Files, file.URL)
-	s.Name = cmp.Or(s.Name, name)
-	if s.format == anyFormat {
-		s.format = s.guessFormat()
-	}
-	if s.isJSON() {
+	s := &source{File: file, job: j, formatIsGiven: file.format != anyFormat, headerIsGiven: file.headerLine != 0}
+	s.text = textfile.Find(j.mem, j.Run.Files, file.URL, file.Name, textfile.Encoding{Label: s.encoding, Option: "the option encoding"})
+	s.Name = s.text.Name
+	s.chooseFormat()
+	switch s.format {
+	case formatJSON, formatJSONLines:
 		return s.splitJSON()
-	}
-	if s.format == formatTSV {
-		s.delimiter = cmp.Or(s.delimiter, '\t')
-	}
-	s.dialect = csv.Sniff(j.mem, s.file, csv.Dialect{
-		Separator: s.delimiter, Encoding: s.encoding, SkipSpaces: true, NoQuotes: s.noQuotes, FirstLine: s.headerLine,
-	})
-	if s.Names != nil {
-		s.dialect.FirstLine = s.headerLine
+	case formatEdgeList:
+		s.openEdgeList()
+	default:
+		s.sniff()
 	}
 	other := *s
 	s.readHeader()
@@ -68,26 +71,25 @@ func (j *job) open(file File) []*source {
 	return s.splitCSV(&other)
 }
 
-func (s *source) isJSON() bool { return s.format >= formatJSON }
-
-func (s *source) asJSON() jsonrows.File {
-	return jsonrows.File{ReaderAt: s.file, Name: s.Name, Encoding: s.encoding, Spend: s.job.Spend}
-}
-
-func (s *source) guessFormat() format {
-	switch extension := strings.ToLower(path.Ext(s.Name)); {
-	case extension == ".jsonl" || extension == ".ndjson":
-		return formatJSONLines
-	case extension == ".json" || s.asJSON().LooksLikeJSON(s.job.mem):
-		return formatJSON
-	default:
-		return formatCSV
+func (s *source) sniff() {
+	if s.format == formatTSV {
+		s.delimiter = cmp.Or(s.delimiter, '\t')
+	}
+	s.dialect = csv.Sniff(s.job.mem, s.text, csv.Dialect{Separator: s.delimiter, NoQuotes: s.noQuotes, FirstLine: s.headerLine})
+	s.isSpaced, s.dialect.SkipSpaces = s.dialect.SkipSpaces, true
+	if s.Names != nil {
+		s.dialect.FirstLine = s.headerLine
 	}
 }
+
+func (s *source) isJSON() bool { return s.format >= formatJSON }
 
 // stem is the file's name without its folder and extension.
 func (s *source) stem() string {
 	base := s.Name[strings.LastIndexAny(s.Name, `/\`)+1:]
+	if s.text.ConvertedFrom == "xlsx" && s.sheet != "" {
+		return s.sheet
+	}
 	return cmp.Or(strings.TrimSuffix(base, path.Ext(base)), base)
 }
 
@@ -107,32 +109,6 @@ func (s *source) splitCSV(edges *source) (parts []*source) {
 		}
 	}
 	return parts
-}
-
-var listContents = map[string]Content{"nodes": Nodes, "vertices": Nodes, "edges": Edges, "links": Edges, "relationships": Edges}
-
-// splitJSON finds the rows of a file that is one object.
-func (s *source) splitJSON() (parts []*source) {
-	var lists []string
-	if s.format == formatJSON {
-		lists = s.asJSON().Lists(s.job.mem)
-	}
-	for _, list := range lists {
-		if as := listContents[strings.ToLower(list)]; as != Undecided && s.As != Table && s.takes(as) {
-			part := *s
-			part.As, part.list = as, list
-			parts = append(parts, &part)
-		}
-	}
-	switch {
-	case len(parts) > 0:
-		return parts
-	case len(lists) > 1:
-		panic(s.unusable("it has the lists %s; to tell which are which, name them nodes and edges", strings.Join(lists, ", ")))
-	case len(lists) == 1:
-		s.list = lists[0]
-	}
-	return []*source{s}
 }
 
 // unusable makes the error for a file that cannot be imported at all.

@@ -2,6 +2,7 @@ package importer
 
 import (
 	"cmp"
+	"slices"
 	"unicode/utf8"
 
 	"github.com/ebbgraph/ebb/agtype/datum"
@@ -33,12 +34,18 @@ const (
 	Nodes
 	Edges
 	Table
+	// Modelled is for a file with the option model.
+	Modelled
 )
 
-func (c Content) String() string { return [...]string{"files", "nodes", "edges", "table"}[c] }
+func (c Content) String() string { return [...]string{"files", "nodes", "edges", "table", "model"}[c] }
+
+// rank orders the files so that vertices come before the edges that may need them.
+func (c Content) rank() int { return [...]int{Nodes: 0, Modelled: 1, Edges: 2, Table: 3}[c] }
 
 // Options say how to read a file. A zero leaves the matter to be worked out.
 type Options struct {
+	Model                           string
 	Label, Type, Table              string
 	ID, Source, Target, LabelColumn string
 	Key, SourceLabel, TargetLabel   string
@@ -49,7 +56,8 @@ type Options struct {
 	KeepCase bool
 
 	format     format
-	encoding   textfile.Encoding
+	sheet      string
+	encoding   string
 	delimiter  rune
 	noQuotes   bool
 	headerLine int
@@ -63,11 +71,13 @@ const (
 	anyFormat format = iota
 	formatCSV
 	formatTSV
+	formatEdgeList
 	formatJSON
 	formatJSONLines
+	formatOfHost
 )
 
-var formatNames = []string{"csv", "tsv", "json", "jsonl"}
+var formatNames = []string{"csv", "tsv", "edgelist", "json", "jsonl"}
 
 // ParseSpec reads the argument of IMPORT.
 func ParseSpec(argument datum.Value) (spec Spec) {
@@ -148,9 +158,7 @@ func (f *Options) set(o options.Option) {
 			f.Names = append(f.Names, item.Text())
 		}
 	case "format":
-		f.format = formatCSV + format(o.Choice(formatNames...))
-	case "encoding":
-		f.encoding = textfile.UTF8 + textfile.Encoding(o.Choice(textfile.Names[textfile.UTF8:]...))
+		f.format = formatCSV + format(min(len(formatNames), o.Choice(slices.Concat(formatNames, textfile.HostFormats)...)))
 	case "delimiter":
 		f.delimiter = parseDelimiter(o.Text())
 	case "headerLine":
@@ -166,6 +174,12 @@ func (f *Options) set(o options.Option) {
 
 func (f *Options) textOption(name string) *string {
 	switch name {
+	case "model":
+		return &f.Model
+	case "sheet":
+		return &f.sheet
+	case "encoding":
+		return &f.encoding
 	case "label":
 		return &f.Label
 	case "type":

@@ -15,8 +15,9 @@ type tally struct {
 	// Examples for notes: the first value that is only text, that shares no reading with those before it, that is
 	// ambiguous, and that stands for a missing value.
 	text, odd, twoWay, placeholder example
-	// distinct has a few of the values of a column that may hold labels.
-	distinct map[string]bool
+	nullMarker                     example
+	// directions counts the values by which Gephi says whether an edge is directed.
+	directions int64
 }
 
 type example struct {
@@ -24,8 +25,6 @@ type example struct {
 	text     string // with its place, for a note
 	isDigits bool
 }
-
-const mostPlainLabels = 100
 
 func (e *example) note(line int, text string) {
 	if e.line == 0 {
@@ -36,10 +35,10 @@ func (e *example) note(line int, text string) {
 // needsSurvey reports whether a column's type or role depends on its values.
 func (s *source) needsSurvey(c *column) bool {
 	switch {
-	case s.isJSON():
+	case s.isJSON(), s.As == Modelled && c.role == roleID, s.isGuessed && (c.namesAnID() || c.namesOwnKind()):
 		return true
 	case c.role == roleSource || c.role == roleTarget:
-		return s.As == Edges && !s.mixed && (s.job.count(Nodes) == 0 || s.CreateMissing != nil || s.job.Preview)
+		return s.As == Edges && !s.mixed && (!s.job.hasVertexFiles() || s.CreateMissing != nil || s.job.Preview)
 	case c.role == roleID && s.Key != "":
 		return true
 	case c.role != roleProperty && c.key == "":
@@ -72,16 +71,23 @@ func (s *source) survey() {
 		})
 	}
 	if s.isJSON() {
-		if len(s.columns) == 0 && !s.asJSON().LooksLikeJSON(s.job.mem) {
+		if len(s.columns) == 0 && s.text.ConvertedFrom == "" && !s.asJSON().LooksLikeJSON(s.job.mem) {
 			panic(s.unusable("it is empty, or has no objects"))
 		}
 		s.assignRoles()
 	}
+}
+
+// chooseTypes follows the survey, once the columns' roles are settled.
+func (s *source) chooseTypes() {
 	s.listStored()
 	decimal := s.fileDecimal()
 	for _, c := range slices.Concat(s.stored, s.columns) {
 		if c.decimal == 0 {
 			s.inferType(c, decimal)
+		}
+		if c.note == "" && c.nullMarker.line != 0 {
+			c.note = fmt.Sprintf(`\N, as on line %d, is read as missing`, c.nullMarker.line)
 		}
 	}
 	if s.totalsLine == s.line && s.line > 0 && !s.isJSON() {
@@ -94,8 +100,8 @@ func isTotal(text string) bool {
 }
 
 func (s *source) count(c *column, cell *cell) {
-	if c.distinct != nil && len(c.distinct) <= mostPlainLabels && !c.distinct[cell.text] {
-		c.distinct[strings.Clone(cell.text)] = true
+	if cell.text == "Directed" || cell.text == "Undirected" {
+		c.directions++
 	}
 	c.values++
 	found := s.job.readingsOf(cell)
@@ -125,6 +131,9 @@ func (s *source) count(c *column, cell *cell) {
 
 // fileDecimal is the decimal mark of the columns that leave no doubt, or 0.
 func (s *source) fileDecimal() (decimal byte) {
+	if s.text.ConvertedFrom != "" { // a workbook's numbers have points, whatever its text has
+		return 0
+	}
 	for _, c := range s.columns {
 		if own := c.decimalMark(); c.finite > 0 && own != 0 {
 			if decimal != 0 && own != decimal {

@@ -1,5 +1,4 @@
-// Package textfile reads a file as UTF-8, however it was saved, through a window
-// that the readers of CSV and JSON scan in place.
+// Package textfile reads a file as UTF-8, through a window that the readers of CSV and JSON scan in place.
 package textfile
 
 import (
@@ -36,21 +35,18 @@ type Window struct {
 	file     io.ReaderAt
 	offset   int64
 	capacity int
-	encoding Encoding
-	units    []byte // a chunk that is to be converted
 }
 
-// Open reads the first chunk into mem, an AllocSet. A byte-order mark overrides encoding.
-func Open(mem *ctx.Context, file io.ReaderAt, encoding Encoding) Window {
+// Open reads the first chunk into mem, an AllocSet, and passes over a byte-order mark.
+func Open(mem *ctx.Context, file io.ReaderAt) Window {
+	const mark = "\uFEFF"
 	w := Window{mem: mem, file: file}
-	var head [4]byte
-	w.encoding, w.offset, w.Err = recognize(w.peek(head[:], 0), encoding)
 	w.Fill()
+	if bytes.HasPrefix(w.Pending(), []byte(mark)) {
+		w.Start = len(mark)
+	}
 	return w
 }
-
-// Encoding is Unknown for as long as all the text has been ASCII.
-func (w *Window) Encoding() Encoding { return w.encoding }
 
 // Offset is how many of the file's bytes have been read.
 func (w *Window) Offset() int64 { return w.offset }
@@ -71,12 +67,10 @@ func (w *Window) Fill() {
 	w.Start, w.End = 0, copy(w.From(0), pending)
 	enough := min(2*w.End, MaxRecordSize)
 	for more := true; more; more = w.End < enough && !w.AtEnd && w.Err == nil {
-		if w.encoding <= UTF8 {
-			w.readUTF8()
-		}
-		if w.encoding > UTF8 {
-			w.readConverting()
-		}
+		w.reserve(ChunkSize)
+		n := len(w.read(ctx.Slice[byte](w.Buffer+ctx.Ptr(w.End), ChunkSize)))
+		w.offset += int64(n)
+		w.End += n
 	}
 	clear(ctx.Slice[byte](w.Buffer+ctx.Ptr(w.End), padding))
 }
@@ -105,36 +99,6 @@ func (w *Window) SkipLine() {
 	}
 }
 
-// readUTF8 adds a chunk, unless that shows the file to be in another encoding.
-func (w *Window) readUTF8() {
-	w.reserve(ChunkSize)
-	chunk := w.read(ctx.Slice[byte](w.Buffer+ctx.Ptr(w.End), ChunkSize))
-	if w.encoding == Unknown {
-		if plain := asciiBytes(chunk); plain < len(chunk) {
-			room := ctx.Make[byte](w.mem, sampleSize)
-			w.encoding = judge(w.peek(room, w.offset+int64(plain)))
-			w.mem.Free(ctx.AddressOf(room))
-		}
-	}
-	if w.encoding > UTF8 {
-		w.AtEnd, w.Err = false, nil
-		return
-	}
-	w.offset += int64(len(chunk))
-	w.End += len(chunk)
-}
-
-func (w *Window) readConverting() {
-	if w.units == nil {
-		w.units = ctx.Make[byte](w.mem, ChunkSize)
-	}
-	units := w.read(w.units)
-	w.reserve(3 * len(units))
-	text, taken := w.encoding.appendUTF8(ctx.Slice[byte](w.Buffer, w.capacity)[:w.End], units, w.AtEnd)
-	w.End = len(text)
-	w.offset += int64(taken)
-}
-
 func (w *Window) reserve(n int) {
 	if need := w.End + n + padding; need > w.capacity {
 		capacity := need + max(growthStep, need/8)
@@ -159,10 +123,4 @@ func (w *Window) read(room []byte) []byte {
 		}
 	}
 	return room[:total]
-}
-
-// peek reads from any offset, and leaves errors for the reading proper to meet.
-func (w *Window) peek(room []byte, offset int64) []byte {
-	ahead := Window{file: w.file, offset: offset}
-	return ahead.read(room)
 }

@@ -16,7 +16,8 @@ func completeValues(root *cobra.Command) {
 	choose(root, "engine", "wasm, native")
 	choose(root, "format", formatNames())
 	formats := map[string]string{
-		"run": formatNames(), "lab": "table, json, csv", "import": "csv, tsv, json, jsonl", "export": "cypher, csv, graphml, age",
+		"run": formatNames(), "lab": "table, json, csv", "import": "csv, tsv, edgelist, json, jsonl, xlsx, parquet, graphml, gexf, gml",
+		"export": "cypher, csv, graphml, age, neo4j",
 	}
 	for _, command := range root.Commands() {
 		choose(command, "format", formats[command.Name()])

@@ -25,6 +25,7 @@ type databaseFlags struct {
 	engine   string
 	files    *string // nil unless --files was given
 	role     string
+	fetch    []string
 	// alsoOffer, if set, adds to the files of the folder.
 	alsoOffer func(folder hostio.Files) hostio.Files
 }
@@ -44,6 +45,7 @@ func (f *databaseFlags) register(flags *pflag.FlagSet) {
 		f.files = &dir
 		return nil
 	})
+	flags.StringArrayVar(&f.fetch, "fetch", nil, "let statements read the URLs of this `host`; may be repeated")
 	flags.Func("role", "run as the role of this `name`, which no statement can leave", func(name string) error {
 		f.role = name
 		if name == "" {

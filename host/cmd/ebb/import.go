@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -15,6 +16,7 @@ import (
 	"github.com/ebbgraph/ebb/core/client"
 	"github.com/ebbgraph/ebb/core/wire"
 	"github.com/ebbgraph/ebb/executor/hostio"
+	"github.com/ebbgraph/ebb/host/internal/fetch"
 	"github.com/ebbgraph/ebb/host/internal/named"
 	"github.com/ebbgraph/ebb/host/internal/render"
 )
@@ -26,22 +28,27 @@ type options = map[string]any
 type importFlags struct {
 	options options
 	lists   map[string][]options
+	// bare has the options of the paths that no flag names, as far as any has been given.
+	bare []options
 }
 
 func importCommand(database *databaseFlags) *cobra.Command {
-	flags := importFlags{options{"progress": true}, map[string][]options{}}
+	flags := importFlags{options: options{"progress": true}, lists: map[string][]options{}}
 	command := &cobra.Command{
 		Use:   "import --db FILE [--nodes FILE [--label L]]... [--edges FILE [--type T]]... [FILE]...",
-		Short: "Load CSV and JSON files as vertices, edges or tables",
-		Long: `Load CSV, TSV, JSON and JSON Lines files: all of them, or nothing. The encoding, the
-delimiter, the header and each column's type are worked out and reported. The columns
-of a bare FILE tell whether it holds vertices, edges or both. The FILE - is standard input.`,
+		Short: "Load files as vertices, edges or tables",
+		Long: `Load CSV, TSV, JSON, Excel, Parquet, GraphML, GEXF and GML files, and edge lists: all of
+them, or nothing. The delimiter, the header and each column's type are worked out and reported.
+The columns of a bare FILE tell what its rows stand for, unless --model says. The FILE - is
+standard input.`,
 		Example: `  ebb import --db air.ebb --nodes nodes.csv --edges edges.csv
   ebb import --db g.ebb --nodes people.csv --label Person --edges knows.csv --type KNOWS
+  ebb import --db shop.ebb orders.xlsx --model '(:Customer {name: Customer})-[:BOUGHT {on: Date}]->(:Product {name: Product})'
   ebb import --preview --column-type zip=string people.csv`,
 		RunE: func(command *cobra.Command, paths []string) error {
-			for _, path := range paths {
-				flags.lists["files"] = append(flags.lists["files"], options{"file": path})
+			for i, path := range paths {
+				flags.bareOptions(i)["file"] = path
+				flags.lists["files"] = flags.bare
 			}
 			return runImport(command.Context(), database, &flags)
 		},
@@ -76,7 +83,33 @@ func (f *importFlags) registerFiles(flags *pflag.FlagSet) {
 	}
 }
 
+func (f *importFlags) bareOptions(i int) options {
+	for len(f.bare) <= i {
+		f.bare = append(f.bare, options{})
+	}
+	return f.bare[i]
+}
+
+// registerTrailing makes a flag that holds for the paths since its last use, or for every file if it comes before them all.
+func (f *importFlags) registerTrailing(flags *pflag.FlagSet, name, usage string) {
+	taken := 0
+	flags.Func(name, usage+", for the bare FILEs before it, or else for every file", func(text string) error {
+		switch {
+		case flags.NArg() == taken && (taken > 0 || f.options[name] != nil):
+			return fmt.Errorf("put each --%s after its own FILE", name)
+		case flags.NArg() == 0:
+			f.options[name] = text
+		}
+		for ; taken < flags.NArg(); taken++ {
+			f.bareOptions(taken)[name] = text
+		}
+		return nil
+	})
+}
+
 func (f *importFlags) registerOptions(flags *pflag.FlagSet) {
+	f.registerTrailing(flags, "model", "the `pattern` of vertices and edges that a row stands for")
+	f.registerTrailing(flags, "sheet", "the `name` of a workbook's sheet")
 	o := optionFlags{flags, f.options}
 	o.truth("preview", "report on the files, with their first rows, and change nothing")
 	o.truth("skip-bad-rows", "list bad rows and go on, where the import would fail")
@@ -99,8 +132,8 @@ func (f *importFlags) registerOptions(flags *pflag.FlagSet) {
 	o.text("source-label", "the `label` of the vertices at which edges start")
 	o.text("target-label", "the `label` of the vertices at which edges end")
 	o.truth("create-missing", "make the vertex that an edge to an unknown id needs")
-	o.text("format", "the files' `format`: csv, tsv, json or jsonl")
-	o.text("encoding", "the files' `encoding`: utf-8, utf-16le, utf-16be or windows-1252")
+	o.text("format", "the files' `format`: csv, tsv, edgelist, json, jsonl, xlsx, parquet, graphml, gexf or gml")
+	o.text("encoding", "the files' `encoding`, such as windows-1250 or shift_jis (default utf-8)")
 	o.text("delimiter", "the `character` between fields, or tab")
 	o.truth("no-quotes", "read quotes as characters like any other")
 	o.parsed("header-line", "the `number` of the header's line", func(text string) (any, error) { return strconv.ParseInt(text, 10, 32) })
@@ -154,11 +187,9 @@ func runImport(ctx context.Context, database *databaseFlags, flags *importFlags)
 	for list, entries := range flags.lists {
 		var items []any
 		for _, entry := range entries {
-			name, shown, err := files.Add(entry["file"].(string))
-			if err != nil {
-				return usageError{err}
+			if err := flags.offer(&files, entry); err != nil {
+				return err
 			}
-			entry["file"], entry["name"] = name, shown
 			items = append(items, entry)
 		}
 		flags.options[list] = items
@@ -170,6 +201,7 @@ func runImport(ctx context.Context, database *databaseFlags, flags *importFlags)
 	database.alsoOffer = files.Beside
 	surviveClosedOutput() // the import goes on, whether or not anyone reads its report
 	report := render.NewImportReport(os.Stdout, os.Stderr, isTerminal(os.Stderr) && os.Getenv("TERM") != "dumb")
+	report.IsPreview = preview
 	changes, err := runTransfer(ctx, database, "IMPORT", flags.options, report.Add)
 	report.End()
 	if err != nil {
@@ -185,8 +217,27 @@ func runImport(ctx context.Context, database *databaseFlags, flags *importFlags)
 	return nil
 }
 
+// offer opens a file, and names it in its options as the engine will know it.
+func (f *importFlags) offer(files *named.Files, entry options) error {
+	text := func(option string) string {
+		value, _ := cmp.Or(entry[option], f.options[option]).(string)
+		return value
+	}
+	request := named.Request{Path: text("file"), Format: text("format"), Encoding: text("encoding"), Sheet: text("sheet")}
+	offered, err := files.Add(request)
+	if _, isUnreadable := errors.AsType[named.Unreadable](err); isUnreadable {
+		return usageError{err}
+	}
+	if err != nil {
+		return errors.New(render.OptionsAsFlags(err.Error()))
+	}
+	entry["file"], entry["name"] = offered.Name, offered.Shown
+	return nil
+}
+
 func (f *databaseFlags) offering(start client.Starter) client.Starter {
 	return func(host hostio.Host) (client.Transport, error) {
+		host.Files = fetch.Files{Files: host.Files, Hosts: f.fetch}
 		if f.alsoOffer != nil {
 			host.Files = f.alsoOffer(host.Files)
 		}

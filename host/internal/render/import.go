@@ -12,12 +12,16 @@ import (
 // ImportReport lays out the rows of IMPORT: what it made of each file on one stream, and
 // its progress and the rows that it skipped on another.
 type ImportReport struct {
-	table      *tabwriter.Writer
-	remarks    io.Writer
-	canErase   bool
-	nextUpdate time.Time
-	midLine    bool
-	headers    []string // of the last file, until its first sample
+	// IsPreview is set if the counts are of what would be made.
+	IsPreview bool
+
+	table       *tabwriter.Writer
+	remarks     io.Writer
+	canErase    bool
+	nextUpdate  time.Time
+	midLine     bool
+	isOneVertex bool     // each row of the last file is, so its count has been told
+	headers     []string // of the last file, until its first sample
 }
 
 // NewImportReport starts a report. Where it cannot erase, progress comes seldom, a line at a time.
@@ -55,11 +59,22 @@ func (r *ImportReport) Add(row []any) error {
 		}
 		fmt.Fprintf(r.remarks, "%s:%d: skipped:%s %s\n", file, line, column, OptionsAsFlags(cellText(row[4])))
 	case "file":
-		r.headers = nil
+		r.headers, r.isOneVertex = nil, detail["as"] == "nodes"
 		fmt.Fprintf(r.table, "%s: %s\n", file, describeFile(detail, line))
 	case "column":
 		r.headers = append(r.headers, column)
 		fmt.Fprintf(r.table, "  %s\t%s\n", column, describeColumn(column, detail))
+	case "model":
+		r.isOneVertex = r.isOneVertex && !strings.Contains(cellText(row[4]), "]->(")
+		fmt.Fprintf(r.table, "  Model: %s\n", cellText(row[4]))
+	case "vertex":
+		if !r.isOneVertex {
+			fmt.Fprintf(r.table, "    (%s): %s, %d found\n", describeElement(detail), r.made(detail), detail["found"])
+		}
+	case "edge":
+		fmt.Fprintf(r.table, "    [%s]: %s\n", describeElement(detail), r.made(detail))
+	case "note":
+		fmt.Fprintf(r.table, "  Note: %s\n", OptionsAsFlags(cellText(row[4])))
 	case "sample":
 		if r.headers != nil {
 			fmt.Fprintf(r.table, "\n  %s\n", strings.Join(r.headers, "\t"))
@@ -80,10 +95,32 @@ func (r *ImportReport) End() {
 	_ = r.table.Flush() // the import stands, whether or not anyone reads of it
 }
 
+func (r *ImportReport) made(detail map[string]any) string {
+	if r.IsPreview {
+		return fmt.Sprintf("%d to make", detail["made"])
+	}
+	return fmt.Sprintf("%d made", detail["made"])
+}
+
+// describeElement gives the labels of a vertex or an edge of a model, and a vertex's key.
+func describeElement(detail map[string]any) (text string) {
+	for _, label := range detail["labels"].([]any) {
+		text += ":" + cellText(label)
+	}
+	if column := detail["labelColumn"]; column != nil {
+		text += ":$(" + cellText(column) + ")"
+	}
+	if column := detail["keyColumn"]; column != nil {
+		text += " by " + cellText(column)
+	}
+	return strings.TrimSpace(text)
+}
+
 func describeFile(detail map[string]any, headerLine any) string {
 	rows := detail["rows"].(int64)
 	text := map[any]string{
 		"nodes": Quantity(rows, "vertex", "vertices"), "edges": Quantity(rows, "edge", "edges"), "table": Quantity(rows, "row", "rows") + " of the table",
+		"model": Quantity(rows, "row", "rows"),
 	}[detail["as"]]
 	if label := detail["label"]; label != nil {
 		text += " " + cellText(label)
@@ -137,7 +174,8 @@ func (r *ImportReport) erase() {
 }
 
 var (
-	optionPattern  = regexp.MustCompile(`the option (id|key|source|target|names|decimal|dates|delimiter|headerLine|createMissing|sourceLabel|targetLabel|noQuotes)\b`)
+	optionPattern = regexp.MustCompile(`the option (id|key|source|target|names|decimal|dates|delimiter|headerLine|createMissing|sourceLabel|targetLabel|noQuotes|` +
+		`model|sheet|encoding|format|label|labelColumn|type)\b`)
 	capitalPattern = regexp.MustCompile(`[A-Z]`)
 )
 

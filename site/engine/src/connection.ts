@@ -108,7 +108,7 @@ export abstract class Connection {
     return (await this.#session.ask({ op: "names" })).names ?? [];
   }
 
-  /** Loads CSV and JSON files as vertices, edges or tables: all of them, or nothing. */
+  /** Loads files as vertices, edges or tables: all of them, or nothing. */
   import(request: transfer.ImportRequest, options?: transfer.ImportOptions): Promise<transfer.ImportReport> {
     return trackCall(() => importFiles(this.#session, request, options));
   }

@@ -1,6 +1,7 @@
 export type { Connection } from "./connection.js";
 export { Ebb } from "./database.js";
 export { EbbError } from "./error.js";
+export { sheetsOf } from "./formats/index.js";
 export type { ContextReport, Family, Inspection, Slab } from "./inspection.js";
 export type { Name } from "./names.js";
 export type { PreparedStatement } from "./prepared.js";

@@ -17,9 +17,13 @@ export type ColumnType =
   | "agtype"
   | "any";
 
+export type FileFormat = "csv" | "edgelist" | "json" | "xlsx" | "parquet" | "graphml" | "gexf" | "gml";
+
 /** How to read a file. Whatever is left out is worked out from the file. Columns go by their headers. */
 export interface FileOptions {
-  /** A label for every vertex, beside those that a column gives. */
+  /** The vertices and edges that a row stands for, such as `(:Customer {name: Customer})-[:BOUGHT]->(:Product {name: Product})`. */
+  model?: string | undefined;
+  /** A label for every vertex, or several as "A:B", beside those that a column gives. */
   label?: string | undefined;
   /** The type of the edges for which no column gives one. */
   type?: string | undefined;
@@ -40,8 +44,11 @@ export interface FileOptions {
   types?: Record<string, ColumnType | `${ColumnType}[]` | "skip"> | undefined;
   /** The columns' names, for a file that has no header. */
   names?: string[] | undefined;
-  format?: "csv" | "tsv" | "json" | "jsonl" | undefined;
-  encoding?: "utf-8" | "utf-16le" | "utf-16be" | "windows-1252" | undefined;
+  format?: FileFormat | "tsv" | "jsonl" | undefined;
+  /** One of the web's labels, such as "windows-1250". It is UTF-8 by default, and a byte-order mark overrides it. */
+  encoding?: string | undefined;
+  /** The sheet to read, of a workbook that has several. */
+  sheet?: string | undefined;
   delimiter?: string | undefined;
   /** Reads quotes as characters like any other. */
   noQuotes?: boolean | undefined;
@@ -84,10 +91,10 @@ export interface ImportReport {
 
 export interface FileReport {
   name: string;
-  as: "nodes" | "edges" | "table";
-  format: "csv" | "json";
+  as: "nodes" | "edges" | "model" | "table";
+  format: FileFormat;
   encoding: string;
-  /** These two are null for JSON. */
+  /** These two are null for a format that has no such thing. */
   delimiter: string | null;
   headerLine: number | null;
   /** The label, type or table that rows get when no column gives one. */
@@ -95,8 +102,37 @@ export interface FileReport {
   rows: number;
   skipped: number;
   columns: ColumnReport[];
+  /** What a row stands for, as text and by its parts. A table has none. */
+  model: string | null;
+  vertices: VertexReport[];
+  edges: EdgeReport[];
+  /** What may surprise, beside the notes on columns. */
+  notes: string[];
   /** In a preview, the first rows, with a value for each column. */
   sample: Value[][];
+}
+
+interface ElementReport {
+  /** A vertex's labels or an edge's type, and the column that gives them, if any does. */
+  labels: string[];
+  labelColumn: string | null;
+  properties: { key: string; column: string }[];
+  /** How many were made or, in a preview, would be. */
+  made: number;
+}
+
+export interface VertexReport extends ElementReport {
+  /** The column that identifies the vertex, and the property that keeps it. */
+  keyColumn: string | null;
+  key: string | null;
+  /** How many were there already: in the graph, or from another part of the import. */
+  found: number;
+}
+
+export interface EdgeReport extends ElementReport {
+  /** Places in the file's `vertices`. */
+  from: number;
+  to: number;
 }
 
 export interface ColumnReport {
@@ -118,7 +154,7 @@ export interface SkippedRow {
 }
 
 export interface ExportRequest {
-  format: "cypher" | "csv" | "graphml" | "age";
+  format: "cypher" | "csv" | "graphml" | "age" | "neo4j";
   /** A graph to export alone. That is also what using a graph other than main asks for. */
   graph?: string | undefined;
   /** For the two script formats: the whole database, whichever graph is in use. */

@@ -1,17 +1,21 @@
 // Import and export are statements. This passes them their files, and gives shape to their rows.
-import { invalidArgument } from "./error.js";
+import { describe, EbbError, invalidArgument } from "./error.js";
+import { convert, needsConverting } from "./formats/index.js";
 import type { Session } from "./session.js";
 import { StatementRun } from "./statement.js";
 import type {
   ColumnReport,
+  EdgeReport,
   ExportChunk,
   ExportOptions,
   ExportRequest,
+  FileOptions,
   FileReport,
   ImportOptions,
   ImportReport,
   ImportRequest,
   ImportSource,
+  VertexReport,
 } from "./transfer-types.js";
 import type { Params, Value } from "./values.js";
 
@@ -24,14 +28,19 @@ export async function importFiles(
   request: ImportRequest,
   { onProgress, ...options }: ImportOptions = {},
 ): Promise<ImportReport> {
-  const blobs = new Map<string, Blob>();
+  const blobs = new Map<string, () => Promise<Blob>>();
   const spec = defined({ ...checkObject(request), progress: onProgress !== undefined });
   for (const list of ["nodes", "edges", "tables", "files"] as const) {
     const sources = request[list];
-    if (sources !== undefined) spec[list] = [sources].flat().map((source) => describeSource(source, blobs));
+    if (sources !== undefined)
+      spec[list] = [sources].flat().map((source) => describeSource(session, request, source, blobs));
   }
   // All are queued at once, so that the import keeps its place among the caller's other calls.
-  const added = Promise.all([...blobs].map(([name, blob]) => session.setFile(name, blob)));
+  const added = Promise.all(
+    [...blobs].map(([name, content]) =>
+      session.inTurn(async () => session.engine.transport.setFile(name, await content())),
+    ),
+  );
   try {
     const report = { files: [], skipped: [] } as unknown as ImportReport;
     const read = async () => {
@@ -48,7 +57,10 @@ export async function importFiles(
         }
       }
     };
-    await Promise.all([added, read()]);
+    // A file that cannot be converted is never added, so the statement fails too, with less to say.
+    for (const outcome of await Promise.allSettled([added, read()])) {
+      if (outcome.status === "rejected") throw outcome.reason;
+    }
     return report;
   } finally {
     // A database that has closed has forgotten its files already.
@@ -56,22 +68,67 @@ export async function importFiles(
   }
 }
 
-/** Gives a Blob a name that no other connection can guess, and leaves its own for messages. */
-function describeSource(source: ImportSource, blobs: Map<string, Blob>): unknown {
+/** Gives a Blob, or a file that is to be converted, a name that no other connection can guess. Its own is for messages. */
+function describeSource(
+  session: Session,
+  shared: FileOptions,
+  source: ImportSource,
+  blobs: Map<string, () => Promise<Blob>>,
+): unknown {
   const given = typeof source === "string" || source instanceof Blob ? { file: source } : checkObject(source);
-  if (!(given.file instanceof Blob)) return defined(given);
+  const { file: content, name: shown, ...own }: Exclude<ImportSource, string | Blob> = given;
+  const reading = { ...defined(shared), ...defined(own) };
+  const isNamed = typeof content === "string";
+  if (isNamed ? !needsConverting(content, reading) : !(content instanceof Blob)) return defined(given);
+  const name = shown ?? (isNamed ? fileName(content) : ((content as File).name ?? "data"));
   const file = `.import-${crypto.getRandomValues(new Uint32Array(4)).join("-")}`;
-  blobs.set(file, given.file);
-  return { name: (given.file as File).name ?? "data", ...defined(given), file };
+  blobs.set(file, async () =>
+    convert(isNamed ? await named(session, fileName(content)) : content, name, reading),
+  );
+  return { ...defined(given), name: name.replace(/\.gz$/i, ""), file };
+}
+
+function fileName(url: string): string {
+  const path = /^file:\/*(.*)/is.exec(url)?.[1];
+  return path?.replace(/(%[\da-f]{2})+/gi, decodeURIComponent) ?? url;
+}
+
+function named(session: Session, name: string): Promise<Blob> {
+  return session.engine.transport.getFile(name).catch((cause) => {
+    const message = `cannot read ${JSON.stringify(name)}: ${describe(cause)}`;
+    throw new EbbError({ class: "FileError", code: "FileNotFound", message });
+  });
 }
 
 function record({ files, skipped }: ImportReport, [event, file, line, column, detail]: ReportRow): void {
   switch (event) {
     case "file":
-      files.push({ ...(detail as FileReport), name: file, headerLine: line, columns: [], sample: [] });
+      files.push({
+        ...(detail as FileReport),
+        name: file,
+        headerLine: line,
+        columns: [],
+        model: null,
+        vertices: [],
+        edges: [],
+        notes: [],
+        sample: [],
+      });
       break;
     case "column":
       files.at(-1)?.columns.push({ ...(detail as ColumnReport), name: column ?? "" });
+      break;
+    case "model":
+      Object.assign(files.at(-1) ?? {}, { model: detail });
+      break;
+    case "vertex":
+      files.at(-1)?.vertices.push(detail as VertexReport);
+      break;
+    case "edge":
+      files.at(-1)?.edges.push(detail as EdgeReport);
+      break;
+    case "note":
+      files.at(-1)?.notes.push(detail as string);
       break;
     case "sample":
       files.at(-1)?.sample.push(detail as Value[]);

@@ -17,6 +17,8 @@ export interface Transport {
   run(request: Request): Promise<Slice>;
   /** Offers a file to the statements that start from now on or, with null, withdraws it. */
   setFile(name: string, content: Blob | null): Promise<void>;
+  /** Gives the content of a file that statements may read. */
+  getFile(name: string): Promise<Blob>;
   close(): Promise<void>;
 }
 

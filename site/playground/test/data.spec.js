@@ -44,8 +44,8 @@ test("files are previewed and imported, and markup in them stays text", async ({
 
   await test.step("a bad row is named, and stops the import unless it is to be skipped", async () => {
     await playground.choose("Import CSV or JSON", { "ports.csv": "id,name\n7,Genoa\n7,Again\n8,Nice\n" });
-    await button.click();
-    await expect(dialog.getByRole("alert")).toContainText(/ports.csv.*line 3.*Nothing was imported/i);
+    await expect(dialog.getByRole("alert")).toContainText(/ports.csv, line 3/);
+    await expect(button).toBeDisabled();
     await dialog.getByRole("checkbox", { name: "Skip bad rows" }).check();
     await button.click();
     await expect(notices).toContainText(

@@ -14,24 +14,42 @@ const (
 	mostLists  = 100
 )
 
-// Lists names the arrays of objects in a file that is one object, such as
-// {"nodes": [...], "links": [...]}. For any other file it gives none.
-func (f File) Lists(parent *ctx.Context) (names []string) {
+// Within stands between the name of an object and that of a list inside it.
+const Within = "\x00"
+
+// Lists names the arrays of objects in a file that is one object, such as {"nodes": [...], "links": [...]},
+// and those of its members "elements" and "graph". For any other file it gives none.
+func (f File) Lists(parent *ctx.Context) []string {
 	mem := parent.NewChild("JSON reader", ctx.AllocSet, ctx.SmallSizes)
 	defer mem.Delete()
 	r := f.Open(mem, "")
-	if r.inArray || !r.eachMember(func(key string) bool {
-		if r.peek() == '[' && len(names) < mostLists && key != "" {
-			if first := r.input.ByteAt(r.afterSpace(r.input.Start + 1)); first == '{' || first == ']' {
-				names = append(names, key)
-			}
-		}
-		return true
-	}) || r.peek() != 0 {
+	if r.inArray {
+		return nil
+	}
+	names, isWhole := r.appendLists(nil, "")
+	if !isWhole || r.peek() != 0 {
 		return nil
 	}
 	return names
 }
+
+func (r *Reader) appendLists(names []string, prefix string) (_ []string, isWhole bool) {
+	isWhole = r.eachMember(func(key string) bool {
+		switch opening := r.peek(); {
+		case opening == '{' && prefix == "" && (key == "elements" || key == "graph"):
+			names, _ = r.appendLists(names, key+Within)
+		case opening == '[' && len(names) < mostLists && key != "" && !strings.Contains(key, Within):
+			if first := r.input.ByteAt(r.afterSpace(r.input.Start + 1)); first == '{' || first == ']' || first == '[' && holdsEdges(key) {
+				names = append(names, prefix+key)
+			}
+		}
+		return true
+	})
+	return names, isWhole
+}
+
+// holdsEdges picks the lists of lists that must not be passed over in silence.
+func holdsEdges(key string) bool { return key == "adjacency" || key == "edges" || key == "links" }
 
 // LooksLikeJSON reports whether a file's first characters are those of JSON.
 func (f File) LooksLikeJSON(parent *ctx.Context) bool {

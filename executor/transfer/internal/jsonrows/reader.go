@@ -4,7 +4,7 @@ package jsonrows
 
 import (
 	"fmt"
-	"io"
+	"strings"
 	"unicode/utf8"
 
 	"github.com/ebbgraph/ebb/agtype/datum"
@@ -32,6 +32,7 @@ type Reader struct {
 type member struct {
 	rawKey, raw span
 	key, value  datum.Value
+	wrapped     bool
 }
 
 // span locates text in the window's buffer.
@@ -39,9 +40,9 @@ type span struct{ from, to int32 }
 
 // File is a file to read.
 type File struct {
-	io.ReaderAt
-	Name     string // for errors
-	Encoding textfile.Encoding
+	textfile.Text
+	// Wrapper is the key of an object within each row, whose members count as the row's own. It may be empty.
+	Wrapper string
 	// Spend accounts for the work of passing over text that is no row.
 	Spend func(units int)
 }
@@ -49,10 +50,12 @@ type File struct {
 // Open makes a reader whose buffers live in mem, an AllocSet, until that is reset.
 // list is one of the file's Lists, or empty if the rows are at its top.
 func (f File) Open(mem *ctx.Context, list string) *Reader {
-	r := &Reader{mem: mem, file: f, input: textfile.Open(mem, f.ReaderAt, f.Encoding), line: 1, column: 1, wrapped: list != ""}
+	r := &Reader{mem: mem, file: f, input: textfile.Open(mem, f.ReaderAt), line: 1, column: 1, wrapped: list != ""}
 	r.values = mem.NewChild("JSON row", ctx.Bump, ctx.SmallSizes)
-	if r.wrapped {
-		r.eachMember(func(key string) bool { return key != list })
+	for rest := list; rest != ""; {
+		var name string
+		name, rest, _ = strings.Cut(rest, Within)
+		r.eachMember(func(key string) bool { return key != name })
 	}
 	r.inArray = r.accept('[')
 	return r
@@ -70,7 +73,8 @@ func (r *Reader) Next() bool {
 	}
 	r.recordLine = r.line
 	for {
-		end, expected := r.scanObject()
+		r.members.Truncate(0)
+		end, expected := r.scanObject(r.input.Start, false)
 		switch {
 		case expected == "":
 			r.decode(end)
@@ -78,6 +82,9 @@ func (r *Reader) Next() bool {
 			return true
 		case end < r.input.End:
 			found, _ := utf8.DecodeRune(r.input.From(end))
+			if found == 0 && end < 4 {
+				r.fail(end, "InvalidEncoding", "a NUL byte: the file is not text, or is in an encoding such as utf-16le, to be named with %s", r.file.Option)
+			}
 			r.fail(end, "InvalidJSON", "expected %s, but found %q", expected, found)
 		case r.input.Err != nil:
 			r.fail(end, "ReadFailed", "the file could not be read: %v", r.input.Err)
@@ -110,6 +117,9 @@ func (r *Reader) Member(i int) (key string, value datum.Value, text string) {
 	return m.key.Str(), m.value, r.text(m.raw)
 }
 
+// IsWrapped reports whether a member is one of the Wrapper's.
+func (r *Reader) IsWrapped(i int) bool { return r.members.Items()[i].wrapped }
+
 // Line returns the line on which the object began, counting from 1.
 func (r *Reader) Line() int { return r.recordLine }
 
@@ -127,7 +137,7 @@ func (r *Reader) decode(end int) {
 		for character, width := rune(0), 0; character != utf8.RuneError || width > 1; character, width = utf8.DecodeRune(r.input.From(at)) {
 			at += width
 		}
-		r.fail(at, "InvalidEncoding", "%s", r.input.Encoding().Complaint(r.input.ByteAt(at)))
+		r.fail(at, "InvalidEncoding", "%s", r.file.Complaint(r.input.ByteAt(at)))
 	}
 	r.values.Rewind(ctx.Mark{})
 	members, at := r.members.Items(), span{}

@@ -22,7 +22,7 @@ func newMemory(t testing.TB) *ctx.Context {
 }
 
 func fileOf(text string) File {
-	return File{ReaderAt: strings.NewReader(text), Name: "data.json", Spend: func(int) {}}
+	return File{Text: textfile.Text{ReaderAt: strings.NewReader(text), Name: "data.json", Encoding: "utf-8"}, Spend: func(int) {}}
 }
 
 // row has each member's text, or a string's content.

@@ -4,15 +4,14 @@ package jsonrows
 // zeros that follow the buffer's text stop it with no test for the end. Each function
 // returns where it stopped, and what it expected there if that is not the end of its part.
 
-// scanObject finds the members of the object at the window's start.
-func (r *Reader) scanObject() (at int, expected string) {
-	r.members.Truncate(0)
-	at = r.input.Start
+// scanObject finds the members of the object at an offset.
+func (r *Reader) scanObject(start int, wrapped bool) (at int, expected string) {
+	at = start
 	if r.input.ByteAt(at) != '{' {
 		return at, "an object for each row"
 	}
 	for at = r.afterSpace(at + 1); r.input.ByteAt(at) != '}'; {
-		var m member
+		m := member{wrapped: wrapped}
 		m.rawKey.from = int32(at)
 		if r.input.ByteAt(at) != '"' {
 			return at, "a key in double quotes"
@@ -26,12 +25,10 @@ func (r *Reader) scanObject() (at int, expected string) {
 			return at, "a colon"
 		}
 		m.raw.from = int32(r.afterSpace(at + 1))
-		at, expected = r.scanValue(int(m.raw.from))
+		at, expected = r.scanMember(m)
 		if expected != "" {
 			return at, expected
 		}
-		m.raw.to = int32(at)
-		r.members.Append(r.mem, m)
 		at = r.afterSpace(at)
 		if r.input.ByteAt(at) == ',' {
 			at = r.afterSpace(at + 1)
@@ -40,6 +37,18 @@ func (r *Reader) scanObject() (at int, expected string) {
 		}
 	}
 	return at + 1, ""
+}
+
+// scanMember goes on from the start of a member's value.
+func (r *Reader) scanMember(m member) (at int, expected string) {
+	at = int(m.raw.from)
+	if !m.wrapped && r.input.ByteAt(at) == '{' && r.file.Wrapper != "" && r.text(span{m.rawKey.from + 1, m.rawKey.to - 1}) == r.file.Wrapper {
+		return r.scanObject(at, true)
+	}
+	at, expected = r.scanValue(at)
+	m.raw.to = int32(at)
+	r.members.Append(r.mem, m)
+	return at, expected
 }
 
 func isSpace(b byte) bool { return b == ' ' || b == '\n' || b == '\r' || b == '\t' }

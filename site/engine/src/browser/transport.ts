@@ -46,6 +46,7 @@ class WorkerTransport implements Transport {
   // Bundlers find the worker's code by this exact form.
   readonly #worker = new Worker(new URL("./worker.js", import.meta.url), { type: "module" });
   readonly #waiting: { resolve(result: unknown): void; reject(error: EbbError): void }[] = [];
+  readonly #files = new Map<string, Blob>();
   #loaded = false;
   #ended: EbbError | undefined;
 
@@ -79,7 +80,15 @@ class WorkerTransport implements Transport {
   }
 
   async setFile(name: string, content: Blob | null): Promise<void> {
+    if (content) this.#files.set(name, content);
+    else this.#files.delete(name);
     await this.#ask({ kind: "file", name, content });
+  }
+
+  async getFile(name: string): Promise<Blob> {
+    const file = this.#files.get(name);
+    if (!file) throw new Error("no file of that name has been added");
+    return file;
   }
 
   async close(): Promise<void> {

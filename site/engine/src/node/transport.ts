@@ -71,6 +71,7 @@ export async function createTransport(options: TransportOptions): Promise<Transp
     async setFile(name, content) {
       runner.setFile(name, content && fileOf(new Uint8Array(await content.arrayBuffer())));
     },
+    getFile: async (name) => runner.getFile(name),
     close: async () => runner.close(),
   };
 }

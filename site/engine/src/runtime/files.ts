@@ -1,6 +1,7 @@
 // The host's side of the module's one import. core/wire/host.go defines it.
 import { describe } from "../error.js";
 import type { SpillStorage } from "../types.js";
+import { decodedCopy } from "./decoding.js";
 
 export interface OpenFile {
   /** Fills as much of `buffer` as it can, and returns how much that was. */
@@ -44,6 +45,7 @@ const Op = {
   size: 8,
   truncate: 9,
   sync: 10,
+  decode: 11,
 } as const;
 const FAILED = -1;
 const UNSUPPORTED = -2;
@@ -74,14 +76,21 @@ export class HostFiles {
     else this.#databases.delete(purpose);
   }
 
+  find(name: string, added: ReadonlyMap<string, OpenFile>): OpenFile {
+    const file = added.get(name);
+    if (!file && name.includes("://"))
+      throw new Error("statements read only files; download it, and add it under this URL");
+    return file ?? this.#fallback(name);
+  }
+
   /** Never throws: an exception that unwound through the module would wreck it. */
   serve(op: number, handle: number, offset: number, buffer: Uint8Array): number {
     try {
       switch (op) {
-        case Op.open: {
-          const name = new TextDecoder().decode(buffer);
-          return this.#newHandle(this.added.get(name) ?? this.#fallback(name));
-        }
+        case Op.open:
+          return this.#newHandle(this.find(new TextDecoder().decode(buffer), this.added));
+        case Op.decode:
+          return this.#newHandle(decodedCopy(this.#file(handle), new TextDecoder().decode(buffer)));
         case Op.createTemp:
           return this.#newHandle(this.#temp.create());
         case Op.write: {

@@ -53,7 +53,9 @@ export class GatheredFile implements TempFile {
   write(data: Uint8Array, offset: number): void {
     const unwritten = this.#unwritten;
     if (offset !== unwritten.end || unwritten.length + data.length > RUN_BYTES) {
-      this.#ahead.length = 0;
+      const ahead = this.#ahead;
+      const isClear = unwritten.end <= ahead.start || ahead.end <= unwritten.start;
+      if (!isClear || data.length > RUN_BYTES) ahead.length = 0;
       if (unwritten.length > 0)
         this.file.write(unwritten.bytes.subarray(0, unwritten.length), unwritten.start);
       unwritten.start = offset;

@@ -1,5 +1,6 @@
 import type { Request } from "../wire/messages.js";
 import { MemoryFile, Purpose } from "./database-file.js";
+import { chunksOf } from "./decoding.js";
 import type { HostFiles, OpenFile } from "./files.js";
 import type { Instance } from "./instance.js";
 import { runSlice, type Slice } from "./slice.js";
@@ -48,6 +49,16 @@ export class Runner {
     if (this.#offers.size > 0) this.#added = new Map(this.#added);
     if (file) this.#added.set(name, file);
     else this.#added.delete(name);
+  }
+
+  /** Gives the content of a file that a statement could read now. */
+  getFile(name: string): Blob {
+    const file = this.files.find(name, this.#added);
+    try {
+      return new Blob([...chunksOf(file)]);
+    } finally {
+      file.close?.();
+    }
   }
 
   close(): void {
