@@ -165,7 +165,7 @@ func (b *builder) nested(satisfied *bool) *builder {
 func (b *builder) compiler() expr.Compiler {
 	return expr.Compiler{
 		Run: b.Run, Scratch: b.Scratch(), Live: &b.Live, Subqueries: b, At: &b.At,
-		Entities: b.reader.ExprEntities(), Virtuals: b.reader.Schema, Role: b.reader.Role, Timeless: b.timeless,
+		Entities: b.reader.ExprEntities(), Virtuals: b.reader.Schema, Finder: b.reader, Role: b.reader.Role, Timeless: b.timeless,
 	}
 }
 

@@ -26,9 +26,18 @@ type callProcedure struct {
 
 func (b *builder) callProcedure(step *plan.CallProcedure, next op.Operator) op.Operator {
 	o := &callProcedure{Program: b.Program, out: b.FanOut(next, step.Results...), step: step}
+	if plan.Writes(step) {
+		b.AlwaysWrite(&o.out)
+	}
 	o.inputs, o.args = b.HeldInputs(step.Args...), make([]datum.Value, len(step.Args))
 	o.scratch = b.Scratch().Inner(step.Procedure.Name)
 	o.env = b.compiler().NewEnv(o.scratch)
+	for _, slot := range o.out.Fresh {
+		o.env.Wanted = append(o.env.Wanted, slot != plan.NoSlot)
+	}
+	if step.Procedure.WritesGraph {
+		o.env.Writer = b.rules.NewDirect(b.Scratch().Inner("writes"))
+	}
 	o.emit = func(values ...datum.Value) bool {
 		o.values = append(o.values[:0], values...)
 		o.more = o.more && o.out.AddCopy(o.row, o.values)
@@ -36,6 +45,8 @@ func (b *builder) callProcedure(step *plan.CallProcedure, next op.Operator) op.O
 	}
 	return o
 }
+
+func (o *callProcedure) Start() { o.out.Start() }
 
 func (o *callProcedure) Push(n int) bool {
 	o.inputs.Hold(o.Run)

@@ -64,10 +64,15 @@ func (r *Reader) Each(kind datum.Kind, labels []string, visit func(entity datum.
 
 // Sees reports whether the role may see an entity.
 func (r *Reader) Sees(entity datum.Value) bool {
+	security := r.ownSecurity()
+	return security == nil || security.Sees(entity)
+}
+
+func (r *Reader) ownSecurity() *RowSecurity {
 	if r.security == nil && r.IsRestricted() {
 		r.security = r.RowSecurity(r.run.NewScratch("policies"))
 	}
-	return r.security == nil || r.security.Sees(entity)
+	return r.security
 }
 
 // ExprEntities returns how an expression reads the entities that it is given.

@@ -45,6 +45,8 @@ type Run struct {
 	Spill  *spill.Space
 	Files  hostio.Files
 	Params datum.Value // a map
+	// Projections is the catalog of the graph algorithms.
+	Projections function.Projections
 
 	// Frame holds the current batch, by slot. An operator sets the vectors that
 	// later ones need before each push, and expects none to survive the push.

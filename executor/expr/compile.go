@@ -10,6 +10,7 @@ import (
 	"github.com/ebbgraph/ebb/agtype/fault"
 	"github.com/ebbgraph/ebb/ctx"
 	"github.com/ebbgraph/ebb/executor/batch"
+	"github.com/ebbgraph/ebb/executor/function"
 	"github.com/ebbgraph/ebb/executor/plan"
 )
 
@@ -30,7 +31,8 @@ type Compiler struct {
 	// Entities reads the graph with its virtual properties, whose keys Virtuals knows.
 	Entities datum.Entities
 	Virtuals interface{ IsVirtual(key string) bool }
-	// Role and Timeless are for function.Env.
+	// These are for function.Env.
+	Finder   function.Finder
 	Role     string
 	Timeless bool
 
@@ -98,7 +100,7 @@ func (c Compiler) compileNode(e *plan.Expr) (eval Eval, constant bool) {
 	for i, arg := range e.Args {
 		args[i], constants[i] = c.compile(arg)
 	}
-	constant = !slices.Contains(constants, false) && (e.Func == nil || !e.Func.Volatile)
+	constant = !slices.Contains(constants, false) && (e.Func == nil || !e.Func.Volatile && e.Func.Reads&function.ReadsGraph == 0)
 	for i, arg := range e.Args {
 		args[i] = c.onceIf(constants[i] && !constant, arg, args[i])
 	}

@@ -15,7 +15,10 @@ type scalar func(args []datum.Value) datum.Value
 
 // NewEnv makes the surroundings of a function whose results go to scratch.
 func (c Compiler) NewEnv(scratch *batch.Scratch) *function.Env {
-	return &function.Env{Mem: scratch.Context, Graph: c.Entities, Spend: c.Run.Spend, Moment: &c.Run.Moment, Role: c.Role, Timeless: c.Timeless}
+	return &function.Env{
+		Mem: scratch.Context, Graph: c.Entities, Finder: c.Finder, Projections: c.Run.Projections,
+		Spend: c.Run.Spend, Moment: &c.Run.Moment, Role: c.Role, Timeless: c.Timeless,
+	}
 }
 
 func (c Compiler) scalar(e *plan.Expr) scalar {

@@ -15,6 +15,12 @@ type Env struct {
 	Mem *ctx.Context
 	// Graph reads entities.
 	Graph datum.Entities
+	// Finder finds them.
+	Finder Finder
+	// Writer and Wanted are for a procedure. Wanted says which of its columns are read; the others may be null.
+	Writer      Writer
+	Wanted      []bool
+	Projections Projections
 	// Spend accounts for work, about one unit for each item or 64 bytes. The
 	// statement may pause there, or be cancelled, so long loops must call it.
 	Spend func(units int)
@@ -27,6 +33,20 @@ type Env struct {
 	// A regular expression is mostly that of the row before.
 	pattern *regex.Pattern
 	matcher *regex.Matcher
+}
+
+// Finder finds entities as the role may see them. It is an *access.Reader.
+type Finder interface {
+	// Vertex returns the one with an id, or null.
+	Vertex(id int64) datum.Value
+}
+
+// Writer changes the graph under its rules, a batch at a time.
+type Writer interface {
+	// SetProperty returns how many of the vertices the policies let it change.
+	SetProperty(vertices []datum.Value, key string, values []datum.Value) int
+	// CreateEdges takes a vector of values for each key.
+	CreateEdges(label string, starts, ends []datum.Value, keys []string, values [][]datum.Value)
 }
 
 // Now returns when the statement began.
@@ -55,6 +75,8 @@ type Reads uint8
 const (
 	ReadsProperties Reads = 1 << iota
 	ReadsLabels
+	// ReadsGraph is for one that looks past its arguments, at the graph or its projections.
+	ReadsGraph
 )
 
 // Def declares a function or an aggregate.
@@ -104,6 +126,10 @@ type Procedure struct {
 	Help    string
 	// ReadsGraph procedures see the whole graph, so writes are ordered around them.
 	ReadsGraph bool
+	// WritesGraph ones get a Writer. WritesProjections ones change the catalog of the graph algorithms.
+	WritesGraph, WritesProjections bool
+	// Aliases are other names for it.
+	Aliases []string
 	// Run emits rows until emit returns false. Values must last as long as env.Mem.
 	Run func(env *Env, args []datum.Value, emit func(row ...datum.Value) bool)
 }

@@ -122,7 +122,7 @@ func TestEveryFunctionOnEveryKind(t *testing.T) {
 		parse(env, `null, true, 0, 2, -9223372036854775808, -2.675, NaN, 2.50::numeric, "", "É a", "1.5", [], [1, "x", [null]], {"a": 1}`)...)
 	start := env.Mem.Mark()
 	for _, def := range append(All(), pointers(operators, casts)...) {
-		if def.Call == nil {
+		if def.Call == nil || def.Reads&ReadsGraph != 0 { // which need a database, and are tested with one
 			continue
 		}
 		var accepted [][]datum.Value
@@ -172,7 +172,7 @@ func TestFunctionsDeclareWhatTheyRead(t *testing.T) {
 	env := newEnv(t)
 	samples := append(parse(env, `0, "k", ["k"], [0], {"k": 1}`), labelled, edge, datum.ListOf(env.Mem, []datum.Value{labelled}))
 	for _, def := range append(All(), pointers(operators, casts)...) {
-		if def.Call == nil {
+		if def.Call == nil || def.Reads&ReadsGraph != 0 { // which need a database, and are tested with one
 			continue
 		}
 		var reads Reads

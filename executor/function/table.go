@@ -21,6 +21,7 @@ var families = [...]struct {
 	{"Conversions", conversionFunctions},
 	{"General", generalFunctions},
 	{"Aggregates", aggregateFunctions},
+	{"Graph algorithms", algorithmFunctions},
 	{"Operators", operators},
 	{"Casts", casts},
 }

@@ -46,6 +46,12 @@ func (b *Builder) FanOut(next Operator, fresh ...plan.Slot) FanOut {
 	return f
 }
 
+// AlwaysWrite is for an operator that must see all its rows, even once its own are no longer wanted. That operator must call Start.
+func (b *Builder) AlwaysWrite(f *FanOut) { b.Satisfied, f.satisfied, f.writes = nil, nil, true }
+
+// Start makes the rows wanted again.
+func (f *FanOut) Start() { f.unwanted = false }
+
 // Each calls produce for n input rows, until it returns false, and pushes what is left.
 func (f *FanOut) Each(n int, produce func(row int) bool) bool {
 	f.Carried.Hold(f.Run)

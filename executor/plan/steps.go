@@ -25,6 +25,10 @@ type Changes struct {
 	Deletes []*Expr
 	// Detach is whether the edges of deleted vertices go too.
 	Detach bool
+	// Anything is set if it may set any property, and make any edge.
+	Anything bool
+	// Projections is set if it changes the catalog of the graph algorithms.
+	Projections bool
 }
 
 func (s *Project) Reads() Input      { return Input{Exprs: values(s.Bindings)} }
@@ -55,7 +59,9 @@ func (*LoadCSV) Bodies() []*Pipeline { return nil }
 func (s *CallProcedure) Reads() Input {
 	return Input{Exprs: s.Args, WholeGraph: s.Procedure.ReadsGraph}
 }
-func (*CallProcedure) Writes() Changes     { return Changes{} }
+func (s *CallProcedure) Writes() Changes {
+	return Changes{Anything: s.Procedure.WritesGraph, Projections: s.Procedure.WritesProjections}
+}
 func (s *CallProcedure) Yields() []Slot    { return filled(s.Results...) }
 func (*CallProcedure) Bodies() []*Pipeline { return nil }
 
@@ -66,7 +72,12 @@ func (s *Aggregate) Reads() Input {
 	}
 	return in
 }
-func (*Aggregate) Writes() Changes { return Changes{} }
+func (s *Aggregate) Writes() (changes Changes) {
+	for _, call := range s.Calls {
+		changes.Projections = changes.Projections || call.Func.Writes
+	}
+	return changes
+}
 func (s *Aggregate) Yields() []Slot {
 	return collect(s.Calls, func(call AggregateCall) Slot { return call.Result })
 }

@@ -2,13 +2,23 @@ package plan
 
 import "slices"
 
-// Writes reports whether a pipeline may change the graph.
+// Writes reports whether a pipeline may change the database.
 func (p *Pipeline) Writes() bool { return slices.ContainsFunc(p.Steps, Writes) }
 
-// Writes reports whether a step may change the graph, itself or in its bodies.
+// Writes reports whether a step may change the graph or its projections, itself or in its bodies.
 func Writes(step Step) bool {
 	changes := step.Writes()
-	return len(changes.Creates)+len(changes.Sets)+len(changes.Deletes) > 0 || slices.ContainsFunc(step.Bodies(), (*Pipeline).Writes)
+	return changes.Projections || changes.touchGraph() || slices.ContainsFunc(step.Bodies(), (*Pipeline).Writes)
+}
+
+// WritesGraph is Writes for the graph alone.
+func WritesGraph(step Step) bool {
+	changes := step.Writes()
+	return changes.touchGraph() || slices.ContainsFunc(step.Bodies(), func(p *Pipeline) bool { return slices.ContainsFunc(p.Steps, WritesGraph) })
+}
+
+func (c *Changes) touchGraph() bool {
+	return c.Anything || len(c.Creates)+len(c.Sets)+len(c.Deletes) > 0
 }
 
 // WalkExprs calls visit for every expression in some steps, at any depth.

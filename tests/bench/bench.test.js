@@ -48,7 +48,9 @@ test("Ebb and Kuzu agree on each workload; a difference stops the run, and a tim
     for (const thread of threads.values()) await thread.close();
     rmSync(folder, { recursive: true });
   });
-  const all = workloads({ ...SMALL, widths: [5] }).filter(({ start }) => start.graph !== "air");
+  const all = workloads({ ...SMALL, widths: [5] }).filter(
+    ({ start }) => !start.graph || start.graph in graphs,
+  );
   for (const workload of all) {
     for (const [engine, { times, failure }] of await measure(workload, threads, { ...SMALL, runs: 1 })) {
       assert.deepEqual([failure, times.length], [undefined, 1], `${workload.name} on ${engine}`);

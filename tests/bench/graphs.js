@@ -18,6 +18,37 @@ export function writeRandomGraph(folder, size) {
   );
 }
 
+/** A function that gives a number below its argument, the same ones for the same seed. */
+export function seededRandom(seed) {
+  let state = (seed * 2654435761) % 2147483647;
+  return (bound) => {
+    state = (state * 48271) % 2147483647;
+    return state % bound;
+  };
+}
+
+/**
+ * Communities of about a hundred vertices, whose ids are scattered. Four edges in five stay within one.
+ * No two edges join the same vertices, either way, and the weights vary enough that cheapest paths do not tie.
+ */
+export function writePlantedGraph(folder, size) {
+  const below = seededRandom(1);
+  const communities = Math.ceil(size / 100);
+  const joined = new Set();
+  const edges = [];
+  while (edges.length < Math.min(size * EDGES_PER_VERTEX, (size * (size - 1)) / 2)) {
+    const a = below(size);
+    const b = below(5) > 0 ? (a % communities) + communities * below(100) : below(size);
+    const pair = Math.min(a, b) * size + Math.max(a, b);
+    if (a === b || b >= size || joined.has(pair)) continue;
+    joined.add(pair);
+    edges.push([a + 1, b + 1, 1 + below(1e9)]);
+  }
+  const vertices = Array.from({ length: size }, (_, at) => [at + 1]);
+  const shape = { name: "planted", label: "V", type: "E", columns: { id: "int" }, edgeKeys: ["weight"] };
+  return writeGraph(folder, shape, vertices, edges);
+}
+
 export function writeAirRoutes(folder, source) {
   const read = (name, label) =>
     parse(readFileSync(join(source, name)), { columns: true }).filter((row) => row["~label"] === label);
@@ -47,7 +78,7 @@ function writeGraph(folder, shape, vertices, edges) {
   };
   return {
     ...shape,
-    verticesFile: write(`${shape.label}.csv`, Object.keys(shape.columns), vertices),
-    edgesFile: write(`${shape.type}.csv`, ["source", "target", ...shape.edgeKeys], edges),
+    verticesFile: write(`${shape.name ?? ""}${shape.label}.csv`, Object.keys(shape.columns), vertices),
+    edgesFile: write(`${shape.name ?? ""}${shape.type}.csv`, ["source", "target", ...shape.edgeKeys], edges),
   };
 }

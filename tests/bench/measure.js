@@ -22,7 +22,7 @@ export async function measure(workload, threads, { size, runs, warmMs, budgetMs,
       one.spentMs += ms;
       if (round > 0 || one.spentMs > budgetMs) one.times.push(ms);
       first ??= { engine: one.engine, answer };
-      if (answer !== first.answer) {
+      if (!agree(answer, first.answer, workload.within)) {
         throw new Error(
           `${workload.name}: ${first.engine} gave [${first.answer}], ${one.engine} [${answer}]`,
         );
@@ -32,9 +32,15 @@ export async function measure(workload, threads, { size, runs, warmMs, budgetMs,
   return new Map(series.map(({ engine, times, failure }) => [engine, { times, failure }]));
 }
 
-/** A workload with a rival has that for its only peer. The others leave out LadybugDB. */
+function agree(a, b, within) {
+  if (within === undefined) return a === b;
+  const [ours, theirs] = [a, b].map((answer) => answer.split(/[,;]/).map(Number));
+  return ours.length === theirs.length && ours.every((number, at) => Math.abs(number - theirs[at]) <= within);
+}
+
+/** A workload with a rival has that for its only peer. The others leave out the engines that are only rivals. */
 function runsOn({ rival }, engine) {
-  return rival ? engine === rival || !ENGINES[engine].isPeer : engine !== "ladybug";
+  return rival ? engine === rival || !ENGINES[engine].isPeer : !ENGINES[engine].isRivalOnly;
 }
 
 async function trial(thread, workload, options, timeoutMs) {

@@ -5,7 +5,7 @@ import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
 import { ENGINES } from "./engines/index.js";
 import { footprint, startUp } from "./footprint.js";
-import { writeAirRoutes, writeRandomGraph } from "./graphs.js";
+import { writeAirRoutes, writePlantedGraph, writeRandomGraph } from "./graphs.js";
 import { measure } from "./measure.js";
 import { report } from "./report.js";
 import { Thread } from "./thread.js";
@@ -69,6 +69,8 @@ function readOptions() {
 async function benchmark(options, folder) {
   const { only, engines } = options;
   const graphs = { random: writeRandomGraph(folder, options.size) };
+  graphs.planted = writePlantedGraph(folder, options.size);
+  graphs.plantedUndirected = { ...graphs.planted, undirected: true };
   if (existsSync(options.airRoutes)) graphs.air = writeAirRoutes(folder, options.airRoutes);
   const threads = new Map(engines.map((engine) => [engine, new Thread(engine, folder, graphs)]));
   const results = new Map();

@@ -1,3 +1,4 @@
+import { ALGORITHMS } from "./algorithms.js";
 import { EDGES_PER_VERTEX, edgeEnds } from "./fixture.js";
 
 /**
@@ -7,6 +8,7 @@ import { EDGES_PER_VERTEX, edgeEnds } from "./fixture.js";
  *   `keyed` gives Ebb and AGE, or AGE alone, an index on `id`, which Kuzu always has as its primary key.
  * - One with a `digest` writes. It gets a new start for each run, and the digest is its answer.
  * - One with `reads` is prepared, and run for that many scattered ids.
+ * - One with `within` answers in numbers, which may differ between engines by that much.
  * - `goal` is how many times faster than Kuzu, or than its `rival`, Ebb means to be. LadybugDB takes Kuzu's words.
  */
 export function workloads({ size, widths, reads }) {
@@ -16,6 +18,7 @@ export function workloads({ size, widths, reads }) {
     ...queries(reads),
     ...FLIGHTS,
     ...ROUTES,
+    ...ALGORITHMS,
   ];
 }
 

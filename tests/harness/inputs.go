@@ -12,9 +12,20 @@ import (
 // and skips the test if it is not there.
 func AirRoutes(t testing.TB) string {
 	t.Helper()
-	dir := filepath.Join(Root(t), "..", "shared", "data", "air-routes")
+	return sharedData(t, "air-routes")
+}
+
+// Graphalytics is the same for LDBC's example graphs and their reference outputs.
+func Graphalytics(t testing.TB) string {
+	t.Helper()
+	return sharedData(t, "graphalytics")
+}
+
+func sharedData(t testing.TB, name string) string {
+	t.Helper()
+	dir := filepath.Join(Root(t), "..", "shared", "data", name)
 	if _, err := os.Stat(dir); os.IsNotExist(err) {
-		t.Skipf("the air routes data is not in %s", dir)
+		t.Skipf("the %s data is not in %s", name, dir)
 	}
 	return dir
 }

@@ -30,7 +30,7 @@ var layers = [][]string{
 	{"executor/batch", "executor/tuplestore", "executor/expr", "executor/op"},
 	{"executor/index"},
 	{"executor/access"},
-	{"executor/write", "executor/path"},
+	{"executor/write", "executor/path", "executor/algorithm"},
 	{"executor"},
 	{"executor/transfer"},
 	{"core/internal"},
@@ -62,6 +62,10 @@ var walls = []struct {
 		[]string{"executor/sqltype", "executor/sqlfunction"}, "SQL's types end at the binder",
 	},
 	{[]string{"executor/path"}, []string{"executor/store", "executor/write"}, "a path search reads through access"},
+	{
+		[]string{"executor/algorithm", "executor/algorithm/projection"}, []string{"executor/store", "executor/index", "executor/write"},
+		"an algorithm reads through access, and writes through function.Writer",
+	},
 }
 
 type file struct {

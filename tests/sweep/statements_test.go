@@ -45,6 +45,22 @@ var statements = []statement{
 	{name: "cheapest paths", text: "MATCH p = CHEAPEST 3 (v:V {id: 10})-[COST 2]-{1,4}(:V {id: 5}) RETURN cost(p)", fits: true},
 	{name: "reachability", text: "MATCH (v:V)-[*..3]-(w) WHERE v.id < 8 RETURN count(DISTINCT w)", fits: true},
 	{name: "shortest paths", text: "MATCH (v:V) WHERE v.id < 8 MATCH p = allShortestPaths((v)-[*]-(:V {id: 5})) RETURN v.id, length(p)", fits: true},
+	{name: "centrality", text: `CALL gds.graph.project('g', ['V', 'Hub'], {E: {properties: 'w'}, SPOKE: {orientation: 'UNDIRECTED'}}) YIELD graphName
+		CALL gds.pageRank.mutate('g', {mutateProperty: 'rank', maxIterations: 3}) CALL gds.eigenvector.stats('g', {maxIterations: 2})
+		CALL gds.betweenness.stats('g', {samplingSize: 3}) CALL gds.degree.stats('g') CALL gds.closeness.stats('g', {nodeLabels: 'Hub'})
+		CALL gds.graph.nodeProperty.stream('g', 'rank') YIELD propertyValue WITH max(propertyValue) AS most
+		CALL gds.graph.drop('g') YIELD nodeCount RETURN most, nodeCount`, fits: true},
+	{name: "communities", text: `MATCH (a)-[e]->(b) WITH gds.graph.project('g', a, b, {sourceNodeProperties: a {.k}, relationshipType: type(e)}) AS g
+		CALL gds.louvain.stats('g', {seedProperty: 'k'}) YIELD modularity CALL gds.leiden.stats('g') CALL gds.labelPropagation.stats('g')
+		CALL gds.scc.stats('g') CALL gds.kcore.stats('g') CALL gds.localClusteringCoefficient.stats('g') CALL gds.triangleCount.stats('g')
+		CALL gds.graph.drop('g') RETURN modularity`, fits: true},
+	{name: "routes", text: `MATCH (h:Hub), (v:V {id: 5}) CALL gds.shortestPath.yens.stream({orientation: 'UNDIRECTED'}, {sourceNode: h, targetNode: v, k: 2}) YIELD path
+		CALL gds.bfs.stream({}, {sourceNode: h}) YIELD nodeIds CALL gds.spanningTree.stats({}, {sourceNode: h})
+		RETURN length(path), size(nodeIds), COUNT { CALL gds.dag.topologicalSort.stream({}) }`, fits: true},
+	{name: "an algorithm's writes", text: `MATCH (h:Hub) CALL gds.wcc.write({}, {writeProperty: 'k'})
+		CALL gds.allShortestPaths.dijkstra.write({}, {sourceNode: h, writeRelationshipType: 'NEW', writeCosts: true})
+		CALL gds.nodeSimilarity.write({}, {writeRelationshipType: 'NEW', writeProperty: 'w'})
+		CALL gds.knn.stats({labels: 'Hub'}, {nodeProperties: 'id'}) FINISH`, fits: true},
 	{name: "OPTIONAL MATCH", text: "MATCH (v:V) OPTIONAL MATCH (v)<-[:SPOKE]-(h) RETURN v.name, h.id ORDER BY h.id, v.k"},
 	{name: "CALL subquery", text: `UNWIND [2, 3] AS m CALL (m) { MATCH (v:V) WITH v ORDER BY v.k % m, v.name SET v.name = v.name + toString(m) RETURN count(*) AS c }
 		RETURN m, c`},

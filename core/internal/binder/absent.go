@@ -3,13 +3,19 @@ package binder
 import (
 	"slices"
 	"strings"
+
+	"github.com/ebbgraph/ebb/core/internal/spelling"
 )
+
+const lacking = "Ebb lacks this part of the Graph Data Science library"
 
 // absences explains the functions and procedures that people bring from other
 // engines. A name also stands for everything below it, as apoc does for apoc.coll.sum.
 var absences = [...]struct{ names, explanation string }{
 	{"apoc", "the APOC library is not supported"},
-	{"gds algo", "the Graph Data Science library is not supported"},
+	{"algo", "the algorithms have the names of the Graph Data Science library, such as gds.pageRank.stream"},
+	{"gds.dfs", lacking}, // which would pass for a slip
+	{"gds.graph.create", "use gds.graph.project"},
 	{"point distance spatial", "points and spatial functions are not supported"},
 	{"dbms", "Neo4j's administration procedures are not supported"},
 	{"vector genai", "vectors are not supported"},
@@ -19,6 +25,51 @@ var absences = [...]struct{ names, explanation string }{
 	{"pg_catalog ag_catalog", "PostgreSQL's functions are not supported"},
 	{"toint", "use toInteger()"},
 	{"rels", "use relationships()"},
+}
+
+// whyAbsent ends the message for a name that is not among those known.
+func whyAbsent(name string, known []string) string {
+	if absence := absence(name); absence != "" {
+		return ": " + absence
+	}
+	if !hasPrefixFold(name, "gds.") {
+		return spelling.Hint(name, known)
+	}
+	if modes := namesUnder(name+".", known); modes != "" {
+		return "; use one of " + modes
+	}
+	if hint := spelling.Hint(name, known); hint != "" {
+		return hint
+	}
+	if siblings := namesUnder(name[:strings.LastIndexByte(name, '.')+1], known); siblings != "" {
+		return ": " + lacking + ", but has " + siblings
+	}
+	return ": " + lacking
+}
+
+// namesUnder lists those that are a prefix and one more word.
+func namesUnder(prefix string, known []string) string {
+	var names []string
+	for _, name := range known {
+		if hasPrefixFold(name, prefix) && !strings.Contains(name[len(prefix):], ".") {
+			names = append(names, name)
+		}
+	}
+	return strings.Join(names, ", ")
+}
+
+func hasPrefixFold(s, prefix string) bool {
+	return len(s) >= len(prefix) && strings.EqualFold(s[:len(prefix)], prefix)
+}
+
+// withoutTier drops the mark that the Graph Data Science library puts in a name while it is new, which older guides have.
+func withoutTier(name string) string {
+	for _, tier := range [...]string{"gds.alpha.", "gds.beta."} {
+		if hasPrefixFold(name, tier) {
+			return "gds." + name[len(tier):]
+		}
+	}
+	return name
 }
 
 func absence(name string) string {

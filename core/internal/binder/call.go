@@ -19,6 +19,9 @@ func (b *binder) callProcedure(c *ast.CallProcedure, standalone bool) []plan.Col
 		panic(syntaxError("UnexpectedSyntax", c.Offset, "YIELD * is only for a CALL that is the whole statement; name the columns"))
 	}
 	step := &plan.CallProcedure{Origin: b.origin, Procedure: procedure, Args: b.procedureArgs(c, procedure, standalone)}
+	if plan.Writes(step) {
+		b.mustMayWrite(procedure.Name, c.Offset)
+	}
 	yields := c.Yields
 	if standalone && len(yields) == 0 {
 		for _, column := range procedure.Columns {
@@ -39,20 +42,25 @@ func (b *binder) callProcedure(c *ast.CallProcedure, standalone bool) []plan.Col
 	return columns
 }
 
+func (b *binder) mustMayWrite(what string, offset int) {
+	if b.readOnly {
+		panic(misplaced(offset, "%s is not allowed here: a subquery within an expression cannot write", what))
+	}
+}
+
 func (procedures Procedures) find(name ast.Name) *function.Procedure {
+	sought := withoutTier(name.Text)
+	isName := func(known string) bool { return strings.EqualFold(known, sought) }
 	for _, procedure := range procedures {
-		if strings.EqualFold(procedure.Name, name.Text) {
+		if isName(procedure.Name) || slices.ContainsFunc(procedure.Aliases, isName) {
 			return procedure
 		}
-	}
-	if absence := absence(name.Text); absence != "" {
-		panic(fault.New(fault.Procedure, "ProcedureNotFound", "there is no procedure %s: %s", name.Text, absence).At(name.Offset))
 	}
 	names := make([]string, len(procedures))
 	for i, procedure := range procedures {
 		names[i] = procedure.Name
 	}
-	panic(fault.New(fault.Procedure, "ProcedureNotFound", "there is no procedure %s%s", name.Text, spelling.Hint(name.Text, names)).At(name.Offset))
+	panic(fault.New(fault.Procedure, "ProcedureNotFound", "there is no procedure %s%s", name.Text, whyAbsent(sought, names)).At(name.Offset))
 }
 
 // procedureArgs binds a call's arguments. Without parentheses, they are the

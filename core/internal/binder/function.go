@@ -14,13 +14,16 @@ import (
 
 func (b *binder) call(written *ast.Call) *plan.Expr {
 	name, offset := written.Name, written.Offset()
-	def := function.Lookup(name)
+	def := function.Lookup(withoutTier(name))
 	switch {
 	case def == nil || def.IsOperator():
 		panic(b.unknownFunction(name, offset))
 	case written.Star && def.Name != "count":
 		panic(syntaxError("UnexpectedSyntax", offset, "%s() cannot take a star; only count() can", name))
 	case def.Aggregate != nil:
+		if def.Writes {
+			b.mustMayWrite(def.Name, offset)
+		}
 		return b.aggregate(written, def)
 	case written.Distinct:
 		panic(syntaxError("InvalidAggregation", offset, "%s() is not an aggregate, so it cannot take DISTINCT", name))
@@ -42,14 +45,11 @@ func (b *binder) unknownFunction(name string, offset int) *fault.Error {
 			return syntaxError("UnknownFunction", offset, "%s is a procedure, not a function; use CALL", procedure.Name)
 		}
 	}
-	if absence := absence(name); absence != "" {
-		return syntaxError("UnknownFunction", offset, "there is no function %s: %s", name, absence)
-	}
 	names := []string{"reduce", "all", "any", "none", "single", "shortestPath", "allShortestPaths"}
 	for _, def := range function.All() {
 		names = append(names, def.Name)
 	}
-	return syntaxError("UnknownFunction", offset, "there is no function %s%s", name, spelling.Hint(name, names))
+	return syntaxError("UnknownFunction", offset, "there is no function %s%s", name, whyAbsent(name, names))
 }
 
 func (b *binder) arguments(written *ast.Call, def *function.Def) []*plan.Expr {

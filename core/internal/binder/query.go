@@ -65,9 +65,8 @@ func isWith(clause ast.Clause) bool {
 
 // clause binds any clause but WITH and RETURN.
 func (b *binder) clause(clause ast.Clause) {
-	if b.readOnly && writes(clause) {
-		head := clause.Heading()
-		panic(misplaced(head.Offset, "%s is not allowed here: a subquery within an expression cannot write", head.Keyword))
+	if writes(clause) {
+		b.mustMayWrite(clause.Heading().Keyword, clause.Heading().Offset)
 	}
 	switch c := clause.(type) {
 	case *ast.Match:

@@ -5,6 +5,7 @@ import (
 
 	"github.com/ebbgraph/ebb/agtype/datum"
 	"github.com/ebbgraph/ebb/core/internal/ast"
+	"github.com/ebbgraph/ebb/executor/function"
 	"github.com/ebbgraph/ebb/executor/plan"
 	"github.com/ebbgraph/ebb/executor/schema"
 )
@@ -75,7 +76,7 @@ func checkGenerated(e *plan.Expr, entity plan.Slot) {
 		refuse("use its entity but to read a property, as in n.key")
 	case e.Query != nil:
 		refuse("have a subquery")
-	case e.Func != nil && (e.Func.Volatile || readsSession(e)):
+	case e.Func != nil && (e.Func.Volatile || e.Func.Reads&function.ReadsGraph != 0 || readsSession(e)):
 		refuse("call " + e.Func.Name + "(), whose answer changes")
 	}
 	for _, arg := range e.Args {

@@ -12,6 +12,7 @@ import (
 	"github.com/ebbgraph/ebb/core/internal/planner"
 	"github.com/ebbgraph/ebb/ctx"
 	"github.com/ebbgraph/ebb/executor"
+	"github.com/ebbgraph/ebb/executor/algorithm"
 	"github.com/ebbgraph/ebb/executor/batch"
 	"github.com/ebbgraph/ebb/executor/schema"
 	"github.com/ebbgraph/ebb/executor/store"
@@ -76,7 +77,8 @@ type Shared struct {
 	DB *database.Database
 	// Running is the one whose statement is being stepped. Rules, procedures and functions
 	// outlive the statement that made them, and find the one that calls them here.
-	Running *Context
+	Running    *Context
+	Algorithms *algorithm.Library
 	// validated is the last catalog whose SQL is known to replay.
 	validated *database.Catalog
 	// defined has the rows of each procedure that the host has defined.
@@ -86,7 +88,8 @@ type Shared struct {
 // NewShared gives a new database its built-in procedures.
 func NewShared(db *database.Database) *Shared {
 	shared := &Shared{DB: db, validated: db.Catalog, defined: map[string]*ctx.Context{}}
-	db.Catalog.Procedures = builtInProcedures(shared)
+	shared.Algorithms = algorithm.NewLibrary(algorithmHost{shared})
+	db.Catalog.Procedures = append(builtInProcedures(shared), algorithm.Procedures()...)
 	return shared
 }
 

@@ -13,6 +13,7 @@ import (
 	"github.com/ebbgraph/ebb/core/internal/spelling"
 	"github.com/ebbgraph/ebb/core/internal/sqlast"
 	"github.com/ebbgraph/ebb/executor"
+	"github.com/ebbgraph/ebb/executor/function"
 	"github.com/ebbgraph/ebb/executor/plan"
 	"github.com/ebbgraph/ebb/executor/schema"
 	"github.com/ebbgraph/ebb/executor/write"
@@ -99,7 +100,7 @@ func compileRule(c *Context, rule *schema.Rule, s *ast.CreateRule) {
 		}
 		bind := func(c *Context) *plan.Statement { return binder.BindRuleExpr(s, written, c.State().Procedures) }
 		plan.WalkExprs(bind(c).Body.Steps, func(e *plan.Expr) {
-			rule.ReadsGraph = rule.ReadsGraph || e.Query != nil
+			rule.ReadsGraph = rule.ReadsGraph || e.Query != nil || e.Func != nil && e.Func.Reads&function.ReadsGraph != 0
 			if e.Op == plan.Property && e.Args[0].Type&^datum.TypeEntity == 0 {
 				rule.Reads = append(rule.Reads, e.Name)
 			}

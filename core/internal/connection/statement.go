@@ -209,6 +209,7 @@ func (s *statement) State() command.State {
 func (s *statement) ChangeCatalog(edit func(next *database.Catalog)) {
 	next := s.txn.catalog.Clone()
 	edit(next)
+	next.DropOrphans(s.txn.catalog)
 	s.txn.changeCatalog(next)
 }
 

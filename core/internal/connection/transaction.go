@@ -238,6 +238,7 @@ func (t *transaction) end(commit bool, spend func(units int)) {
 	}
 	if t.holdsWriteLock {
 		t.freeDropped()
+		db.Memory.Projections.KeepOnly(t.catalog.Projections)
 		db.Catalog = t.catalog
 		db.Memory.NoteShrinking()
 		if db.File != nil {

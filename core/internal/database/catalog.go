@@ -8,6 +8,7 @@ import (
 	"github.com/ebbgraph/ebb/core/internal/catalog"
 	"github.com/ebbgraph/ebb/core/internal/spelling"
 	"github.com/ebbgraph/ebb/core/internal/sqlbinder"
+	"github.com/ebbgraph/ebb/executor/algorithm/projection"
 	"github.com/ebbgraph/ebb/executor/function"
 	"github.com/ebbgraph/ebb/executor/schema"
 	"github.com/ebbgraph/ebb/executor/store"
@@ -21,6 +22,8 @@ type Catalog struct {
 	Tables     catalog.Catalog
 	Roles      []string // in order
 	Procedures []*function.Procedure
+	// Projections are those of the graph algorithms, in order of name. No file holds them.
+	Projections []*projection.Projection
 }
 
 // Graph is a graph with its rules. A property graph is one whose store is a join index over the tables.
@@ -35,7 +38,23 @@ const MainGraph = "main"
 
 // Clone returns a copy whose map and lists may be edited.
 func (c *Catalog) Clone() *Catalog {
-	return &Catalog{Graphs: maps.Clone(c.Graphs), Tables: c.Tables, Roles: slices.Clone(c.Roles), Procedures: slices.Clone(c.Procedures)}
+	next := *c
+	next.Graphs, next.Roles = maps.Clone(c.Graphs), slices.Clone(c.Roles)
+	next.Procedures, next.Projections = slices.Clone(c.Procedures), slices.Clone(c.Projections)
+	return &next
+}
+
+// DropOrphans follows an edit of a clone. It drops the projections whose graph or role has gone,
+// and those of a role whose graph's policies have changed.
+func (c *Catalog) DropOrphans(before *Catalog) {
+	c.Projections = slices.DeleteFunc(c.Projections, func(p *projection.Projection) bool {
+		graph, exists := c.Graphs[p.GraphName]
+		if !exists || graph.Serial() != p.GraphSerial {
+			return true
+		}
+		return p.Role != "" && (slices.Contains(before.Roles, p.Role) && !slices.Contains(c.Roles, p.Role) ||
+			!slices.Equal(graph.Schema[schema.Policy], before.SchemaOf(graph.Graph)[schema.Policy]))
+	})
 }
 
 // GraphNames lists the graphs that a user can name, in order.

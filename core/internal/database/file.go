@@ -62,9 +62,15 @@ func (f *File) write(change func()) {
 
 // list gives the same list for the same catalog, by which storage knows that the schema has not changed.
 func (f *File) list(catalog *Catalog) *storage.Contents {
-	if f.listed != catalog {
-		f.contents, f.listed = listContents(catalog), catalog
+	if f.listed == catalog {
+		return f.contents
 	}
+	old, now := f.contents, listContents(catalog)
+	// A catalog also changes with what no file holds, such as a projection.
+	if old == nil || !slices.Equal(old.Graphs, now.Graphs) || !slices.Equal(old.Schema, now.Schema) || !slices.Equal(old.Counters, now.Counters) {
+		f.contents = now
+	}
+	f.listed = catalog
 	return f.contents
 }
 

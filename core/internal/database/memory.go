@@ -6,6 +6,7 @@ import (
 	"github.com/ebbgraph/ebb/agtype/fault"
 	"github.com/ebbgraph/ebb/core/internal/units"
 	"github.com/ebbgraph/ebb/ctx"
+	"github.com/ebbgraph/ebb/executor/algorithm/projection"
 	"github.com/ebbgraph/ebb/executor/schema"
 	"github.com/ebbgraph/ebb/executor/store"
 )
@@ -22,6 +23,8 @@ type Memory struct {
 	// Graphs is the parent of every graph's context.
 	Graphs  *ctx.Context
 	Ceiling int64
+	// Projections has the contexts of those, which are below Graphs too.
+	Projections projection.Contexts
 	// loaded is the least that the graphs have taken since the file was opened.
 	loaded int64
 }
@@ -32,7 +35,8 @@ func newMemory(ceiling int64) Memory {
 		panic(ProtocolError("InvalidCeiling", "the memory ceiling must be between %s and %s", units.FormatSize(LeastLimit), units.FormatSize(maxCeiling)))
 	}
 	arena := ctx.NewArena(ceiling)
-	return Memory{Arena: arena, Graphs: arena.Root().NewChild("graphs", ctx.AllocSet, ctx.SmallSizes), Ceiling: ceiling}
+	graphs := arena.Root().NewChild("graphs", ctx.AllocSet, ctx.SmallSizes)
+	return Memory{Arena: arena, Graphs: graphs, Ceiling: ceiling, Projections: projection.Contexts{Parent: graphs}}
 }
 
 // NewGraph makes an empty graph, which is in no catalog yet.

@@ -56,6 +56,8 @@ func (f *effects) reachesGraph(e *plan.Expr) bool {
 	switch {
 	case e.Type&(datum.TypeEntity|datum.TypePath|datum.TypeList|datum.TypeMap) == 0:
 		return false
+	case e.Func != nil && e.Func.Reads&function.ReadsGraph != 0:
+		return true
 	case e.Op == plan.Variable:
 		return !f.plain.Has(e.Slot)
 	case e.Op == plan.Property && e.Args[0].Type&^datum.TypeEntity == 0:
@@ -124,6 +126,12 @@ func (f *effects) expr(e *plan.Expr) {
 }
 
 func (f *effects) call(def *function.Def, args []*plan.Expr) {
+	if def.Reads&function.ReadsGraph != 0 {
+		f.list = append(f.list, access{part: members, kinds: datum.TypeVertex, slot: plan.NoSlot})
+		if f.rules.atReads {
+			f.list = append(f.list, everything...)
+		}
+	}
 	for _, arg := range args {
 		if def.Reads&function.ReadsProperties != 0 {
 			f.touchWithin(arg, properties, false)
@@ -193,6 +201,11 @@ func (f *effects) own(step plan.Step) {
 	}
 	if reads.WholeGraph {
 		f.list = append(f.list, everything...)
+	}
+	if writes.Anything || writes.Projections { // whatever reads a projection is taken to read the graph's members
+		f.list = append(f.list,
+			access{part: properties, write: true, kinds: datum.TypeEntity, slot: plan.NoSlot},
+			access{part: members, write: true, kinds: datum.TypeEntity, slot: plan.NoSlot})
 	}
 	for i := range writes.Creates {
 		f.create(&writes.Creates[i])

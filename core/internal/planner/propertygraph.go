@@ -18,7 +18,7 @@ func (p *planner) adaptToPropertyGraph(pipeline *plan.Pipeline) {
 	if joinIndex == nil {
 		return
 	}
-	if at := slices.IndexFunc(pipeline.Steps, plan.Writes); at >= 0 {
+	if at := slices.IndexFunc(pipeline.Steps, plan.WritesGraph); at >= 0 {
 		panic(fault.New(fault.Semantic, "ReadOnlyGraph",
 			"a property graph cannot be written to; change its tables with INSERT, UPDATE or DELETE").At(pipeline.Steps[at].Source().Offset))
 	}

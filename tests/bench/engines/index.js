@@ -5,6 +5,12 @@ export const ENGINES = {
   ladybug: {
     open: async (folder) => (await import("./kuzu.js")).openKuzu(folder, "@ladybugdb/wasm-core"),
     isPeer: true,
+    isRivalOnly: true,
+  },
+  graphology: {
+    open: async (folder) => (await import("./graphology.js")).openGraphology(folder),
+    isPeer: true,
+    isRivalOnly: true,
   },
   age: { open: async (folder) => (await import("./age.js")).openAge(folder), isPeer: true },
   wazero: { open: async (folder) => (await import("./ebb.js")).openWazero(folder) },
