@@ -163,6 +163,9 @@ func (o *aggregate) findGroups(input []batch.Vector, n int, arrivals batch.Vecto
 		}
 		return groups, batch.First(n)
 	}
+	if arrivals == nil && o.findRuns(input[:o.keys], groups) {
+		return groups, batch.First(n)
+	}
 	rows, kept := o.scratch.Rows(n), 0
 	hashes, known := o.groups.findAll(o.scratch, input[:o.keys], n)
 	for row, tuple := range known {
@@ -181,6 +184,30 @@ func (o *aggregate) findGroups(input []batch.Vector, n int, arrivals batch.Vecto
 		kept++
 	}
 	return groups[:kept], rows[:kept]
+}
+
+// findRuns looks up only the first of each run of rows with the same keys, as expansions make them.
+// It reports false if the runs are short, or a group has no room.
+func (o *aggregate) findRuns(keys []batch.Vector, groups []ctx.Ptr) bool {
+	const shortest, allowance = 8, 4 // rows in a run, on average; and runs
+	for first, runs := 0, 0; first < len(groups); runs++ {
+		tuple, _ := o.groups.add(keys, first, batch.HashRow(keys, first))
+		if tuple == 0 || runs > allowance+first/shortest {
+			return false
+		}
+		end := len(groups)
+		for _, column := range keys {
+			key, same := column[first], first+1
+			for same < end && column[same] == key {
+				same++
+			}
+			end = same
+		}
+		for state := o.groups.state(tuple); first < end; first++ {
+			groups[first] = state
+		}
+	}
+	return true
 }
 
 func (o *aggregate) postpone(arrivals batch.Vector, input []batch.Vector, row int, hash uint32) {

@@ -54,13 +54,18 @@ func (b *builder) step(step plan.Step, next op.Operator) (head, own op.Operator)
 	if !keepsRowsApart(step) {
 		b.Dedups = b.Dedups[later:]
 	}
+	return b.withInputs(own), own
+}
+
+// withInputs puts the computing of an operator's inputs before it.
+func (b *builder) withInputs(own op.Operator) op.Operator {
 	switch inputs, failed := b.TakeInputs(); {
 	case len(inputs) == 0:
-		return own, own
+		return own
 	case failed != nil:
-		return b.tentativeProject(inputs, failed, own), own
+		return b.tentativeProject(inputs, failed, own)
 	default:
-		return b.project(inputs, own), own
+		return b.project(inputs, own)
 	}
 }
 

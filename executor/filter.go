@@ -24,6 +24,9 @@ func (b *builder) filter(step *plan.Filter, next op.Operator) op.Operator {
 	if step.Repeats == nil {
 		o.failed = b.DeferErrors(step.Attempt)
 		o.condition = b.Input(step.Condition)
+		if selection := b.compiler().Selection(step.Condition); selection != nil {
+			return &typedFilter{o, selection, b.withInputs(o)}
+		}
 		return o
 	}
 	o.condition = b.NewSlot()
@@ -49,11 +52,33 @@ func (o *filter) Push(n int) bool {
 			kept++
 		}
 	}
-	if kept > 0 && kept < n {
+	more := o.pushOn(rows[:kept], n)
+	o.scratch.Release(mark)
+	return more
+}
+
+func (o *filter) pushOn(kept batch.Rows, n int) bool {
+	if len(kept) > 0 && len(kept) < n {
 		o.carried.Hold(o.Run)
-		o.carried.BindRows(o.scratch, rows[:kept])
+		o.carried.BindRows(o.scratch, kept)
 	}
-	more := kept == 0 || o.next.Push(kept)
+	return len(kept) == 0 || o.next.Push(len(kept))
+}
+
+// typedFilter picks rows straight from typed vectors, and leaves any batch that has none to the general way.
+type typedFilter struct {
+	*filter
+	selection *expr.Typed
+	general   op.Operator
+}
+
+func (o *typedFilter) Push(n int) (more bool) {
+	mark := o.scratch.Mark()
+	if kept, ok := o.selection.Select(batch.First(n)); ok {
+		more = o.pushOn(kept, n)
+	} else {
+		more = o.general.Push(n)
+	}
 	o.scratch.Release(mark)
 	return more
 }

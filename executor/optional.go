@@ -1,6 +1,7 @@
 package executor
 
 import (
+	"github.com/ebbgraph/ebb/executor/batch"
 	"github.com/ebbgraph/ebb/executor/op"
 	"github.com/ebbgraph/ebb/executor/plan"
 )
@@ -12,6 +13,8 @@ type optional struct {
 	op.Nesting
 	body     *op.Pipeline
 	number   plan.Slot
+	numbers  batch.Held
+	gather   *op.Gatherer
 	answered int // the input rows before this one have been given
 }
 
@@ -22,17 +25,8 @@ func (b *builder) optional(step *plan.Optional, next op.Operator) op.Operator {
 	}
 	o := &optional{Nesting: b.Nesting(next, step.Fresh), number: b.NewSlot()}
 	inner := b.nested(nil)
-	gather, numbers := o.Gatherer(&inner.Builder, step.Fresh), inner.Held(o.number)
-	o.body = inner.pipeline(step.Body, op.Sink(func(n int) bool {
-		gather.Results.Hold(b.Run)
-		numbers.Hold(b.Run)
-		for row := 0; row < n && o.More; row++ {
-			origin := int(numbers.Vectors[0][row].Int())
-			o.More = o.answerUpTo(origin) && gather.Add(origin, row)
-			o.answered = origin + 1
-		}
-		return o.More
-	}))
+	o.gather, o.numbers = o.Gatherer(&inner.Builder, step.Fresh), inner.Held(o.number)
+	o.body = inner.pipeline(step.Body, op.Sink(o.take))
 	inner.Live.Take(o.number)
 	b.Live.Add(inner.LiveSlots()...)
 	return o
@@ -54,15 +48,36 @@ func (o *optional) Push(n int) bool {
 	o.Out.Run.Frame[o.number], o.answered, o.More = rowNumbers(scratch, n), 0, true
 	more := o.Out.Each(1, func(int) bool {
 		o.body.Run(n)
-		return o.More && o.answerUpTo(n)
+		return o.More && o.answer(nil, n)
 	})
 	scratch.Release(mark)
 	return more
 }
 
-func (o *optional) answerUpTo(row int) bool {
-	for ; o.answered < row; o.answered++ {
-		if !o.AddNulls(o.answered) {
+// take is the end of the body.
+func (o *optional) take(n int) bool {
+	o.gather.Results.Hold(o.Out.Run)
+	o.numbers.Hold(o.Out.Run)
+	o.More = o.More && o.answer(o.numbers.Vectors[0][:n], 0)
+	return o.More
+}
+
+// answer gives the matches with some numbers, and null for each input row before them, or before end, that has none.
+func (o *optional) answer(numbers batch.Vector, end int) bool {
+	var picks [128]op.Pick
+	for row := 0; row < len(numbers) || o.answered < end; {
+		n, answered := 0, o.answered
+		for ; n < len(picks) && (row < len(numbers) || answered < end); n++ {
+			if row == len(numbers) || answered < int(numbers[row].Int()) {
+				picks[n] = op.Pick{Origin: int32(answered), Row: op.NoRow}
+			} else {
+				picks[n] = op.Pick{Origin: int32(numbers[row].Int()), Row: int32(row)}
+				row++
+			}
+			answered = int(picks[n].Origin) + 1
+		}
+		o.answered = answered
+		if !o.gather.AddAll(picks[:n]) {
 			return false
 		}
 	}

@@ -58,7 +58,7 @@ func (p *partial) admit() bool {
 		case p.Kind == function.PartialCount:
 			return true
 		case p.Kind != function.PartialSum:
-			if kind.HasPayload() && v.PayloadSize() > largestKept {
+			if v.IsEntity() || kind.HasPayload() && v.PayloadSize() > largestKept { // an entity may stand for a deferred error
 				return false
 			}
 		case kind == datum.KindNull:

@@ -42,21 +42,25 @@ func (s *rowSet) add(keys []batch.Vector, row int) (tuple tuplestore.Tuple, adde
 // findAll gives the hash of each of n rows, and the set's copy of it, or 0 where a quick look finds none.
 func (s *rowSet) findAll(scratch *batch.Scratch, keys []batch.Vector, n int) (hashes []uint32, found []tuplestore.Tuple) {
 	hashes, found = batch.HashRows(scratch, keys, n), ctx.Make[tuplestore.Tuple](scratch.Context, n)
+	s.table.Prefetch(hashes)
 	tuples := s.tuples.Items()
-rows:
 	for row, hash := range hashes {
 		found[row] = 0
-		item, _ := s.table.Next(hash, s.table.Start(hash))
-		if item < 0 {
-			continue
+		if item, _ := s.table.Next(hash, s.table.Start(hash)); item >= 0 {
+			found[row] = tuples[item]
 		}
-		for i, known := range tuples[item].Values(len(keys)) {
-			if key := keys[i][row]; key != known &&
-				(key.Kind() != datum.KindString || known.Kind() != datum.KindString || key.Str() != known.Str()) {
-				continue rows
+	}
+	for i, column := range keys {
+		column = column[:len(found)]
+		for row, tuple := range found {
+			if tuple == 0 {
+				continue
+			}
+			key, known := &column[row], ctx.At[datum.Value](ctx.Ptr(tuple.Skip(i)))
+			if *key != *known && (key.Kind() != datum.KindString || known.Kind() != datum.KindString || key.Str() != known.Str()) {
+				found[row] = 0
 			}
 		}
-		found[row] = tuples[item]
 	}
 	return hashes, found
 }

@@ -47,6 +47,9 @@ func (v Value) IsTrue() bool { return v.Kind() == KindBool && v.word != 0 }
 // Int makes an integer.
 func Int(i int64) Value { return Value{uint64(i), uint64(KindInt)} }
 
+// IntOrNull makes an integer of a count, and null of zero. It does not branch.
+func IntOrNull(count int64) Value { return Value{uint64(count), uint64(KindInt) & uint64(-count>>63)} }
+
 // Int returns an integer's value.
 func (v Value) Int() int64 { return int64(v.word) }
 
@@ -55,6 +58,12 @@ func Float(f float64) Value { return Value{math.Float64bits(f), uint64(KindFloat
 
 // Float returns a float's value.
 func (v Value) Float() float64 { return math.Float64frombits(v.word) }
+
+// Number makes an integer, or a float from its bits.
+func Number(kind Kind, word int64) Value { return Value{uint64(word), uint64(kind)} }
+
+// WordsOf returns the address of the first of some numbers, which must lie in a context. The others follow, ValueSize apart.
+func WordsOf(numbers []Value) ctx.Ptr { return ctx.AddressOf(numbers) }
 
 // Entity makes a vertex or an edge. Its labels and properties stay in the store.
 func Entity(kind Kind, id int64, ref Ref) Value {

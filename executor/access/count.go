@@ -71,8 +71,16 @@ func (o *count) tally(arcs []Arc) bool {
 func (o *count) countDegrees() {
 	degrees := ctx.Make[store.Degree](o.scratch.Context, len(o.from))
 	o.hop.Degrees(o.from, degrees)
-	// A list of edges, or the same edge in two slots, would make subtracting them inexact.
-	maySubtract := len(o.used.Slots) == 0 || len(o.used.Slots) <= 2 && o.usedAreEdges()
+	var all store.Degree
+	for row, degree := range degrees {
+		o.counts[row], all = int64(degree), all|degree
+	}
+	if all.IsExact() && len(o.used.Slots) == 0 {
+		return
+	}
+	clear(o.counts)
+	// Edges in lists, or in many slots, are not worth subtracting one by one.
+	maySubtract := len(o.used.Slots) <= 2 && o.usedAreEdges()
 	for row, degree := range degrees {
 		switch {
 		case degree.Links() == 0:
@@ -80,8 +88,6 @@ func (o *count) countDegrees() {
 			for cursor := (ArcCursor{Vertex: int32(row)}); int(cursor.Vertex) == row && (o.isRead || o.counts[row] == 0); {
 				o.tally(o.read(&cursor, row+1))
 			}
-		case len(o.used.Slots) == 0:
-			o.counts[row] = int64(degree.Links())
 		default:
 			o.counts[row] = int64(degree.Links() - o.usedAt(row))
 		}
@@ -129,10 +135,7 @@ func (o *count) bindRows() int {
 	if o.isRead {
 		values := o.scratch.Vector(len(rows))
 		for i, row := range rows {
-			values[i] = datum.Int(o.counts[row])
-			if o.counts[row] == 0 {
-				values[i] = datum.Null
-			}
+			values[i] = datum.IntOrNull(o.counts[row])
 		}
 		o.run.Frame[o.step.Count] = values
 	}

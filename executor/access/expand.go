@@ -87,6 +87,7 @@ func (o *expand) followAll(first, end int) bool {
 	if o.step.Into {
 		return o.neighbours.each(o.from[first:end], o.to[first:end], pairSearch{first: first, room: o.room}, o.give)
 	}
+	o.hop.Prefetch(o.from[first:end])
 	for cursor := (ArcCursor{Vertex: int32(first)}); int(cursor.Vertex) < end; {
 		if o.semi != nil && o.semi.Counts[o.numbers.Vectors[0][cursor.Vertex].Int()] > 0 {
 			cursor = ArcCursor{Vertex: cursor.Vertex + 1}

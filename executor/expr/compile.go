@@ -37,6 +37,8 @@ type Compiler struct {
 	Timeless bool
 
 	depth int // of the expression being compiled
+	// isWithinTyped is set below an expression that has been tried on typed vectors.
+	isWithinTyped bool
 }
 
 // Subqueries builds the pipelines inside expressions.
@@ -93,8 +95,14 @@ func (c Compiler) compileNode(e *plan.Expr) (eval Eval, constant bool) {
 		return func(rows batch.Rows) batch.Vector { return filled(c.Scratch, c.Run.Pinned[e.Slot], len(rows)) }, false
 	case e.Query != nil:
 		return c.subquery(e), e.Uncorrelated
+	case e.Op == plan.Resume:
+		return c.resume(e), false
 	case e.Binds():
 		return c.binding(e), false
+	case len(e.Args) == 2 && !c.isWithinTyped && c.isTyped(e):
+		c.isWithinTyped = true
+		eval, constant = c.compileNode(e)
+		return c.typedOr(e, eval), constant
 	}
 	args, constants := make([]Eval, len(e.Args)), make([]bool, len(e.Args))
 	for i, arg := range e.Args {
@@ -121,6 +129,8 @@ func (c Compiler) operation(e *plan.Expr, args []Eval) Eval {
 		return c.shortCircuit(e, args)
 	case plan.Case:
 		return c.choose(e, args)
+	case plan.Defer:
+		return c.deferErrors(args[0], args[1])
 	case plan.Product:
 		return c.product(args)
 	case plan.Coalesce:

@@ -48,6 +48,10 @@ func addTotal(function string, env *Env, kept *ctx.Context, states []ctx.Ptr, ar
 				t.wraps += term>>63 | 1
 			}
 			t.ints = sum
+			if t.kinds == datum.TypeInt && t.count+weight < TooMany>>1 && weight < TooMany>>1 {
+				t.count += weight
+				continue
+			}
 		case datum.KindFloat:
 			t.floats += v.Float() * float64(weight)
 		case datum.KindNumeric, datum.KindDuration:

@@ -7,8 +7,9 @@ import "github.com/ebbgraph/ebb/ctx"
 
 // Table is open-addressed, and at most three quarters full. The zero Table is empty.
 type Table struct {
-	cells []cell
-	count int
+	cells   []cell
+	count   int
+	fetched uint32 // never read: it keeps the compiler from dropping Prefetch
 }
 
 type cell struct {
@@ -30,6 +31,18 @@ func (t *Table) Next(hash uint32, at int) (item, next int) {
 		}
 	}
 	return -1, at
+}
+
+// Prefetch brings the first cell for each hash into the cache. The waits overlap, as they cannot in a search, which branches on what it reads.
+func (t *Table) Prefetch(hashes []uint32) {
+	const fewestCells = 4096 // a smaller table is there already
+	if cells := t.cells; len(cells) >= fewestCells {
+		var sum uint32
+		for _, hash := range hashes {
+			sum += cells[int(hash)&(len(cells)-1)].hash
+		}
+		t.fetched = sum
+	}
 }
 
 // Insert adds an item. If it is refused memory, the table is unchanged.

@@ -97,3 +97,55 @@ func (g *Gatherer) Add(origin, row int) bool {
 	}
 	return g.Out.AddCopy(origin, g.values)
 }
+
+// Pick is one of the held Results, or with NoRow, nulls, for the input row Origin.
+type Pick struct{ Origin, Row int32 }
+
+// NoRow is the Row of a Pick that has no values.
+const NoRow = -1
+
+// AddAll gives some picks, a column at a time unless they have payloads to copy.
+func (g *Gatherer) AddAll(picks []Pick) bool {
+	for out := &g.Out; len(picks) > 0; {
+		out.Open()
+		part := picks[:min(len(picks), len(out.Origins)-out.N)]
+		if !g.fill(part) {
+			return g.addEach(picks)
+		}
+		picks, out.N = picks[len(part):], out.N+len(part)
+		if out.N == len(out.Origins) && !out.Flush() {
+			return false
+		}
+	}
+	return true
+}
+
+// fill writes picks to the batch's room, and reports whether none had a payload.
+func (g *Gatherer) fill(picks []Pick) bool {
+	out := &g.Out
+	for i, column := range g.columns {
+		from, to := g.Results.Vectors[i], out.Columns[column][out.N:][:len(picks)]
+		for at, pick := range picks {
+			to[at] = datum.Null
+			if pick.Row != NoRow {
+				to[at] = from[pick.Row]
+			}
+			if to[at].Kind().HasPayload() {
+				return false
+			}
+		}
+	}
+	for at, pick := range picks {
+		out.Origins[out.N+at] = pick.Origin
+	}
+	return true
+}
+
+func (g *Gatherer) addEach(picks []Pick) bool {
+	for _, pick := range picks {
+		if pick.Row == NoRow && !g.AddNulls(int(pick.Origin)) || pick.Row != NoRow && !g.Add(int(pick.Origin), int(pick.Row)) {
+			return false
+		}
+	}
+	return true
+}

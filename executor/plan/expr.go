@@ -48,6 +48,7 @@ const (
 	Call          // [arguments...]
 
 	Product       // [multiplicities...]: null is 1, and too large a result is function.TooMany
+	Defer         // [value, entity]: value, which reads only the entity, or where that fails, an entity for a Resume
 	DistinctItems // [list]: what IN could find in it
 
 	Not // [operand]
@@ -58,6 +59,7 @@ const (
 	IsNotNull
 	Case     // [condition, result, ..., otherwise]
 	Coalesce // [operands...]
+	Resume   // [deferred, body]: deferred, or where that is the entity of a Defer, body, which sees it in Slot
 	Let      // [value, body]: body sees value in Slot, so that it is computed once
 
 	Equal // [left, right]
@@ -99,7 +101,9 @@ func (e *Expr) Walk(visit func(*Expr)) {
 }
 
 // Binds reports whether e gives Slot a value that only its own Args see.
-func (e *Expr) Binds() bool { return e.Op == Let || e.Op >= Comprehension && e.Op <= Reduce }
+func (e *Expr) Binds() bool {
+	return e.Op == Let || e.Op == Resume || e.Op >= Comprehension && e.Op <= Reduce
+}
 
 // Conjuncts splits a condition at its outermost ANDs. A nil condition has none.
 func (e *Expr) Conjuncts() []*Expr {

@@ -264,19 +264,35 @@ func (g *group) adjacencyFor(mem *ctx.Context, side Side, edgeType labelSetID) *
 	return insert(mem, all, at, adjacency{edgeType: edgeType})
 }
 
-// prefetch brings into the cache a list of every stride-th of some vertices. Nothing here depends on what
-// it reads, so the waits for memory overlap, as they cannot between the branches of a loop that uses the lists.
+// stage is how many addresses are worked out before any is read. In a loop that does nothing
+// but read, the waits for memory overlap, as they cannot in one that branches or does much else.
+const stage = 64
+
+// prefetch brings into the cache a list of every stride-th of some vertices.
 func (g *Graph) prefetch(vertices []datum.Ref, stride int, side Side, edgeType labelSetID) {
-	var sum datum.Ref
-	for i := 0; i < len(vertices); i += stride {
-		if vertices[i] == NoRef {
-			continue
-		}
-		grp, row := g.locate(vertices[i])
-		if a := grp.apart(side, edgeType); a != nil && row < a.spans.rows {
-			if s := a.spanOf(row); s.count > 0 {
-				sum += ctx.At[Link](a.pool + linkSize*ctx.Ptr(s.first+s.count-1)).Edge
+	var (
+		spans, pools [stage]ctx.Ptr
+		sum          datum.Ref
+	)
+	for i := 0; i < len(vertices); {
+		n := 0
+		for ; n < stage && i < len(vertices); i += stride {
+			if vertices[i] == NoRef {
+				continue
 			}
+			grp, row := g.locate(vertices[i])
+			if a := grp.apart(side, edgeType); a != nil && row < a.spans.rows && a.count > 0 {
+				spans[n], pools[n] = a.spans.data+spanSize*ctx.Ptr(row), a.pool
+				n++
+			}
+		}
+		for k, at := range spans[:n] {
+			s := ctx.At[span](at)
+			last := uint64(s.first) + uint64(s.count) - 1
+			pools[k] += linkSize * ctx.Ptr(last&uint64(-int64(s.count)>>63)) // the pool's first link stands in for an empty list
+		}
+		for _, at := range pools[:n] {
+			sum += ctx.At[Link](at).Edge
 		}
 	}
 	g.fetched = sum

@@ -165,9 +165,26 @@ func (h *Hop) readPart(from datum.Ref, cursor *ArcCursor, room []Arc) (n, read i
 
 // Prefetch readies the cache for a Read of some vertices.
 func (h *Hop) Prefetch(vertices []datum.Ref) {
-	for side := h.First; side <= h.Last && h.Edges.only != 0; side++ {
+	if h.Edges.only == 0 || !areScattered(vertices) {
+		return
+	}
+	for side := h.First; side <= h.Last; side++ {
 		h.Edges.graph.prefetch(vertices, 1, side, h.Edges.only)
 	}
+}
+
+// areScattered guesses from a few refs whether reading their rows in turn would miss the cache.
+func areScattered(refs []datum.Ref) bool {
+	const fewest, near = 8, 4 * GroupRows
+	if len(refs) < fewest {
+		return false
+	}
+	least, most := refs[0], refs[0]
+	for i := 1; i < fewest; i++ {
+		ref := refs[i*(len(refs)-1)/(fewest-1)]
+		least, most = min(least, ref), max(most, ref)
+	}
+	return most-least > near
 }
 
 // Degree is how many links a Hop has to read for a vertex, and whether it takes them all.
@@ -188,6 +205,10 @@ func (h *Hop) Degrees(vertices []datum.Ref, out []Degree) {
 		for i, vertex := range vertices {
 			out[i] = h.degree(vertex)
 		}
+		return
+	}
+	if areScattered(vertices) {
+		h.scatteredDegrees(vertices, out)
 		return
 	}
 	var (
@@ -212,6 +233,32 @@ func (h *Hop) Degrees(vertices []datum.Ref, out []Degree) {
 		if vertex&rowMask < rows {
 			out[i] = flag | Degree(ctx.At[span](spans+spanSize*ctx.Ptr(vertex&rowMask)).count)
 		}
+	}
+}
+
+func (h *Hop) scatteredDegrees(vertices []datum.Ref, out []Degree) {
+	var spans [stage]ctx.Ptr
+	groups, side, only := h.Edges.graph.groups, h.First, h.Edges.only
+	for len(vertices) > 0 {
+		n := min(len(vertices), stage)
+		for i, vertex := range vertices[:n] {
+			out[i], spans[i] = 0, 0
+			if vertex == NoRef {
+				continue
+			}
+			if a := groups[vertex>>groupShift].holding(side, only); a != nil && int(vertex&rowMask) < a.spans.rows {
+				spans[i] = a.spans.data + spanSize*ctx.Ptr(vertex&rowMask)
+				if !h.takesAll(a, side) {
+					out[i] = inexact
+				}
+			}
+		}
+		for i, at := range spans[:n] {
+			if at != 0 {
+				out[i] |= Degree(ctx.At[span](at).count)
+			}
+		}
+		vertices, out = vertices[n:], out[n:]
 	}
 }
 

@@ -20,7 +20,11 @@ func (g *Graph) ReadProperty(owners []datum.Value, key Key, out []datum.Value) i
 		at     int // groups of one table mostly keep a key at the same position
 	)
 	out = out[:len(owners)]
-	for i := 0; i < len(owners); i++ {
+	i := 0
+	if !g.hasDeleted && changeGroups(owners) {
+		i = g.readScattered(owners, key, out)
+	}
+	for ; i < len(owners); i++ {
 		owner := owners[i]
 		if !owner.IsEntity() {
 			return i
@@ -50,6 +54,89 @@ func (g *Graph) ReadProperty(owners []datum.Value, key Key, out []datum.Value) i
 		default:
 			out[i] = datum.Null
 		}
+	}
+	return len(owners)
+}
+
+// changeGroups guesses whether owners go from group to group too often to be read in runs.
+func changeGroups(owners []datum.Value) bool {
+	const sampled = 8
+	changes := 0
+	for i := 0; len(owners) >= 2*sampled && i < sampled; i++ {
+		at := i * (len(owners) - 2) / (sampled - 1)
+		if owners[at].Ref()>>groupShift != owners[at+1].Ref()>>groupShift {
+			changes++
+		}
+	}
+	return changes > 1
+}
+
+// readScattered reads for as long as the owners are rows of a column, and returns how many were.
+func (g *Graph) readScattered(owners []datum.Value, key Key, out []datum.Value) (done int) {
+	var words, kinds [stage]ctx.Ptr
+	for groups, at, n := g.groups, 0, stage; n == stage; done += n {
+		part := owners[done:min(len(owners), done+stage)]
+		for n = 0; n < len(part) && part[n].IsEntity(); n++ {
+			ref := part[n].Ref()
+			columns, row := groups[ref>>groupShift].columns.Items(), ctx.Ptr(ref&rowMask)
+			if at >= len(columns) || columns[at].key != key {
+				at = searchColumns(columns, key)
+				if at == len(columns) || columns[at].key != key {
+					break
+				}
+			}
+			col := &columns[at]
+			if row >= ctx.Ptr(col.rows) {
+				break
+			}
+			words[n], kinds[n] = col.data+8*row, col.data+8*ctx.Ptr(col.rows)+row
+		}
+		values := out[done:][:n]
+		for i := range values {
+			values[i] = datum.Unbox(*ctx.At[datum.Kind](kinds[i%stage]), *ctx.At[uint64](words[i%stage]))
+		}
+	}
+	return done
+}
+
+// ReadNumbers is ReadProperty into bare words. It reports the one kind
+// of all the values, or null unless they are all integers or all floats, and lie in runs.
+func (g *Graph) ReadNumbers(owners []datum.Value, key Key, out []int64) (kind datum.Kind) {
+	if g.joinIndex != nil || g.hasDeleted || changeGroups(owners) {
+		return datum.KindNull
+	}
+	for len(owners) > 0 {
+		if !owners[0].IsEntity() {
+			return datum.KindNull
+		}
+		grp, row := g.locate(owners[0].Ref())
+		col := grp.column(key)
+		if col == nil || row >= int(col.rows) {
+			return datum.KindNull
+		}
+		if kind == datum.KindNull {
+			kind = col.kinds()[row]
+		}
+		n := readWords(col, kind, owners, out)
+		if n == 0 || kind != datum.KindInt && kind != datum.KindFloat {
+			return datum.KindNull
+		}
+		owners, out = owners[n:], out[n:]
+	}
+	return kind
+}
+
+// readWords is readRun for cells of one kind.
+func readWords(col *column, kind datum.Kind, owners []datum.Value, out []int64) int {
+	words, rows := col.data, datum.Ref(col.rows)
+	kinds, ownerKind, base := words+8*ctx.Ptr(rows), owners[0].Kind(), owners[0].Ref()&^rowMask
+	out = out[:len(owners)]
+	for i := range owners {
+		row := owners[i].Ref() - base
+		if owners[i].Kind() != ownerKind || row >= rows || *ctx.At[datum.Kind](kinds + ctx.Ptr(row)) != kind {
+			return i
+		}
+		out[i] = *ctx.At[int64](words + 8*ctx.Ptr(row))
 	}
 	return len(owners)
 }

@@ -58,6 +58,8 @@ func (d *describer) expr(e *plan.Expr) string {
 			d.numbers[e.Query], d.subqueries = len(d.numbers)+1, append(d.subqueries, e.Query)
 		}
 		return fmt.Sprintf("%s(subquery %d)", names[e.Op], d.numbers[e.Query])
+	case e.Op == plan.Defer || e.Op == plan.Resume:
+		return d.expr(e.Args[0])
 	case e.Binds():
 		return d.binding(e)
 	case names[e.Op] != "":

@@ -3,6 +3,7 @@ package planner
 import (
 	"slices"
 
+	"github.com/ebbgraph/ebb/agtype/datum"
 	"github.com/ebbgraph/ebb/executor/batch"
 	"github.com/ebbgraph/ebb/executor/function"
 	"github.com/ebbgraph/ebb/executor/plan"
@@ -50,6 +51,11 @@ func (p *planner) consumerAfter(steps []plan.Step, end *consumer, isOutermost bo
 		}
 	}
 	return c
+}
+
+// isOnlyFolded reports whether an aggregate reads some slots, and nothing else does.
+func isOnlyFolded(slots []plan.Slot, c *consumer) bool {
+	return slices.ContainsFunc(slots, c.folded.Has) && !slices.ContainsFunc(slots, c.read.Has)
 }
 
 func isLimit(step plan.Step) bool {
@@ -118,19 +124,35 @@ func countedSlot(call *plan.AggregateCall) plan.Slot {
 }
 
 // foldedSlot returns the one slot that a call reads, if a Combine can do part of its work, and otherwise NoSlot.
-// The argument is then computed for rows that may yet be dropped, so it must not be able to fail.
 func (p *planner) foldedSlot(call *plan.AggregateCall) plan.Slot {
-	if call.Distinct || call.Func.Aggregate.Partial == function.NoPartial || len(call.Args) != 1 {
+	partial := call.Func.Aggregate.Partial
+	if call.Distinct || partial == function.NoPartial || len(call.Args) != 1 {
 		return plan.NoSlot
 	}
 	arg := call.Args[0]
 	used := usageOf(arg)
-	if len(used.slots) == 0 || !used.isOnly(used.slots[0]) || mayRaise(arg) || contains(arg, func(e *plan.Expr) bool {
-		return e.Op == plan.Property && (p.writes || p.Schema.IsVirtual(e.Name)) // its entity may have been deleted
-	}) {
+	if len(used.slots) == 0 || !used.isOnly(used.slots[0]) {
+		return plan.NoSlot
+	}
+	// A deferred error travels as the entity itself, which a count would not keep.
+	if p.mayRaiseEarly(arg) && (partial == function.PartialCount || p.statement.Slots[used.slots[0]].Type&^datum.TypeEntity != 0 ||
+		arg.Type&datum.TypeEntity != 0 && mayGiveEntity(arg)) {
 		return plan.NoSlot
 	}
 	return used.slots[0]
+}
+
+// mayRaiseEarly reports whether an argument could fail for a row that a later step drops.
+func (p *planner) mayRaiseEarly(arg *plan.Expr) bool {
+	return mayRaise(arg) || contains(arg, func(e *plan.Expr) bool {
+		return e.Op == plan.Property && (p.writes || p.Schema.IsVirtual(e.Name)) // its entity may have been deleted
+	})
+}
+
+// mayGiveEntity reports whether an expression uses its entity for more than its properties, which hold none.
+func mayGiveEntity(e *plan.Expr) bool {
+	isProperty := e.Op == plan.Property && e.Args[0].Op == plan.Variable
+	return e.Op == plan.Variable || !isProperty && slices.ContainsFunc(e.Args, mayGiveEntity)
 }
 
 // simplifyAggregates has an aggregate over a pattern read the pattern's own elements, or nothing, so that

@@ -1,14 +1,15 @@
 package planner
 
 import (
+	"math"
 	"slices"
 
 	"github.com/ebbgraph/ebb/executor/plan"
 	"github.com/ebbgraph/ebb/executor/store"
 )
 
-// twin is another edge of the same types that meets an edge at one of its ends. A vertex with
-// many of the one has many of the other, so they make skew times the rows that average degrees would.
+// twin is another edge that meets an edge at one of its ends. A vertex with many of the
+// one tends to have many of the other, so they make skew times the rows that average degrees would.
 type twin struct {
 	edge, vertex int
 	skew         float64
@@ -32,19 +33,39 @@ func (p *planner) measureDegrees(pat *pattern) {
 			vertex := &pat.elements[e.end(end)]
 			sums := p.sumDegrees(vertex.Labels, e.Labels, direction)
 			e.count, skews[i][end] = min(e.count, max(sums.Edges, 1)), max(1, sums.Vertices*sums.Squares/max(sums.Edges*sums.Edges, 1))
-			if len(vertex.Labels) == 0 { // it can only be one of those that have such edges
+			e.crowding[end] = math.Sqrt(max(1, skews[i][end]-sums.Vertices/max(sums.Edges, 1))) // less what chance alone would give
+			if len(vertex.Labels) == 0 {                                                        // it can only be one of those that have such edges
 				vertex.count = min(vertex.count, max(sums.Vertices, 1))
 			}
 		}
 	}
 	for i := range edges {
 		for j := range edges {
-			for ends := 0; ends < 4 && i != j && slices.Equal(edges[i].Labels, edges[j].Labels); ends++ {
-				if vertex := edges[i].end(ends & 1); vertex == edges[j].end(ends>>1) {
-					edges[i].twins = append(edges[i].twins, twin{len(pat.Vertices) + j, vertex, min(skews[i][ends&1], skews[j][ends>>1])})
+			for ends := 0; ends < 4 && i != j; ends++ {
+				own, other := ends&1, ends>>1
+				skew := min(edges[i].crowding[own], edges[j].crowding[other])
+				if slices.Equal(edges[i].Labels, edges[j].Labels) {
+					skew = min(skews[i][own], skews[j][other])
+				}
+				if vertex := edges[i].end(own); vertex == edges[j].end(other) && skew > 1 {
+					edges[i].twins = append(edges[i].twins, twin{len(pat.Vertices) + j, vertex, skew})
 				}
 			}
 		}
+	}
+}
+
+// crowdingAt is how many times fewer vertices an edge's rows fall on, at one of its ends, than there are.
+func (e *element) crowdingAt(vertex int) float64 {
+	switch {
+	case e.edge == nil:
+		return 1
+	case vertex == e.left:
+		return max(1, e.crowding[0])
+	case vertex == e.right:
+		return max(1, e.crowding[1])
+	default:
+		return 1
 	}
 }
 

@@ -28,6 +28,8 @@ type weightedCall struct {
 	// Once a Combine has done part of its work, it has factors of its own.
 	isFolded bool
 	factors  []plan.Slot
+	// resume, if set, raises the errors that its argument met when it was folded.
+	resume *plan.Expr
 }
 
 // factorize takes the planned steps of a pipeline.
@@ -62,6 +64,9 @@ func (p *planner) factorizeBefore(steps []plan.Step, consumer plan.Step) []plan.
 	for _, call := range f.calls {
 		if needsWeight(call.AggregateCall) {
 			call.Weight = f.weightOf(&call)
+		}
+		if call.resume != nil {
+			call.resume.Args[0], call.Args[0] = call.Args[0], call.resume
 		}
 	}
 	return steps
@@ -178,6 +183,12 @@ func (f *factorizer) fold(call *weightedCall) plan.Partial {
 	partial := plan.Partial{Kind: call.Func.Aggregate.Partial, Value: arg, Result: f.statement.NewSlot("", arg.Type), ResultWeight: plan.NoSlot}
 	if needsWeight(call.AggregateCall) {
 		partial.Weight = f.weightOf(call)
+	}
+	if !call.isFolded && f.mayRaiseEarly(arg) {
+		slot := f.foldedSlot(call.AggregateCall)
+		again := f.statement.NewSlot("", f.statement.Slots[slot].Type)
+		partial.Value = &plan.Expr{Op: plan.Defer, Type: datum.TypeAny, Offset: arg.Offset, Args: []*plan.Expr{arg, f.statement.Ref(slot, arg.Offset)}}
+		call.resume = &plan.Expr{Op: plan.Resume, Type: arg.Type, Offset: arg.Offset, Slot: again, Args: []*plan.Expr{nil, bind(arg, slot, f.statement.Ref(again, 0))}}
 	}
 	switch partial.Kind {
 	case function.PartialCount:

@@ -85,15 +85,23 @@ func (f *folding) needed(found uint64) uint64 {
 
 // outcome is what a move leaves.
 type outcome struct {
-	rows, cost            float64
+	rows, cost float64
+	// ordered is the element that was last found directly, in whose order the rows come.
+	ordered               int32
 	isCounted, isCombined bool
 }
 
-// advance is apply, with what multiplicities save.
-func (p *pattern) advance(m move, found elementSet, rows float64) (o outcome) {
+// advance is apply, with what the cache and multiplicities save.
+func (p *pattern) advance(m move, found elementSet, last outcome) (o outcome) {
 	const combineCost, leastGain = 1.5, 2.5
-	before := found[0]
+	before, rows := found[0], last.rows
 	o.rows, o.cost = p.apply(m, found, rows)
+	o.ordered = last.ordered
+	if m.from == direct {
+		o.ordered = m.element
+	}
+	missing := p.missCost(m, last)
+	o.cost += missing
 	f, e := p.folding, &p.elements[m.element]
 	if f == nil {
 		return o
@@ -102,19 +110,32 @@ func (p *pattern) advance(m move, found elementSet, rows float64) (o outcome) {
 	o.isCounted = m.from != direct && !e.isPath() && fresh&(needed|f.listed) == 0
 	if o.isCounted && bits.OnesCount64(fresh) > 1 {
 		o.rows = bounded(distinctAmong(o.rows, rows))
-		o.cost = rows + o.rows
+		o.cost = rows + o.rows + missing
 	}
 	if !f.mayCombine || !f.isFar && found.size() == len(p.elements) {
 		return o
 	}
 	distinct := p.combinations(needed)
-	if fresh&needed == 0 {
-		distinct = min(distinct, rows)
+	switch {
+	case m.from == direct || o.isCounted || needed&(1<<m.element) != 0:
+	case fresh&needed == 0:
+		distinct = min(distinct, rows) / e.crowdingAt(int(m.from))
+	default:
+		distinct /= e.crowdingAt(e.left + e.right - int(m.from))
 	}
 	if merged := bounded(distinctAmong(o.rows, distinct)); leastGain*merged < o.rows {
 		o.rows, o.cost, o.isCombined = merged, o.cost+combineCost*o.rows, true
 	}
 	return o
+}
+
+// missCost is the extra cost of following edges from vertices that come in no order, and are too many for the cache.
+func (p *pattern) missCost(m move, last outcome) float64 {
+	const cached, miss = 50_000, 4
+	if m.from == direct || m.from == last.ordered {
+		return 0
+	}
+	return last.rows * miss * max(0, 1-cached/p.elements[m.from].count)
 }
 
 // distinctAmong is how many values are expected among so many draws from a domain.

@@ -20,10 +20,12 @@ func (p *planner) match(match *plan.Match, rows float64, later func() *consumer)
 	}
 	w.mayIntersect, w.hasMixedTypes = w.mayMaterialize && !p.writes && !p.Plain, p.Graph.HasMixedTypes()
 	w.checkGivenVertices()
+	after := outcome{rows: rows, ordered: direct}
 	for _, m := range p.cheapestMoves(pat, rows) {
 		w.filterEarly()
 		w.write(m)
-		before, after := w.rows, pat.advance(m, w.found, rows)
+		before := w.rows
+		after = pat.advance(m, w.found, after)
 		rows = after.rows
 		if after.isCombined {
 			w.filterEarly()

@@ -37,6 +37,8 @@ type element struct {
 	// scanned is the entities that a scan for it reads, which may be more.
 	scanned float64
 	twins   []twin
+	// crowding is the root of the skew of an edge's degrees, at its left end and its right.
+	crowding [2]float64
 
 	// These are for a path: the elements that must be found before it, and those that may not share its edges.
 	after, rivals []int

@@ -131,6 +131,9 @@ func (p *planner) rowsAfter(step plan.Step, rows, runs float64, later func() *co
 	var end *consumer
 	if _, isOptional := step.(*plan.Optional); isOptional {
 		end = later()
+		if end != nil && end.mayCombine && end.isFar && isOnlyFolded(step.Yields(), end) {
+			remember(&p.combineAfter, step, rows)
+		}
 	}
 	inner := 0.0
 	for _, body := range step.Bodies() {

@@ -26,8 +26,9 @@ type path struct {
 	before     ctx.Ptr
 	move       move
 	rows, cost float64
+	ordered    int32 // as in an outcome
 	// references counts the level that lists it and the paths that go on from it.
-	references int
+	references int32
 }
 
 type level struct {
@@ -51,15 +52,15 @@ func (p *planner) cheapestMoves(pat *pattern, rows float64) []move {
 	s.paths = s.mem.NewChild("paths", ctx.Slab, ctx.Sizes{First: 8 << 10, Max: 8 << 10, Chunk: ctx.SizeOf[path]() + 8*len(pat.given)})
 
 	found := slices.Clone(pat.given)
-	s.offer(path{rows: rows}, found)
+	s.offer(path{rows: rows, ordered: direct}, found)
 	for i := range size {
 		paths := s.levels[i].paths.Items()
 		slices.SortStableFunc(paths, func(a, b ctx.Ptr) int { return cmp.Compare(at(a).cost+at(a).rows, at(b).cost+at(b).rows) })
 		for _, before := range paths[:min(width, len(paths))] {
 			for m := range pat.moves(s.foundBy(before)) {
 				copy(found, s.foundBy(before))
-				after := pat.advance(m, found, at(before).rows)
-				s.offer(path{before: before, move: m, rows: after.rows, cost: at(before).cost + after.cost}, found)
+				after := pat.advance(m, found, outcome{rows: at(before).rows, ordered: at(before).ordered})
+				s.offer(path{before: before, move: m, ordered: after.ordered, rows: after.rows, cost: at(before).cost + after.cost}, found)
 			}
 			p.Spend(4 * size)
 		}
