@@ -41,9 +41,22 @@ func CopyTo(room ctx.Ptr, v Value) Value {
 		copy(children, v.children())
 		CopyPayloads(room+headerSize+ctx.Ptr(len(children)*ValueSize), children)
 	default:
-		copy(copied.Bytes(), v.Bytes())
+		copyPayload(room, v.payload(), v.Len())
 	}
 	return copied
+}
+
+// copyPayload spares short ones the host's copy, which in WebAssembly costs more to call than they take to move.
+func copyPayload(to, from ctx.Ptr, n int) {
+	if n < 8 || n > 128 {
+		copy(ctx.Slice[byte](to, n), ctx.Slice[byte](from, n))
+		return
+	}
+	last := ctx.Ptr(n - 8) // which may overlap the word before it
+	for at := ctx.Ptr(0); at < last; at += 8 {
+		*ctx.At[uint64](to + at) = *ctx.At[uint64](from + at)
+	}
+	*ctx.At[uint64](to + last) = *ctx.At[uint64](from + last)
 }
 
 // CopyPayloads packs the payloads of values at room, and points values at the copies.

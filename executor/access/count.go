@@ -75,21 +75,18 @@ func (o *count) countDegrees() {
 	for row, degree := range degrees {
 		o.counts[row], all = int64(degree), all|degree
 	}
-	if all.IsExact() && len(o.used.Slots) == 0 {
-		return
+	// Edges in lists, or one in two slots, cannot just be subtracted.
+	maySubtract := o.usedAreEdges() && (len(o.used.Slots) < 2 || len(o.used.Slots) == 2 && o.usedDiffer())
+	for i := 0; maySubtract && i < len(o.used.Vectors); i++ {
+		o.hop.Discount(o.from, o.used.Vectors[i], o.counts)
 	}
-	clear(o.counts)
-	// Edges in lists, or in many slots, are not worth subtracting one by one.
-	maySubtract := len(o.used.Slots) <= 2 && o.usedAreEdges()
-	for row, degree := range degrees {
-		switch {
-		case degree.Links() == 0:
-		case !degree.IsExact() || !maySubtract:
-			for cursor := (ArcCursor{Vertex: int32(row)}); int(cursor.Vertex) == row && (o.isRead || o.counts[row] == 0); {
-				o.tally(o.read(&cursor, row+1))
-			}
-		default:
-			o.counts[row] = int64(degree.Links() - o.usedAt(row))
+	for row := 0; row < len(degrees) && (!all.IsExact() || !maySubtract); row++ {
+		if degrees[row].IsExact() && maySubtract {
+			continue
+		}
+		o.counts[row] = 0
+		for cursor := (ArcCursor{Vertex: int32(row)}); degrees[row].Links() > 0 && int(cursor.Vertex) == row && (o.isRead || o.counts[row] == 0); {
+			o.tally(o.read(&cursor, row+1))
 		}
 	}
 }
@@ -103,17 +100,13 @@ func (o *count) usedAreEdges() bool {
 	return true
 }
 
-// usedAt counts the edges of a row's vertex that the row has already matched.
-func (o *count) usedAt(row int) (n int) {
-	previous := store.NoRef
-	for _, used := range o.used.Vectors {
-		edge := used[row].Ref()
-		if edge != previous && o.hop.Leads(o.from[row], edge) != store.NoRef {
-			n++
+func (o *count) usedDiffer() bool {
+	for row := range o.from {
+		if o.used.Vectors[0][row].Ref() == o.used.Vectors[1][row].Ref() {
+			return false
 		}
-		previous = edge
 	}
-	return n
+	return true
 }
 
 // bindRows makes the rows that go on the current batch, and returns how many they are.

@@ -87,7 +87,6 @@ func (o *expand) followAll(first, end int) bool {
 	if o.step.Into {
 		return o.neighbours.each(o.from[first:end], o.to[first:end], pairSearch{first: first, room: o.room}, o.give)
 	}
-	o.hop.Prefetch(o.from[first:end])
 	for cursor := (ArcCursor{Vertex: int32(first)}); int(cursor.Vertex) < end; {
 		if o.semi != nil && o.semi.Counts[o.numbers.Vectors[0][cursor.Vertex].Int()] > 0 {
 			cursor = ArcCursor{Vertex: cursor.Vertex + 1}
@@ -136,8 +135,7 @@ func (o *expand) give(arcs []Arc) bool {
 func (o *expand) findCandidates(row, links int) datum.Kind {
 	if o.step.Into {
 		var far [1]store.Degree
-		back := o.hop.Reversed()
-		back.Degrees(o.to[row:][:1], far[:])
+		o.neighbours.ends[1].hop.Degrees(o.to[row:][:1], far[:])
 		links = min(links, far[0].Links())
 	}
 	switch {

@@ -16,6 +16,7 @@ import (
 type intersection struct {
 	neighbours // from the second vertex
 	second     batch.Held
+	hop        *store.Hop
 
 	// These are for one batch.
 	vertices, from, to []datum.Ref
@@ -25,7 +26,11 @@ type intersection struct {
 
 func newIntersection(b *op.Builder, step *plan.Expand) *intersection {
 	second, direction := step.Closes.Across(step.To.Slot)
-	return &intersection{neighbours: neighbours{run: b.Run, hop: newHop(selectorOf(b, step.Closes.Edge), direction)}, second: b.Held(second)}
+	hop := newHop(selectorOf(b, step.Closes.Edge), direction)
+	hop.Mem = b.Mem()
+	x := &intersection{neighbours: newNeighbours(b.Run, hop), second: b.Held(second)}
+	x.hop = &x.ends[0].hop
+	return x
 }
 
 // begin readies n rows, whose arcs will come so many at a time.

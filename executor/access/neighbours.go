@@ -13,9 +13,7 @@ import (
 // unless one vertex comes up often enough to repay a hash table of its own.
 // So closing a triangle costs the same between hubs as anywhere.
 type neighbours struct {
-	run *batch.Run
-	hop store.Hop // from the first of a pair to the second
-
+	run    *batch.Run
 	ends   [2]pairEnd
 	hashed hashedList
 	cells  ctx.Vec[store.Link] // open-addressed, with one added to Other
@@ -23,7 +21,7 @@ type neighbours struct {
 
 // pairEnd is the first or the second vertices of some pairs.
 type pairEnd struct {
-	hop      store.Hop
+	hop      store.Hop // to the other end
 	vertices []datum.Ref
 	degrees  []store.Degree
 	// recent is the vertex that it had last, until the pair at runEnd. read is the links that have been read meanwhile.
@@ -41,9 +39,13 @@ type hashedList struct {
 
 const mostHashedLinks = 1 << 15
 
+// newNeighbours takes the hop from the first of a pair to the second.
+func newNeighbours(run *batch.Run, hop store.Hop) neighbours {
+	return neighbours{run: run, ends: [2]pairEnd{{hop: hop}, {hop: hop.Reversed()}}}
+}
+
 // begin makes room to be asked about n pairs at a time.
 func (n *neighbours) begin(scratch *batch.Scratch, pairs int) {
-	n.ends[0].hop, n.ends[1].hop = n.hop, n.hop.Reversed()
 	for i := range n.ends {
 		n.ends[i].degrees = ctx.Make[store.Degree](scratch.Context, pairs)
 	}
@@ -61,12 +63,11 @@ type pairSearch struct {
 // each gives the edges between pairs of vertices, in the order of the pairs, until take returns false. An arc's To is
 // the second vertex, and its From is not set.
 func (n *neighbours) each(from, to []datum.Ref, s pairSearch, take func([]Arc) bool) bool {
-	for i, vertices := range [...][]datum.Ref{from, to} {
-		end := &n.ends[i]
-		end.vertices, end.runEnd = vertices, 0
-		end.hop.Degrees(vertices, end.degrees)
-	}
-	for pair, more := 0, true; pair < len(from); {
+	n.ends[0].vertices, n.ends[1].vertices, n.ends[0].runEnd, n.ends[1].runEnd = from, to, 0, 0
+	for pair, measured, more := 0, 0, true; pair < len(from); {
+		if pair >= measured {
+			measured = n.measure(pair)
+		}
 		links := [2]int{n.ends[0].degrees[pair].Links(), n.ends[1].degrees[pair].Links()}
 		switch {
 		case links[0] == 0 || links[1] == 0:
@@ -82,6 +83,23 @@ func (n *neighbours) each(from, to []datum.Ref, s pairSearch, take func([]Arc) b
 	}
 	n.run.Spend(len(from) >> 1)
 	return s.found == 0 || take(s.room[:s.found])
+}
+
+// measure finds the degrees of some pairs from one on, and returns where it stopped. Those that a hash table will take need none.
+func (n *neighbours) measure(first int) (end int) {
+	const few, many, longRun = 2, 64, 16
+	pairs := len(n.ends[0].vertices)
+	end = min(first+many, pairs)
+	for i := range n.ends {
+		if vertices := n.ends[i].vertices; first+longRun < pairs && vertices[first] == vertices[first+longRun] {
+			end = first + few
+		}
+	}
+	for i := range n.ends {
+		n.ends[i].hop.Expect(end - first)
+		n.ends[i].hop.Degrees(n.ends[i].vertices[first:end], n.ends[i].degrees[first:end])
+	}
+	return end
 }
 
 // add reports whether the room is full.
@@ -130,8 +148,8 @@ func (n *neighbours) hash(list hashedList) bool {
 	n.hashed = hashedList{}
 	n.cells.Truncate(0)
 	size := 2 << bits.Len(uint(list.links))
-	if size <= 1<<10 { // so that most misses find an empty cell at once
-		size *= 2
+	if size <= 1<<9 { // so that most misses find an empty cell at once
+		size *= 4
 	}
 	cells := n.cells.Extend(n.run.Mem, size)
 	clear(cells)
@@ -163,7 +181,7 @@ func (n *neighbours) probe(pair int, s *pairSearch, take func([]Arc) bool) (next
 		other := sought[pair]
 		for at := cellOf(other); cells[at&(len(cells)-1)].Other != 0; at++ {
 			cell := &cells[at&(len(cells)-1)]
-			if cell.Other != other+1 || !n.hop.Edges.PicksEdge(cell.Edge) {
+			if cell.Other != other+1 || !n.ends[0].hop.Edges.PicksEdge(cell.Edge) {
 				continue
 			}
 			if s.add(pair, cell.Edge, to[pair]) && !s.flush(take) {

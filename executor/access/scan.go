@@ -113,15 +113,17 @@ func (o *seek) seekFor(row int) bool {
 	return entity.Kind() != o.step.Kind || !o.selector.Picks(entity.Ref()) || o.out.Add(row, entity)
 }
 
-// endpoints gives the vertices of each row's edge.
+// endpoints gives the vertices of each row's edge, both ways round.
 type endpoints struct {
-	out       op.FanOut
-	edge      batch.Held
-	direction plan.Direction
+	out  op.FanOut
+	edge batch.Held
 }
 
 func newEndpoints(b *op.Builder, step *plan.Endpoints, next op.Operator) op.Operator {
-	o := &endpoints{out: b.FanOut(next, step.Left, step.Right), direction: step.Direction}
+	if step.Direction != plan.Either {
+		return newDirectedEndpoints(b, step, next)
+	}
+	o := &endpoints{out: b.FanOut(next, step.Left, step.Right)}
 	o.edge = b.Held(step.Edge)
 	return o
 }
@@ -133,8 +135,28 @@ func (o *endpoints) Push(n int) bool {
 
 func (o *endpoints) endpointsFor(row int) bool {
 	start, end := o.out.Run.Graph.Endpoints(o.edge.Vectors[0][row])
-	if o.direction == plan.Incoming {
-		start, end = end, start
+	return o.out.Add(row, start, end) && (start == end || o.out.Add(row, end, start))
+}
+
+// newDirectedEndpoints adds two columns, since each edge gives one row.
+func newDirectedEndpoints(b *op.Builder, step *plan.Endpoints, next op.Operator) op.Operator {
+	run, scratch, slots := b.Run, b.Scratch(), [2]plan.Slot{store.Out: step.Left, store.In: step.Right}
+	if step.Direction == plan.Incoming {
+		slots[store.Out], slots[store.In] = step.Right, step.Left
 	}
-	return o.out.Add(row, start, end) && (o.direction != plan.Either || start == end || o.out.Add(row, end, start))
+	isRead := [2]bool{b.Live.Take(slots[0]), b.Live.Take(slots[1])}
+	b.Live.Add(step.Edge)
+	return op.Sink(func(n int) bool {
+		mark := scratch.Mark()
+		for side, slot := range slots {
+			if isRead[side] {
+				run.Frame[slot] = scratch.Vector(n)
+				run.Graph.EndsOf(run.Frame[step.Edge][:n], store.Side(side), run.Frame[slot])
+			}
+		}
+		run.Spend(n)
+		more := next.Push(n)
+		scratch.Release(mark)
+		return more
+	})
 }

@@ -26,7 +26,8 @@ type traversal struct {
 // newTraversal must follow the making of the operator's output.
 func newTraversal(b *op.Builder, step *plan.Expand) traversal {
 	t := traversal{run: b.Run, step: step, hop: newHop(selectorOf(b, step.Edge), step.Direction), used: b.Held(step.UsedEdges...)}
-	t.neighbours = neighbours{run: b.Run, hop: t.hop}
+	t.hop.Mem = b.Mem()
+	t.neighbours = newNeighbours(b.Run, t.hop)
 	if len(step.To.Labels) > 0 {
 		t.hop.Far = selectorOf(b, step.To)
 	}
@@ -48,6 +49,8 @@ func (t *traversal) begin(scratch *batch.Scratch, n int) {
 	if t.step.Into {
 		t.to = refsOf(scratch, t.ends.Vectors[1][:n])
 		t.neighbours.begin(scratch, n)
+	} else {
+		t.hop.Expect(n)
 	}
 }
 
@@ -74,16 +77,24 @@ func (t *traversal) read(cursor *ArcCursor, end int) []Arc {
 func (t *traversal) unused(arcs []Arc) []Arc {
 	for _, used := range t.used.Vectors {
 		kept := 0
-		for i := range arcs {
-			arc := &arcs[i]
-			edge := &used[arc.Origin]
-			if edge.Kind() == datum.KindEdge && edge.Ref() == arc.Edge || edge.Kind() == datum.KindList && t.isAmong(arc.Edge, edge.Items()) {
-				continue
+		if used[0].Kind() == datum.KindList {
+			for _, arc := range arcs {
+				if !t.isAmong(arc.Edge, used[arc.Origin].Items()) {
+					arcs[kept] = arc
+					kept++
+				}
 			}
-			if kept != i {
-				arcs[kept] = *arc
-			}
+			arcs = arcs[:kept]
+			continue
+		}
+		for kept < len(arcs) && used[arcs[kept].Origin].Ref() != arcs[kept].Edge {
 			kept++
+		}
+		for i := kept + 1; i < len(arcs); i++ {
+			if used[arcs[i].Origin].Ref() != arcs[i].Edge {
+				arcs[kept] = arcs[i]
+				kept++
+			}
 		}
 		arcs = arcs[:kept]
 	}

@@ -39,6 +39,22 @@ func notACondition(v datum.Value) {
 	panic(typeError("a condition must be a boolean, but this one gives a value of type %s", v.Kind()))
 }
 
+//go:noinline
+func (c Compiler) not(e *plan.Expr, operand Eval) Eval {
+	return func(rows batch.Rows) batch.Vector {
+		truths, out := operand(rows), c.Scratch.Vector(len(rows))
+		*c.At = e.Offset
+		for i, truth := range truths[:len(out)] {
+			CheckCondition(truth)
+			out[i] = datum.Null
+			if !truth.IsNull() {
+				out[i] = datum.Bool(!truth.Bool())
+			}
+		}
+		return out
+	}
+}
+
 // shortCircuit is AND and OR.
 //
 //go:noinline

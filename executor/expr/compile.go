@@ -129,6 +129,8 @@ func (c Compiler) operation(e *plan.Expr, args []Eval) Eval {
 		return c.shortCircuit(e, args)
 	case plan.Case:
 		return c.choose(e, args)
+	case plan.Not:
+		return c.not(e, args[0])
 	case plan.Defer:
 		return c.deferErrors(args[0], args[1])
 	case plan.Product:

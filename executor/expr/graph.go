@@ -51,12 +51,14 @@ func (c Compiler) hasLabel(e *plan.Expr, entity Eval) Eval {
 	return func(rows batch.Rows) batch.Vector {
 		entities := entity(rows)
 		out := c.Scratch.Vector(len(rows))
+		vertices.Refresh()
 		for i, v := range entities {
 			switch kind := v.Kind(); {
+			case kind == datum.KindVertex && vertices.PicksByTable(v.ID()):
+				out[i] = datum.Bool(true)
 			case v.IsEntity() && graph.Deleted(v):
 				out[i] = datum.Bool(slices.Contains(graph.Labels(v), e.Name))
 			case kind == datum.KindVertex:
-				vertices.Refresh()
 				out[i] = datum.Bool(vertices.Picks(v.Ref()))
 			case kind == datum.KindEdge:
 				edges.Refresh()

@@ -43,8 +43,6 @@ func (c Compiler) scalar(e *plan.Expr) scalar {
 		return c.mapProjection(e)
 	case plan.Path:
 		return c.path
-	case plan.Not:
-		return not
 	case plan.Xor:
 		return xor
 	case plan.IsNull, plan.IsNotNull:
@@ -56,13 +54,6 @@ func (c Compiler) scalar(e *plan.Expr) scalar {
 	default:
 		panic(fmt.Sprintf("expr: operation %d has no implementation", e.Op))
 	}
-}
-
-func not(args []datum.Value) datum.Value {
-	if CheckCondition(args[0]); args[0].IsNull() {
-		return datum.Null
-	}
-	return datum.Bool(!args[0].Bool())
 }
 
 func xor(args []datum.Value) datum.Value {

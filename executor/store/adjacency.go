@@ -206,6 +206,16 @@ func (g *Graph) Ends(edge datum.Ref) (start, end datum.Ref) {
 	return both[Out], both[In]
 }
 
+// EndsOf fills out with the vertices that have some edges on a side.
+func (g *Graph) EndsOf(edges []datum.Value, side Side, out []datum.Value) {
+	groups, out := g.groups, out[:len(edges)]
+	for i := range edges {
+		edge := edges[i].Ref()
+		ref := groups[edge>>groupShift].ends.all()[edge&rowMask][side&1]
+		out[i] = datum.Entity(datum.KindVertex, groups[ref>>groupShift].id(int(ref&rowMask)), ref)
+	}
+}
+
 // Endpoints implements datum.Entities.
 func (g *Graph) Endpoints(edge datum.Value) (start, end datum.Value) {
 	from, to := g.Ends(edge.Ref())
@@ -214,6 +224,7 @@ func (g *Graph) Endpoints(edge datum.Value) (start, end datum.Value) {
 
 // link enters edges that lie side by side in the lists of their vertices.
 func (g *Graph) link(first datum.Ref, edges []ends) {
+	g.linkVersion++
 	edgeType := g.groups[first>>groupShift].labels
 	for side := Out; side <= In; side++ {
 		g.prefetch(ctx.Slice[datum.Ref](ctx.AddressOf(edges), 2*len(edges))[side:], 2, side, edgeType)

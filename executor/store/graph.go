@@ -33,6 +33,8 @@ type Graph struct {
 	fetched datum.Ref // never read: it keeps the compiler from dropping prefetch
 
 	serial int64
+	// linkVersion rises whenever a pool of links or its spans may have moved.
+	linkVersion int
 
 	catalog
 	keys keyDictionary

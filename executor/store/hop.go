@@ -13,6 +13,10 @@ type Hop struct {
 	Far *Selector
 	// It reads the sides from First to Last. A loop is on both, and is given once.
 	First, Last Side
+	// Mem, if not nil, is where it may keep a directory of its lists, once it has been asked about many vertices.
+	Mem *ctx.Context
+
+	directory directory
 }
 
 // Arc is an edge as it is followed, from one vertex to another.
@@ -46,7 +50,7 @@ func (h *Hop) Refresh() {
 
 // Reversed returns the hop that reads the same edges from their other ends, whatever those lead to.
 func (h *Hop) Reversed() Hop {
-	return Hop{Edges: h.Edges, First: h.Last.Opposite(), Last: h.First.Opposite()}
+	return Hop{Edges: h.Edges, First: h.Last.Opposite(), Last: h.First.Opposite(), Mem: h.Mem}
 }
 
 // reads reports whether an adjacency may have a picked edge for a row.
@@ -65,7 +69,12 @@ func (h *Hop) Read(vertices []datum.Ref, cursor *ArcCursor, room []Arc) (n, work
 	for int(cursor.Vertex) < len(vertices) && n < len(room) && work < mostWork {
 		first := cursor.Vertex
 		if h.First == h.Last && cursor.edgeType == 0 && h.Edges.only != 0 && !h.Edges.graph.hasDeleted {
-			given := h.readWhole(vertices[:min(len(vertices), int(first)+mostWork)], cursor, room[n:])
+			var given int
+			if part := vertices[:min(len(vertices), int(first)+mostWork)]; h.hasDirectory() {
+				given = h.directory.read(part, cursor, room[n:])
+			} else {
+				given = h.readWhole(part, cursor, room[n:])
+			}
 			n, work = n+given, work+given+int(cursor.Vertex-first)
 		}
 		if int(cursor.Vertex) < len(vertices) {
@@ -140,12 +149,15 @@ func (h *Hop) readPart(from datum.Ref, cursor *ArcCursor, room []Arc) (n, read i
 				continue
 			}
 			links := a.in(a.spanOf(row))[cursor.at:]
-			part, takesAll := links[:min(len(links), len(room)-read)], h.takesAll(a, side)
-			for _, link := range part {
-				if takesAll || h.Edges.PicksEdge(link.Edge) && (side == h.First || link.Other != from) && (h.Far == nil || h.Far.Picks(link.Other)) {
-					room[n] = Arc{from, link.Edge, link.Other, origin}
-					n++
-				}
+			part := links[:min(len(links), len(room)-read)]
+			arcs := room[n:][:len(part)]
+			for i := range part {
+				arcs[i] = Arc{from, part[i].Edge, part[i].Other, origin}
+			}
+			if h.takesAll(a, side) {
+				n += len(arcs)
+			} else {
+				n += h.keepPicked(arcs, side)
 			}
 			read += len(part)
 			if len(part) < len(links) {
@@ -163,28 +175,22 @@ func (h *Hop) readPart(from datum.Ref, cursor *ArcCursor, room []Arc) (n, read i
 	return n, read
 }
 
-// Prefetch readies the cache for a Read of some vertices.
-func (h *Hop) Prefetch(vertices []datum.Ref) {
-	if h.Edges.only == 0 || !areScattered(vertices) {
-		return
+// keepPicked moves the arcs that the hop gives to the front, and counts them.
+func (h *Hop) keepPicked(arcs []Arc, side Side) (n int) {
+	for _, arc := range arcs {
+		if h.Edges.PicksEdge(arc.Edge) && (side == h.First || arc.To != arc.From) && (h.Far == nil || h.Far.Picks(arc.To)) {
+			arcs[n] = arc
+			n++
+		}
 	}
-	for side := h.First; side <= h.Last; side++ {
-		h.Edges.graph.prefetch(vertices, 1, side, h.Edges.only)
-	}
+	return n
 }
 
-// areScattered guesses from a few refs whether reading their rows in turn would miss the cache.
-func areScattered(refs []datum.Ref) bool {
-	const fewest, near = 8, 4 * GroupRows
-	if len(refs) < fewest {
-		return false
+// Prefetch readies the cache for a Read of some vertices.
+func (h *Hop) Prefetch(vertices []datum.Ref) {
+	for side := h.First; side <= h.Last && h.Edges.only != 0; side++ {
+		h.Edges.graph.prefetch(vertices, 1, side, h.Edges.only)
 	}
-	least, most := refs[0], refs[0]
-	for i := 1; i < fewest; i++ {
-		ref := refs[i*(len(refs)-1)/(fewest-1)]
-		least, most = min(least, ref), max(most, ref)
-	}
-	return most-least > near
 }
 
 // Degree is how many links a Hop has to read for a vertex, and whether it takes them all.
@@ -207,8 +213,8 @@ func (h *Hop) Degrees(vertices []datum.Ref, out []Degree) {
 		}
 		return
 	}
-	if areScattered(vertices) {
-		h.scatteredDegrees(vertices, out)
+	if h.hasDirectory() {
+		h.directory.degrees(vertices, out)
 		return
 	}
 	var (
@@ -233,32 +239,6 @@ func (h *Hop) Degrees(vertices []datum.Ref, out []Degree) {
 		if vertex&rowMask < rows {
 			out[i] = flag | Degree(ctx.At[span](spans+spanSize*ctx.Ptr(vertex&rowMask)).count)
 		}
-	}
-}
-
-func (h *Hop) scatteredDegrees(vertices []datum.Ref, out []Degree) {
-	var spans [stage]ctx.Ptr
-	groups, side, only := h.Edges.graph.groups, h.First, h.Edges.only
-	for len(vertices) > 0 {
-		n := min(len(vertices), stage)
-		for i, vertex := range vertices[:n] {
-			out[i], spans[i] = 0, 0
-			if vertex == NoRef {
-				continue
-			}
-			if a := groups[vertex>>groupShift].holding(side, only); a != nil && int(vertex&rowMask) < a.spans.rows {
-				spans[i] = a.spans.data + spanSize*ctx.Ptr(vertex&rowMask)
-				if !h.takesAll(a, side) {
-					out[i] = inexact
-				}
-			}
-		}
-		for i, at := range spans[:n] {
-			if at != 0 {
-				out[i] |= Degree(ctx.At[span](at).count)
-			}
-		}
-		vertices, out = vertices[n:], out[n:]
 	}
 }
 
@@ -291,6 +271,19 @@ func (h *Hop) Leads(from, edge datum.Ref) datum.Ref {
 		}
 	}
 	return NoRef
+}
+
+// Discount takes one from each exact degree if the vertex has the edge that is beside it.
+func (h *Hop) Discount(vertices []datum.Ref, edges []datum.Value, degrees []int64) {
+	groups, sets := h.Edges.graph.groups, h.Edges.sets
+	for i, vertex := range vertices {
+		edge := edges[i].Ref()
+		grp := &groups[edge>>groupShift]
+		both := &grp.ends.all()[edge&rowMask]
+		if (both[h.First&1] == vertex || both[h.Last&1] == vertex) && sets[grp.labels] {
+			degrees[i]--
+		}
+	}
 }
 
 // Seek moves a cursor past the next edge from one vertex to another, and returns it, or NoRef if there is none

@@ -72,31 +72,36 @@ func changeGroups(owners []datum.Value) bool {
 }
 
 // readScattered reads for as long as the owners are rows of a column, and returns how many were.
-func (g *Graph) readScattered(owners []datum.Value, key Key, out []datum.Value) (done int) {
-	var words, kinds [stage]ctx.Ptr
-	for groups, at, n := g.groups, 0, stage; n == stage; done += n {
-		part := owners[done:min(len(owners), done+stage)]
-		for n = 0; n < len(part) && part[n].IsEntity(); n++ {
-			ref := part[n].Ref()
-			columns, row := groups[ref>>groupShift].columns.Items(), ctx.Ptr(ref&rowMask)
+func (g *Graph) readScattered(owners []datum.Value, key Key, out []datum.Value) int {
+	// The columns of recent groups. A group's number is kept plus one, so that zero is none.
+	var recent [32]struct {
+		number, rows datum.Ref
+		words        ctx.Ptr
+	}
+	groups, at := g.groups, 0
+	out = out[:len(owners)]
+	for i := range owners {
+		ref := owners[i].Ref()
+		if !owners[i].IsEntity() {
+			return i
+		}
+		known, row := &recent[ref>>groupShift%32], ref&rowMask
+		if known.number != ref>>groupShift+1 {
+			columns := groups[ref>>groupShift].columns.Items()
 			if at >= len(columns) || columns[at].key != key {
 				at = searchColumns(columns, key)
 				if at == len(columns) || columns[at].key != key {
-					break
+					return i
 				}
 			}
-			col := &columns[at]
-			if row >= ctx.Ptr(col.rows) {
-				break
-			}
-			words[n], kinds[n] = col.data+8*row, col.data+8*ctx.Ptr(col.rows)+row
+			known.number, known.rows, known.words = ref>>groupShift+1, datum.Ref(columns[at].rows), columns[at].data
 		}
-		values := out[done:][:n]
-		for i := range values {
-			values[i] = datum.Unbox(*ctx.At[datum.Kind](kinds[i%stage]), *ctx.At[uint64](words[i%stage]))
+		if row >= known.rows {
+			return i
 		}
+		out[i] = datum.Unbox(*ctx.At[datum.Kind](known.words + 8*ctx.Ptr(known.rows) + ctx.Ptr(row)), *ctx.At[uint64](known.words + 8*ctx.Ptr(row)))
 	}
-	return done
+	return len(owners)
 }
 
 // ReadNumbers is ReadProperty into bare words. It reports the one kind

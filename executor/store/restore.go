@@ -155,6 +155,7 @@ func (g *Graph) FindAny(id int64) datum.Value {
 func (g *Graph) Pack(spend func(units int)) {
 	for i := range g.groups {
 		for a := range g.groups[i].adjacencies() {
+			g.linkVersion++
 			a.pack(g.linkMem)
 		}
 		spend(g.groups[i].used)

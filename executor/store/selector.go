@@ -103,6 +103,12 @@ func (s *Selector) Picks(ref datum.Ref) bool {
 	return s.sets[grp.labelsOf(row)] && grp.states.all()[row] == live
 }
 
+// PicksByTable reports whether a vertex's id alone shows that it is picked, as it mostly does.
+func (s *Selector) PicksByTable(id int64) bool {
+	number := uint64(id) >> sequenceBits
+	return number < uint64(len(s.whole)) && s.whole[number] && !s.graph.hasDeleted
+}
+
 // PicksAll reports whether Picks is true of every entity of its kind that has a row. That holds until the next write.
 func (s *Selector) PicksAll() bool { return s.anySet && !s.graph.hasDeleted }
 

@@ -22,6 +22,7 @@ func (g *Graph) tidy(spend func(units int)) {
 		}
 	}
 	g.hasDeleted = false
+	g.linkVersion++
 	shrunk := false
 	for number, ok := g.dirtyGroups.pop(g.groups); ok; number, ok = g.dirtyGroups.pop(g.groups) {
 		grp := &g.groups[number]
