@@ -72,6 +72,7 @@ func (b *builder) aggregate(step *plan.Aggregate, next op.Operator) op.Operator 
 		}
 		if call.Distinct {
 			built.distinct = b.firsts("distinct values", 2, len(built.columns), input[built.firstArg:][:min(1, len(call.Args))])
+			built.distinct.isGrouped = true
 		}
 		o.calls = append(o.calls, built)
 		stateSize += built.StateSize
@@ -191,7 +192,7 @@ func (o *aggregate) findGroups(input []batch.Vector, n int, arrivals batch.Vecto
 func (o *aggregate) findRuns(keys []batch.Vector, groups []ctx.Ptr) bool {
 	const shortest, allowance = 8, 4 // rows in a run, on average; and runs
 	for first, runs := 0, 0; first < len(groups); runs++ {
-		tuple, _ := o.groups.add(keys, first, batch.HashRow(keys, first))
+		tuple, _ := o.groups.add(keys, first)
 		if tuple == 0 || runs > allowance+first/shortest {
 			return false
 		}

@@ -21,6 +21,8 @@ type firsts struct {
 	late        *overflow // or nil
 	// isNeedless is set if the keys are known to have no duplicates.
 	isNeedless bool
+	// isGrouped is set if the keys are the address of a group's state, and one value.
+	isGrouped bool
 }
 
 // firsts takes the slots from which its keys come.
@@ -43,9 +45,22 @@ func (f *firsts) among(arrivals batch.Vector, columns []batch.Vector, n int) bat
 		return batch.First(n)
 	}
 	fresh := f.scratch.Rows(n)[:0]
+	var groups, values batch.Vector
+	if f.isGrouped {
+		groups, values = columns[0], columns[1][:n]
+	} else if f.keys == 1 {
+		values = columns[0][:n]
+	}
+	integers := &f.seen.integers
+	if values != nil && !integers.isClosed {
+		if added, ok := f.seen.addIntegers(f.scratch, groups, values, fresh); ok {
+			f.run.Spend(n)
+			return added
+		}
+	}
 	hashes, known := f.seen.findAll(f.scratch, columns[:f.keys], n)
 	for row := range n {
-		if known[row] != 0 {
+		if known[row] != 0 || integers.count > 0 && integers.has(groupAt(groups, row), values[row]) {
 			continue
 		}
 		switch tuple, added := f.seen.addHashed(columns[:f.keys], row, hashes[row]); {

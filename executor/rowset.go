@@ -17,6 +17,8 @@ type rowSet struct {
 	tuples    ctx.Vec[tuplestore.Tuple]
 	stateSize int
 	claim     batch.Claim
+	// integers is for a user who needs no tuples. It has the first rows, as far as it can.
+	integers integerSet
 	// full is set once it has passed its share of memory. It then takes no new rows.
 	full bool
 }
@@ -31,6 +33,7 @@ func (s *rowSet) clear() {
 	s.mem.ResetOnly()
 	s.rows.ResetOnly()
 	s.table, s.tuples, s.full = hashtable.Table{}, ctx.Vec[tuplestore.Tuple]{}, false
+	s.integers = integerSet{}
 	s.run.GiveUp(&s.claim)
 }
 
@@ -80,7 +83,9 @@ items:
 		return 0, false
 	}
 	room := s.rows.Alloc(s.stateSize + tuplestore.PackedSize(keys, row))
-	clear(ctx.Slice[byte](room, s.stateSize))
+	for at := room; at < room+ctx.Ptr(s.stateSize); at += 8 { // clear would be a call to the host
+		*ctx.At[uint64](at) = 0
+	}
 	tuple = tuplestore.PackAt(room+ctx.Ptr(s.stateSize), keys, row)
 	s.table.Insert(s.mem, hash, s.tuples.Len())
 	s.tuples.Append(s.mem, tuple)
@@ -88,6 +93,18 @@ items:
 	const arrayBytes = 24
 	s.full = s.run.MustSpill(&s.claim, s.mem.TreeBytes()+int64(arrayBytes*s.tuples.Len()))
 	return tuple, true
+}
+
+// addIntegers adds a whole batch to integers, and appends the new rows to fresh. It reports false if it has closed them instead.
+func (s *rowSet) addIntegers(scratch *batch.Scratch, groups, values batch.Vector, fresh batch.Rows) (batch.Rows, bool) {
+	mark := scratch.Mark()
+	defer scratch.Release(mark)
+	cells, growth := cellsOf(scratch, groups, values), s.integers.growthFor(len(values))
+	if cells == nil || growth > 0 && s.run.MustSpill(&s.claim, s.mem.TreeBytes()+growth) {
+		s.integers.isClosed = true
+		return nil, false
+	}
+	return s.integers.addAll(s.mem, cells, fresh), true
 }
 
 func (s *rowSet) state(tuple tuplestore.Tuple) ctx.Ptr { return ctx.Ptr(tuple) - ctx.Ptr(s.stateSize) }
