@@ -5,70 +5,93 @@ import (
 	"github.com/ebbgraph/ebb/ctx"
 )
 
-// directory has, for each row group, where a Hop's one list lies. Finding that anew is most of the cost of a vertex that
-// comes from another group than the last. It is good until an edge is made or deleted, or there is a new label.
+// directory is a cache of where a Hop's one list lies in each row group. Finding that anew is most of the cost of a vertex
+// that comes from another group than the last. It is good until an edge is made or deleted, or there is a new label.
 type directory struct {
-	entries                   ctx.Vec[directoryEntry]
+	entries                   ctx.Ptr // directorySize of them, each for the groups whose numbers end in its own
 	linkVersion, labelVersion int
-	isBuilt                   bool
+	isOpen                    bool
 	// asked counts the vertices that it could have served.
 	asked int
 	// fetched is never read: it keeps the compiler from dropping a prefetch.
 	fetched datum.Ref
 }
 
+const directorySize = 1024
+
 type directoryEntry struct {
 	spans, pool ctx.Ptr
-	rows        datum.Ref
-	flag        Degree // inexact, if its links need tests
+	lastRef     datum.Ref // of its group, so that zero is no group's
+	rows        uint16
+	needsTests  uint16 // 1 or 0
 }
 
-// Expect says that the hop is about to be asked about so many vertices. It builds a directory once that would have paid.
+// Expect says that the hop is about to be asked about so many vertices. It opens its directory once that would have paid.
 func (h *Hop) Expect(vertices int) {
-	const fewest = 64
+	const fewestAtOnce = 8
 	g, d := h.Edges.graph, &h.directory
-	if h.Mem == nil || h.First != h.Last || h.Edges.only == 0 || g.hasDeleted || h.hasDirectory() {
+	if h.Mem == nil || h.First != h.Last || h.Edges.only == 0 || g.hasDeleted || vertices < fewestAtOnce || h.hasDirectory() {
 		return
 	}
 	if d.linkVersion != g.linkVersion || d.labelVersion != g.version {
-		d.linkVersion, d.labelVersion, d.isBuilt, d.asked = g.linkVersion, g.version, false, 0
+		d.linkVersion, d.labelVersion, d.isOpen, d.asked = g.linkVersion, g.version, false, 0
 	}
 	d.asked += vertices
-	if d.asked < fewest+len(g.groups) || vertices < fewest/8 {
+	if d.asked < 2*directorySize {
 		return
 	}
-	d.isBuilt = false
-	d.entries.Truncate(0)
-	entries := d.entries.Extend(h.Mem, len(g.groups))
-	for number := range entries {
-		entries[number] = directoryEntry{}
-		if a := g.groups[number].holding(h.First, h.Edges.only); a != nil {
-			entries[number] = directoryEntry{spans: a.spans.data, pool: a.pool, rows: datum.Ref(a.spans.rows)}
-			if !h.takesAll(a, h.First) {
-				entries[number].flag = inexact
-			}
+	if d.entries == 0 {
+		d.entries = h.Mem.Alloc(directorySize * ctx.SizeOf[directoryEntry]())
+	}
+	clear(ctx.Slice[directoryEntry](d.entries, directorySize))
+	d.isOpen = true
+}
+
+func (d *directory) entryFor(vertex datum.Ref) *directoryEntry {
+	return &ctx.At[[directorySize]directoryEntry](d.entries)[vertex>>groupShift%directorySize]
+}
+
+// enter fills the entry for a vertex, which may be NoRef.
+func (h *Hop) enter(vertex datum.Ref) {
+	e := h.directory.entryFor(vertex)
+	*e = directoryEntry{lastRef: vertex | rowMask}
+	if vertex == NoRef {
+		return
+	}
+	if a := h.Edges.graph.groups[vertex>>groupShift].holding(h.First, h.Edges.only); a != nil {
+		e.spans, e.pool, e.rows = a.spans.data, a.pool, uint16(a.spans.rows)
+		if !h.takesAll(a, h.First) {
+			e.needsTests = 1
 		}
 	}
-	d.isBuilt = true
 }
 
 func (h *Hop) hasDirectory() bool {
 	g, d := h.Edges.graph, &h.directory
-	return d.isBuilt && d.linkVersion == g.linkVersion && d.labelVersion == g.version && !g.hasDeleted
+	return d.isOpen && d.linkVersion == g.linkVersion && d.labelVersion == g.version && !g.hasDeleted
 }
 
-// degrees is Hop.Degrees. A vertex of a newer group has no edges yet, and nor has NoRef.
-func (d *directory) degrees(vertices []datum.Ref, out []Degree) {
-	entries := d.entries.Items()
+func (h *Hop) degreesByDirectory(vertices []datum.Ref, out []Degree) {
+	for i := h.directory.degrees(vertices, 0, out); i < len(vertices); i = h.directory.degrees(vertices, i, out) {
+		h.enter(vertices[i])
+	}
+}
+
+// degrees stops at a vertex that has no entry, and returns where.
+func (d *directory) degrees(vertices []datum.Ref, i int, out []Degree) int {
 	out = out[:len(vertices)]
-	for i, vertex := range vertices {
+	for ; i < len(vertices); i++ {
+		vertex := vertices[i]
+		e := d.entryFor(vertex)
+		if e.lastRef != vertex|rowMask {
+			break
+		}
 		out[i] = 0
-		if number := int(vertex >> groupShift); number < len(entries) {
-			if e := &entries[number]; vertex&rowMask < e.rows {
-				out[i] = e.flag | Degree(ctx.At[span](e.spans+spanSize*ctx.Ptr(vertex&rowMask)).count)
-			}
+		if vertex&rowMask < datum.Ref(e.rows) {
+			out[i] = inexact*Degree(e.needsTests) | Degree(ctx.At[span](e.spans+spanSize*ctx.Ptr(vertex&rowMask)).count)
 		}
 	}
+	return i
 }
 
 // located is a list that is not empty.
@@ -77,8 +100,9 @@ type located struct {
 	count, origin int32
 }
 
-// read is Hop.readWhole. It locates some lists before it reads any, so that the waits for memory overlap.
-func (d *directory) read(vertices []datum.Ref, cursor *ArcCursor, room []Arc) (n int) {
+// readByDirectory is readWhole. It locates some lists before it reads any, so that the waits for memory overlap.
+func (h *Hop) readByDirectory(vertices []datum.Ref, cursor *ArcCursor, room []Arc) (n int) {
+	d := &h.directory
 	var lists [stage]located
 	for first := int(cursor.Vertex); first < len(vertices); {
 		end := min(first+stage, len(vertices))
@@ -98,25 +122,31 @@ func (d *directory) read(vertices []datum.Ref, cursor *ArcCursor, room []Arc) (n
 			n += len(arcs)
 		}
 		first, cursor.Vertex = stopped, int32(stopped)
-		if stopped < end {
+		if stopped == end {
+			continue
+		}
+		if vertex := vertices[stopped]; d.entryFor(vertex).lastRef == vertex|rowMask {
 			break
 		}
+		h.enter(vertices[stopped])
 	}
 	return n
 }
 
-// locate stops at a list that needs tests or does not fit, and returns how many it found and where it stopped.
+// locate stops at a list that has no entry, needs tests or does not fit, and returns how many it found and where it stopped.
 func (d *directory) locate(vertices []datum.Ref, i, room int, lists *[stage]located) (found, stopped int) {
-	for entries := d.entries.Items(); i < len(vertices); i++ {
-		number, row := int(vertices[i]>>groupShift), vertices[i]&rowMask
-		if number >= len(entries) || row >= entries[number].rows {
+	for ; i < len(vertices); i++ {
+		e, row := d.entryFor(vertices[i]), vertices[i]&rowMask
+		if e.lastRef != vertices[i]|rowMask {
+			break
+		}
+		if row >= datum.Ref(e.rows) {
 			continue
 		}
-		e := &entries[number]
 		s := ctx.At[span](e.spans + spanSize*ctx.Ptr(row))
 		count := int(s.count)
 		room -= count
-		if room < 0 || e.flag != 0 {
+		if room < 0 || e.needsTests != 0 {
 			break
 		}
 		lists[uint(found)%stage] = located{e.pool + linkSize*ctx.Ptr(s.first), int32(count), int32(i)}

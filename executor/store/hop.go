@@ -71,7 +71,7 @@ func (h *Hop) Read(vertices []datum.Ref, cursor *ArcCursor, room []Arc) (n, work
 		if h.First == h.Last && cursor.edgeType == 0 && h.Edges.only != 0 && !h.Edges.graph.hasDeleted {
 			var given int
 			if part := vertices[:min(len(vertices), int(first)+mostWork)]; h.hasDirectory() {
-				given = h.directory.read(part, cursor, room[n:])
+				given = h.readByDirectory(part, cursor, room[n:])
 			} else {
 				given = h.readWhole(part, cursor, room[n:])
 			}
@@ -214,7 +214,7 @@ func (h *Hop) Degrees(vertices []datum.Ref, out []Degree) {
 		return
 	}
 	if h.hasDirectory() {
-		h.directory.degrees(vertices, out)
+		h.degreesByDirectory(vertices, out)
 		return
 	}
 	var (
