@@ -44,7 +44,7 @@ type change struct{ r, k int64 }
 
 type commit struct {
 	changes []change
-	entries int64
+	links   int64
 }
 
 type observation struct {
@@ -155,10 +155,13 @@ var errChangedMind = errors.New("the test rolls this transaction back")
 func (a *actor) transact() {
 	a.become("")
 	var version int64
-	done := commit{entries: 1}
+	done := commit{links: 1}
 	err := a.conn.Transaction(a.ctx, false, func(tx *client.Tx) error {
 		version = a.must(tx, tick+"RETURN c.v", nil)[0][0].(int64)
 		a.must(tx, "INSERT INTO entry VALUES ($v, 0)", harness.Params{"v": version})
+		if version == 1 {
+			done.links++ // the entry 0 has referred to this one from the start
+		}
 		for range a.random.IntN(4) {
 			c, params := a.someChange()
 			a.must(tx, "SAVEPOINT s", nil)
@@ -251,7 +254,7 @@ func (h *history) mustEqualModel(t *testing.T) {
 					values[i] = (values[i]*31 + c.k) % 1000003
 				}
 			}
-			links += h.commits[version+1].entries
+			links += h.commits[version+1].links
 		}
 		want := map[int64]int64{}
 		for i, value := range values {
