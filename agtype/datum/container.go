@@ -139,8 +139,13 @@ func SortedMap(entries []Entry) Value { return seal(KindMap, ctx.AddressOf(entri
 
 func seal(kind Kind, first ctx.Ptr, n int) Value {
 	v := pointing(kind, first-headerSize, n)
-	children := v.children()
-	size, summary := headerSize+len(children)*ValueSize, header{depth: 1}
+	*v.header() = header{size: headerSize, depth: 1}.with(v.children())
+	return v
+}
+
+// with gives the header of a container that has gained some children.
+func (h header) with(children []Value) header {
+	size, summary := int(h.size)+len(children)*ValueSize, h
 	for _, child := range children {
 		switch kind := child.Kind(); {
 		case kind < KindVertex:
@@ -160,8 +165,7 @@ func seal(kind Kind, first ctx.Ptr, n int) Value {
 		panic(fault.New(fault.Limit, "ValueTooDeep", "lists and maps may be nested at most %d deep", MaxDepth))
 	}
 	summary.size = uint32(size)
-	*v.header() = summary
-	return v
+	return summary
 }
 
 func (v Value) header() *header { return ctx.At[header](v.payload()) }

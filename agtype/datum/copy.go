@@ -90,5 +90,5 @@ func Unbox(kind Kind, word uint64) Value {
 	if !kind.HasPayload() {
 		return Value{word, uint64(kind)}
 	}
-	return Value{word + 8, *ctx.At[uint64](ctx.Ptr(word))}
+	return Value{word + 8, *ctx.At[uint64](ctx.Ptr(word)) &^ isDraft}
 }

@@ -1,6 +1,6 @@
 // Package datum is agtype as the engine holds it: sixteen-byte values, free of
-// Go pointers, whose payloads live in memory contexts. A value is immutable, and
-// good for as long as the memory that it points into.
+// Go pointers, whose payloads live in memory contexts. A value is immutable, unless it
+// has Room, and good for as long as the memory that it points into.
 package datum
 
 import (

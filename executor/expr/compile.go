@@ -39,6 +39,9 @@ type Compiler struct {
 	depth int // of the expression being compiled
 	// isWithinTyped is set below an expression that has been tried on typed vectors.
 	isWithinTyped bool
+	// loop is the innermost one whose body is being compiled, and accumulator is set if that is a reduce.
+	loop        *loop
+	accumulator *accumulator
 }
 
 // Subqueries builds the pipelines inside expressions.
@@ -93,6 +96,8 @@ func (c Compiler) compileNode(e *plan.Expr) (eval Eval, constant bool) {
 	case e.Op == plan.Pinned:
 		// Not a constant: what is computed from its entities may change.
 		return func(rows batch.Rows) batch.Vector { return filled(c.Scratch, c.Run.Pinned[e.Slot], len(rows)) }, false
+	case c.accumulator != nil && slices.Contains(c.accumulator.sums, e):
+		return c.accumulate(e), false
 	case e.Query != nil:
 		return c.subquery(e), e.Uncorrelated
 	case e.Op == plan.Resume:
@@ -114,6 +119,9 @@ func (c Compiler) compileNode(e *plan.Expr) (eval Eval, constant bool) {
 	}
 	if e.Op == plan.In {
 		in := &membership{run: c.Run, rule: e.Comparison, listLasts: constants[1] && !constant || e.Args[1].Op == plan.Pinned}
+		if !constants[1] && !in.listLasts && c.loop.leavesAlone(e.Args[1]) {
+			return c.inLoop(e, args, in), false
+		}
 		return c.binary(e, args, in.compute), constant
 	}
 	return c.operation(e, args), constant

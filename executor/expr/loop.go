@@ -45,11 +45,13 @@ type loop struct {
 	sequences []Sequence // by place in the result
 	items     batch.Vector
 	open      pending
+	// hoisted are the lists that the body computes once for each row.
+	hoisted []*hoistedList
 }
 
 func (c Compiler) newLoop(e *plan.Expr, name string) *loop {
 	l := &loop{outer: c, body: c, e: e, source: SourceOf(e.Args[0])}
-	l.body.Scratch = c.Scratch.Inner(name)
+	l.body.Scratch, l.body.loop, l.body.accumulator = c.Scratch.Inner(name), l, nil
 	l.parts = c.CompileAll(l.source.Parts)
 	l.vectors = make([]batch.Vector, len(l.parts))
 	return l
@@ -74,6 +76,9 @@ func (l *loop) begin(rows batch.Rows, initial datum.Value) batch.Vector {
 		}
 	}
 	l.items, l.open = c.bind(l.e.Slot, rows), allPending(c.Scratch, rows)
+	for _, h := range l.hoisted {
+		h.begin(len(l.items))
+	}
 	return out
 }
 
@@ -184,6 +189,9 @@ func (c Compiler) quantifier(e *plan.Expr) Eval {
 func (c Compiler) reduce(e *plan.Expr) Eval {
 	const leastGarbage, garbageRatio = 32 << 10, 4
 	l := c.newLoop(e, "reduce")
+	roomy := &accumulator{}
+	roomy.findSums(e.Args[2], e.Total)
+	l.body.accumulator = roomy
 	initial, next := c.Compile(e.Args[1]), l.body.Compile(e.Args[2])
 	c.Live.Take(e.Total)
 	scratch := l.body.Scratch
@@ -192,6 +200,7 @@ func (c Compiler) reduce(e *plan.Expr) Eval {
 		out := l.begin(rows, datum.Bool(true))
 		totals := c.bind(e.Total, rows)
 		scatter(totals, rows, initial(rows))
+		roomy.totals = ctx.MakeZero[roomyTotal](c.Scratch.Context, len(totals)*min(len(roomy.sums), 1))
 		marks, side := [2]ctx.Mark{aside[0].Mark(), aside[1].Mark()}, 0
 		start, allowance := scratch.Mark(), leastGarbage
 		for mark := start; l.nextRound(); {
@@ -204,6 +213,7 @@ func (c Compiler) reduce(e *plan.Expr) Eval {
 				side = 1 - side
 				aside[side].Release(marks[side])
 				scratch.Release(mark)
+				clear(roomy.totals)
 				if len(rows) > 1 {
 					aside[1-side].CheckSize(len(rows) / 4)
 				}

@@ -15,10 +15,14 @@ type membership struct {
 	// address may be another list.
 	listLasts bool
 
-	list     datum.Value // the one in table
-	table    hashtable.Table
-	hasNull  bool
+	hashedList
 	hashedIn int64 // the run
+}
+
+type hashedList struct {
+	list    datum.Value // the one in table
+	table   hashtable.Table
+	hasNull bool
 }
 
 // shortList is the longest list that is quicker to read through than to hash.
@@ -40,48 +44,58 @@ func (m *membership) compute(out, values, lists batch.Vector) {
 				continue
 			}
 		}
-		// A null can be unknown against any item, and so can a container that holds one, unless the rule is total.
-		hashable := list.Kind() == datum.KindList && list.Len() > shortList &&
-			!v.IsNull() && (m.rule == datum.Total || v.Kind() != datum.KindList && v.Kind() != datum.KindMap)
+		hashable := isWorthHashing(list) && m.canLookUp(v)
 		if hashable && list != m.list && (m.listLasts || i+2 < len(out) && lists[i+2] == list) {
 			m.hash(list, func(datum.Value) {})
 		}
-		switch {
-		case !hashable || list != m.list:
+		if hashable && list == m.list {
+			out[i] = m.lookUp(m.rule, v)
+		} else {
 			m.run.Spend(weight(list))
 			out[i] = m.rule.In(v, list).Value()
-		case m.has(v):
-			out[i] = datum.Bool(true)
-		case m.hasNull:
-			out[i] = datum.Null
-		default:
-			out[i] = datum.Bool(false)
 		}
 	}
 }
 
-// hash fills the table, and calls added for each item that differs from those before and can equal anything.
+func isWorthHashing(list datum.Value) bool {
+	return list.Kind() == datum.KindList && list.Len() > shortList
+}
+
+// canLookUp is false of a null, which can be unknown against any item, as can a container that holds one unless the rule is total.
+func (m *membership) canLookUp(v datum.Value) bool {
+	return !v.IsNull() && (m.rule == datum.Total || v.Kind() != datum.KindList && v.Kind() != datum.KindMap)
+}
+
 func (m *membership) hash(list datum.Value, added func(datum.Value)) {
 	m.table.Free(m.run.Mem)
-	m.list, m.hasNull = list, false
-	for i, item := range list.Items() {
-		m.hasNull = m.hasNull || item.IsNull()
-		if m.rule.Equal(item, item) == datum.True && !m.has(item) {
-			m.table.Insert(m.run.Mem, datum.Hash(item), i)
+	m.list = list
+	m.fill(m.run, m.run.Mem, m.rule, added)
+}
+
+// fill takes an empty table. It calls added for each item that differs from those before and can equal anything.
+func (h *hashedList) fill(run *batch.Run, mem *ctx.Context, rule datum.Comparison, added func(datum.Value)) {
+	h.hasNull = false
+	for i, item := range h.list.Items() {
+		h.hasNull = h.hasNull || item.IsNull()
+		if rule.Equal(item, item) == datum.True && !h.lookUp(rule, item).IsTrue() {
+			h.table.Insert(mem, datum.Hash(item), i)
 			added(item)
 		}
-		m.run.Spend(1)
+		run.Spend(1)
 	}
 }
 
-func (m *membership) has(v datum.Value) bool {
-	hash, items := datum.Hash(v), m.list.Items()
-	for item, at := m.table.Next(hash, m.table.Start(hash)); item >= 0; item, at = m.table.Next(hash, at) {
-		if v.Kind() == datum.KindInt && items[item] == v || m.rule.Equal(items[item], v) == datum.True {
-			return true
+func (h *hashedList) lookUp(rule datum.Comparison, v datum.Value) datum.Value {
+	hash, items := datum.Hash(v), h.list.Items()
+	for item, at := h.table.Next(hash, h.table.Start(hash)); item >= 0; item, at = h.table.Next(hash, at) {
+		if v.Kind() == datum.KindInt && items[item] == v || rule.Equal(items[item], v) == datum.True {
+			return datum.Bool(true)
 		}
 	}
-	return false
+	if h.hasNull {
+		return datum.Null
+	}
+	return datum.Bool(false)
 }
 
 func (m *membership) distinctItems(mem *ctx.Context) scalar {

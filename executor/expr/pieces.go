@@ -17,6 +17,8 @@ func NeedsPieces(exprs ...*plan.Expr) bool {
 			switch e.Op {
 			case plan.Call, plan.Add, plan.Slice, plan.MapProjection, plan.Path, plan.DistinctItems, plan.Comprehension, plan.Reduce, plan.Collect:
 				grows = grows || e.Type&anySize != 0 || e.Type == datum.TypeNull
+			case plan.All, plan.Any, plan.None, plan.Single: // which may hash a list
+				grows = true
 			default:
 			}
 			if e.Query != nil {

@@ -3,7 +3,11 @@
 // look-up makes no call through an interface.
 package hashtable
 
-import "github.com/ebbgraph/ebb/ctx"
+import (
+	"math/bits"
+
+	"github.com/ebbgraph/ebb/ctx"
+)
 
 // Table is open-addressed, and at most three quarters full. The zero Table is empty.
 type Table struct {
@@ -52,6 +56,11 @@ func (t *Table) Insert(mem *ctx.Context, hash uint32, item int) {
 	}
 	place(t.cells, cell{hash, uint32(item) + 1})
 	t.count++
+}
+
+// Reserve gives a table that has no memory enough for n items, so that it frees nothing as it fills. mem may then be a Bump.
+func (t *Table) Reserve(mem *ctx.Context, n int) {
+	t.cells = ctx.MakeZero[cell](mem, 1<<bits.Len(uint(n+n/3+1)))
 }
 
 // Clear empties the table and keeps its memory.

@@ -15,7 +15,8 @@ import (
 //
 // The table stores no values, only a node for each entity, found by its ref.
 // Chains are rings linked both ways, so an entity whose key the statement changes
-// moves in constant time, however many share the key.
+// moves in constant time, however many share the key. Past work_mem, the table
+// is emptied into sorted runs.
 type Lookup struct {
 	run         *batch.Run
 	step        *plan.Lookup
@@ -31,6 +32,10 @@ type Lookup struct {
 	buckets []ring
 	nodes   ctx.Vec[ctx.Ptr] // by row group
 	count   int
+	claim   batch.Claim
+
+	spilled *runs // or nil
+	stale   int   // the entries of those that searches have passed over
 
 	// index is asked instead of a table, unless it covers too few of the keys to narrow them down.
 	index    *store.Index
@@ -63,7 +68,10 @@ func (t *Lookup) Reset() {
 	if t.mem != nil {
 		t.mem.Delete()
 	}
-	t.mem, t.buckets, t.nodes, t.count = nil, nil, ctx.Vec[ctx.Ptr]{}, 0
+	if t.spilled != nil {
+		t.spilled.free()
+	}
+	t.mem, t.buckets, t.nodes, t.count, t.spilled, t.stale = nil, nil, ctx.Vec[ctx.Ptr]{}, 0, nil, 0
 	t.index, t.built, t.avoided, t.searches = t.step.Index.Tree, t.step.Index.Tree != nil, 0, 0
 }
 
@@ -82,13 +90,22 @@ func (t *Lookup) IsWorthBuilding(workWithout int64) bool {
 	return t.built
 }
 
-func (t *Lookup) build() {
-	t.mem = t.parent.NewChild("look-up table", ctx.AllocSet, ctx.SmallSizes)
+// makeTable replaces the table by an empty one, with buckets for as many of some entities as can fit.
+func (t *Lookup) makeTable(entities int64) {
 	size := 16
-	for candidates := t.Candidates(); int64(size) < candidates; {
+	for int64(size) < entities && !t.run.Spill.Exceeds(int64(size)*bytesEach*2/3) {
 		size *= 2
 	}
-	t.buckets = ctx.MakeZero[ring](t.mem, size)
+	mem := t.parent.NewChild("look-up table", ctx.AllocSet, ctx.SmallSizes)
+	buckets := ctx.MakeZero[ring](mem, size)
+	if t.mem != nil {
+		t.mem.Delete()
+	}
+	t.mem, t.buckets, t.nodes, t.count = mem, buckets, ctx.Vec[ctx.Ptr]{}, 0
+}
+
+func (t *Lookup) build() {
+	t.makeTable(t.Candidates())
 	t.refresh()
 	t.selector.Each(t.spend, func(entity datum.Value) { t.update(entity.Ref()) })
 	t.built, t.seen = true, t.run.Txn.Now()
@@ -113,7 +130,7 @@ func (t *Lookup) refresh() {
 // PreferHashing trades the index for a table, which is several times quicker to ask, once
 // there have been enough searches to repay building one, if it would fit in work_mem.
 func (t *Lookup) PreferHashing(searches int) {
-	const leastSearches, bytesEach = 1024, 24
+	const leastSearches = 1024
 	t.searches += int64(searches)
 	if t.index != nil && t.searches > leastSearches {
 		if size := t.Candidates(); t.searches > size/4 && !t.run.Spill.Exceeds(bytesEach*size) {
@@ -137,19 +154,31 @@ func (t *Lookup) CatchUp() {
 		t.refresh()
 		t.seen = t.run.Txn.Replay(t.seen, t.changed)
 	}
+	if t.spilled != nil && t.stale > 0 {
+		t.dropStale()
+	}
 }
 
-// update puts an entity where it now belongs, which may be nowhere.
-func (t *Lookup) update(ref datum.Ref) {
-	hash, ownHash, belongs := uint32(0), false, t.selector.Picks(ref)
+func (t *Lookup) hashOf(ref datum.Ref) (hash uint32, ownHash, belongs bool) {
+	belongs = t.selector.Picks(ref)
 	for i := 0; belongs && i < len(t.keys); i++ {
 		value := t.run.Graph.PropertyAt(ref, t.keys[i])
 		hash, ownHash, belongs = batch.CombineHash(hash, value), i == 0 && value.HasOwnHash(), !value.IsNull()
 	}
+	return hash, ownHash, belongs
+}
+
+// update puts an entity where it now belongs, which may be nowhere.
+func (t *Lookup) update(ref datum.Ref) {
+	hash, ownHash, belongs := t.hashOf(ref)
+	belongs = belongs && (t.spilled == nil || !t.spilled.has(entryOf(hash, ref)))
 	group := int(ref / store.GroupRows)
 	if group >= t.nodes.Len() || t.nodes.Items()[group] == 0 {
 		if !belongs {
 			return
+		}
+		if t.isFull() {
+			t.spill()
 		}
 		clear(t.nodes.Extend(t.mem, max(0, group+1-t.nodes.Len())))
 		t.nodes.Items()[group] = t.mem.AllocZero(store.GroupRows * ctx.SizeOf[lookupNode]())

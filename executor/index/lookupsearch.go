@@ -18,7 +18,9 @@ type Search struct {
 	hash      uint32
 	first, at datum.Ref
 	more      bool
-	Found     datum.Ref
+	// from is the next place in the spilled runs, which come first, or noEntry.
+	from  entry
+	Found datum.Ref
 }
 
 // Search starts a search, for which the Lookup must have caught up.
@@ -31,6 +33,10 @@ func (t *Lookup) Search(values []batch.Vector, row int) Search {
 		return s
 	}
 	s.hash = batch.HashRow(values, row)
+	s.from = noEntry
+	if t.spilled != nil {
+		s.from = entryOf(s.hash, 0)
+	}
 	bucket := *t.bucket(s.hash)
 	s.first, s.at, s.more = datum.Ref(bucket-1), datum.Ref(bucket-1), bucket != 0
 	return s
@@ -61,6 +67,12 @@ func (s *Search) nextInIndex() bool {
 func (s *Search) Next() bool {
 	if s.index != nil {
 		return s.nextInIndex()
+	}
+	if s.from != noEntry {
+		if s.nextSpilled() {
+			return true
+		}
+		s.from = noEntry
 	}
 	for s.more {
 		node := s.table.node(s.at)
@@ -97,8 +109,8 @@ type ringWalk struct {
 func (t *Lookup) FindAll(scratch *batch.Scratch, values []batch.Vector, n int) []datum.Ref {
 	found := ctx.Make[datum.Ref](scratch.Context, n)
 	t.CatchUp()
-	if t.index != nil {
-		t.findAllInIndex(values, found)
+	if t.index != nil || t.spilled != nil {
+		t.findEach(values, found)
 		return found
 	}
 	hashes := batch.HashRows(scratch, values, n)
@@ -135,7 +147,7 @@ func (t *Lookup) FindAll(scratch *batch.Scratch, values []batch.Vector, n int) [
 	return found
 }
 
-func (t *Lookup) findAllInIndex(values []batch.Vector, found []datum.Ref) {
+func (t *Lookup) findEach(values []batch.Vector, found []datum.Ref) {
 	for row := range found {
 		t.CatchUp()
 		found[row] = store.NoRef

@@ -21,6 +21,7 @@ type search struct {
 	// needsRoute is whether anything reads an output, and needsOnlyCost whether that is only the cost.
 	needsRoute, needsOnlyCost bool
 	isEnd                     *access.LabelTest // or nil
+	screen                    *formula          // or nil
 	// endsHeld has From, and To if the row has it.
 	endsHeld, usedHeld, countHeld batch.Held
 	satisfied                     *bool // see op.Builder
@@ -73,10 +74,14 @@ func NewSearch(b *op.Builder, compiler expr.Compiler, reader *access.Reader, ste
 		o.isEnd = reader.NewLabelTest(step.To.Labels)
 	}
 	v := &evaluator{compiler: compiler, run: b.Run, scratch: compiler.Scratch}
-	if reader.IsRestricted() || len(step.Pattern.Exprs()) > 0 || step.Pattern.Cost != plan.NoSlot {
+	hasScreen := step.Screen != nil && o.needsRoute
+	if hasScreen || reader.IsRestricted() || len(step.Pattern.Exprs()) > 0 || step.Pattern.Cost != plan.NoSlot {
 		v.scratch = compiler.Scratch.Inner("path conditions")
 	}
 	p := compilePattern(step, reader, v, slots)
+	if hasScreen {
+		o.screen = v.compile(step.Screen, step.To.Slot)
+	}
 	o.searcher = &searcher{pattern: p, automaton: newAutomaton(p, !listsEvery(step.Pattern)), evaluator: v, outputs: outputs}
 	o.mem = b.Mem().NewChild("path search", ctx.AllocSet, ctx.SmallSizes)
 	o.exactWalks = o.countsAll && p.IsLocal() && p.Mode == plan.Walk
@@ -184,7 +189,7 @@ func (o *search) treesHold() bool {
 	last := kept.outer
 	kept.run, kept.writes, kept.outer = o.run.Number, writes, last[:0]
 	for _, f := range o.formulas {
-		if f == o.condition {
+		if f == o.condition || f == o.screen {
 			continue
 		}
 		for _, vector := range f.outer.Vectors {
@@ -258,7 +263,24 @@ func (o *search) givePath(end datum.Ref) bool {
 	if !o.needsRoute {
 		return o.giveEnd(end)
 	}
+	if o.screen != nil && o.listing.top().length >= plan.LongPath && o.screensOut(end) {
+		return true
+	}
 	return o.giveRoute(o.listing.route(), end)
+}
+
+// screensOut reports whether a later filter would drop the row. An error is left for that filter to raise.
+func (o *search) screensOut(end datum.Ref) (isDropped bool) {
+	mark := o.scratch.Mark()
+	if slot := o.screen.locals[0]; slot != plan.NoSlot {
+		o.run.Frame[slot] = o.scratch.Single(o.run.Graph.Vertex(end))
+	}
+	raised := fault.Catch(func() { isDropped = !o.screen.isTrue() })
+	if raised != nil && !op.IsRowError(raised) {
+		panic(raised)
+	}
+	o.scratch.Release(mark)
+	return isDropped
 }
 
 func (o *search) giveRoute(r route, end datum.Ref) bool {

@@ -125,4 +125,9 @@ type PathSearch struct {
 	Backwards bool
 	// UsedEdges is as for Expand.
 	UsedEdges []Slot
+	// Screen, if not nil, repeats what later filters ask of To. A LongPath for which it is not true need not be built.
+	Screen *Expr
 }
+
+// LongPath is the least length at which building a path costs more than testing its end by itself.
+const LongPath = 64

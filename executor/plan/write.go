@@ -46,6 +46,9 @@ type SetItem struct {
 	Key    *Expr    // SetProperty: a string, most often a Literal
 	Value  *Expr    // all but the label actions; REMOVE n.k sets null
 	Labels []string // the label actions
+	// Revises is set if the item may write an entity's property many times, each from the last, and
+	// no step can still hold one of those values when it writes the next.
+	Revises bool
 }
 
 // FixedKey returns the key of a SetProperty, if it is the same for every row.

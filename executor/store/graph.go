@@ -30,6 +30,8 @@ type Graph struct {
 	hasMixed     bool      // whether any adjacency has been of mixedTypes
 	leastFree    [4]int64  // of each context, since it was trimmed
 
+	lastWriter Writer
+
 	fetched datum.Ref // never read: it keeps the compiler from dropping prefetch
 
 	serial int64

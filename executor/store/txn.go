@@ -154,6 +154,7 @@ func (g *Graph) undo(r record, ref datum.Ref) {
 		g.setLive(ref, true)
 	case actionRelabelled:
 		g.setLabels(grp, row, labelSetID(r.word))
+	case actionRevised:
 	case actionAdded:
 		g.release(grp.swap(row, r.key(), cell{}))
 		g.markDirty(uint32(ref >> groupShift))
@@ -179,9 +180,19 @@ func (t *Txn) Now() Position { return Position(t.log.end()) }
 // relabelled. The undo log thus doubles as the feed that keeps look-up tables
 // current, and writes pay nothing for them.
 func (t *Txn) Replay(since Position, changed func(ref datum.Ref, key Key)) Position {
+	return t.replay(since, true, changed)
+}
+
+// ReplayAll is Replay from the start. It leaves out the changes to a draft, whose first writing it reports.
+func (t *Txn) ReplayAll(changed func(ref datum.Ref, key Key)) { t.replay(0, false, changed) }
+
+func (t *Txn) replay(since Position, withDrafts bool, changed func(ref datum.Ref, key Key)) Position {
 	now := t.Now()
 	for at := int(since); at < int(now); at += pageRecords - at%pageRecords {
 		for _, r := range t.log.page(at / pageRecords)[at%pageRecords:] {
+			if !withDrafts && r.action() == actionRevised {
+				continue
+			}
 			for ref, end := r.refs(); ref < end; ref++ {
 				changed(ref, r.key())
 			}

@@ -25,6 +25,7 @@ const (
 	actionDeleted
 
 	actionRelabelled // the word is the former labelSetID
+	actionRevised    // a draft has changed, which an earlier record undoes
 )
 
 func what(a action, key Key) uint32 { return uint32(key)<<8 | uint32(a) }

@@ -161,16 +161,20 @@ func (s *propertySource) writeUnguarded(entities batch.Vector, name string, key 
 }
 
 func (s *propertySource) check(name string, value datum.Value) {
-	isContainer := func(v datum.Value) bool { return v.Kind() == datum.KindList || v.Kind() == datum.KindMap }
 	switch {
 	case value.IsNull():
 		panic(fault.New(fault.Semantic, "MergeReadOwnWrites", "cannot MERGE on the property %q, because its value is null", name))
 	case value.HoldsEntities():
 		panic(fault.New(fault.Type, "InvalidPropertyType",
 			"the property %q cannot hold a vertex, an edge or a path; store its id() or properties()", name))
-	case s.Run.StrictProperties &&
-		(value.Kind() == datum.KindMap || value.Kind() == datum.KindList && slices.ContainsFunc(value.Items(), isContainer)):
+	case s.Run.StrictProperties && isNested(value):
 		panic(fault.New(fault.Type, "InvalidPropertyType",
 			"the property %q cannot hold a map or a nested list while strict_properties is on", name))
 	}
+}
+
+// isNested reports whether a value is a map, or a list with a list or a map in it.
+func isNested(value datum.Value) bool {
+	isContainer := func(v datum.Value) bool { return v.Kind() == datum.KindList || v.Kind() == datum.KindMap }
+	return value.Kind() == datum.KindMap || value.Kind() == datum.KindList && slices.ContainsFunc(value.Items(), isContainer)
 }

@@ -32,6 +32,7 @@ type setItem struct {
 	*plan.SetItem
 	target     expr.Eval
 	properties *propertySource
+	revision   *revision // in place of properties
 	// key and value are for n[key] = value, whose key differs from row to row.
 	key, value expr.Eval
 }
@@ -50,6 +51,8 @@ func (r *Rules) NewSet(b *op.Builder, c expr.Compiler, step *plan.Set, next op.O
 	for i := range step.Items {
 		item := setItem{SetItem: &step.Items[i], target: c.Compile(step.Items[i].Target)}
 		switch name, isFixed := item.FixedKey(); {
+		case item.Revises:
+			item.revision = r.newRevision(c, name, item.Value)
 		case isFixed:
 			item.properties = r.newPropertySource(c, &plan.Expr{Op: plan.Map, Keys: []string{name}, Args: []*plan.Expr{item.Value}}, true)
 		case item.Action == plan.SetProperty:
@@ -176,6 +179,8 @@ func (o *set) apply(item *setItem, rows batch.Rows, entities batch.Vector) {
 			}
 			o.Run.Txn.Relabel(vertex.Ref(), item.Labels, item.Action == plan.AddLabels)
 		}
+	case item.revision != nil:
+		item.revision.apply(rows, entities)
 	case item.key != nil:
 		keys, values := item.key(rows), item.value(rows)
 		o.At = item.Key.Offset

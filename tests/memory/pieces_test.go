@@ -9,8 +9,6 @@ import (
 	"github.com/ebbgraph/ebb/tests/harness"
 )
 
-const mebibyte = 1 << 20
-
 // openWithLargeAfterSmall has 300 texts of 64 kB and 8,192 spaces, after enough short ones for batches to be full.
 func openWithLargeAfterSmall(t *testing.T) *harness.DB {
 	db := harness.Open(t)
@@ -39,7 +37,7 @@ func TestABatchIsCutWhenItsRowsTurnOutLarge(t *testing.T) {
 	} {
 		result := db.Query("MATCH (d:Doc) " + statement)
 		assert.Equal(t, [][]any{{want}}, result.Rows, statement)
-		assert.Less(t, result.Memory.PeakWorkBytes, int64(4*mebibyte), statement)
+		assert.Less(t, result.Memory.PeakWorkBytes, int64(4*miB), statement)
 	}
 }
 

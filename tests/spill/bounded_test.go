@@ -61,6 +61,8 @@ var workloads = []workload{
 		proof: "MATCH (v) RETURN count(*) = 0"},
 	{name: "MERGE ON MATCH SET", statement: "MERGE (v:V) ON MATCH SET v.k = -v.id",
 		proof: "MATCH (v:V) WHERE v.k = -v.id RETURN count(*) = $n"},
+	{name: "MERGE by key", setUp: "RETURN 1", statement: "UNWIND range(0, 2 * $n - 1) AS i MERGE (v:V {k: i * 7919 % $n}) ON CREATE SET v.id = i",
+		proof: "MATCH (v:V) WHERE v.k = v.id * 7919 % $n RETURN count(*) = $n AND max(v.id) = $n - 1"},
 	{name: "rollback", statement: "MATCH (v:V) SET v.k = -1, v.fresh = 1 / (v.id - $n + 1)",
 		fails: "DivisionByZero", proof: untouched},
 

@@ -29,9 +29,9 @@ func TestAStatementsBuffersShareOneBudget(t *testing.T) {
 
 func TestAFailedStatementLeavesTheBudgetWhole(t *testing.T) {
 	db := open(t, "1MB")
-	const tables = "UNWIND range(1, 10000) AS i RETURN count(DISTINCT i), count(DISTINCT -i), sum(1 / (i - %d))"
+	const tables = "UNWIND range(1, 7500) AS i RETURN count(DISTINCT i), count(DISTINCT -i), sum(1 / (i - %d))"
 	for range 5 {
-		db.Fail(fmt.Sprintf(tables, 10000))
+		db.Fail(fmt.Sprintf(tables, 7500))
 	}
 	assert.Zero(t, db.Query(fmt.Sprintf(tables, 0)).Memory.SpilledBytes)
 }

@@ -26,6 +26,7 @@ var statements = []statement{
 	{name: "DELETE", text: "MATCH (v:V)-[e]->() WITH v, e ORDER BY v.k DELETE e"},
 	{name: "DETACH DELETE", text: "MATCH (v) WHERE v.id % 3 <> 0 DETACH DELETE v"},
 	{name: "FOREACH", text: "MATCH (v:V) FOREACH (i IN [1, 2] | SET v.name = v.name + toString(i))"},
+	{name: "append", text: "MATCH (v:V) WHERE v.id < 3 UNWIND range(1, 200) AS i SET v.list = v.list + v.name, v.name = v.name + i", fits: true},
 	{name: "MERGE a vertex", text: `UNWIND range(1, $n) AS i MERGE (v:V {id: i * 3 / 2})
 		ON MATCH SET v.name = 'matched ' + toString(i), v.k = 0 ON CREATE SET v.name = 'created ' + toString(i) RETURN v.name`},
 	{name: "MERGE a path", text: "MATCH (h:Hub), (v:V) MERGE (h)-[e:SPOKE]->(v) ON CREATE SET e.w = v.name, v.k = 0 RETURN v.id, e.w"},

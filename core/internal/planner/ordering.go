@@ -31,6 +31,11 @@ func orderReadsAndWrites(statement *plan.Statement, alwaysBuffer bool, rules rul
 	if steps := statement.Body.Steps; o.conflict(pending, o.take()) {
 		statement.Body.Steps = append(statement.Body.Steps, eagerAfter(steps[len(steps)-1]))
 	}
+	for _, step := range statement.Body.Steps {
+		if plan.Writes(step) {
+			o.markRevisions(step)
+		}
+	}
 }
 
 func eagerAfter(step plan.Step) plan.Step {

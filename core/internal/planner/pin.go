@@ -10,7 +10,8 @@ import (
 
 // pinSharedValues finds lists and the like that were made while the statement had
 // one row, as collect makes them, and are read after a buffer. Carried in the
-// rows, each would be copied once for every row.
+// rows, each would be copied once for every row. A list that IN searches is pinned
+// too, so that it is hashed once and not for each batch.
 func pinSharedValues(statement *plan.Statement) {
 	var (
 		shared batch.SlotSet
@@ -51,14 +52,19 @@ func pin(rest []plan.Step, shared *batch.SlotSet) []plan.Step {
 			return false
 		}
 	})
-	if buffer < 0 {
-		return nil
-	}
 	var pinned batch.SlotSet
-	plan.WalkExprs(rest[buffer:], func(e *plan.Expr) {
+	pinIfShared := func(e *plan.Expr) {
 		if e.Op == plan.Variable && shared.Has(e.Slot) && e.Type&(datum.TypeList|datum.TypeMap|datum.TypeString) != 0 {
 			e.Op = plan.Pinned
 			pinned.Add(e.Slot)
+		}
+	}
+	if buffer >= 0 {
+		plan.WalkExprs(rest[buffer:], pinIfShared)
+	}
+	plan.WalkExprs(rest, func(e *plan.Expr) {
+		if e.Op == plan.In {
+			pinIfShared(e.Args[1])
 		}
 	})
 	if len(pinned.List()) == 0 {

@@ -8,7 +8,7 @@
 //  3. let an index do a sort (index.go), or if the statement writes,
 //     buffer between steps, and take rows in turn within them, where reads and
 //     writes would otherwise interleave (ordering.go);
-//  4. keep what all rows share out of those buffers (pin.go).
+//  4. keep what all rows share out of those buffers (pin.go), and spare long paths that a filter would drop (pathends.go).
 package planner
 
 import (
@@ -82,6 +82,9 @@ func Plan(statement *plan.Statement, options Options) Report {
 	}
 	if !isRule {
 		pinSharedValues(statement)
+	}
+	if !p.Plain {
+		screenEnds(statement)
 	}
 	return p.Report
 }

@@ -135,10 +135,15 @@ func (b *binder) arrayOperation(op string, offset int, left, right typed) typed 
 // quantifiedOverArray binds ANY or ALL over an array.
 func (b *binder) quantifiedOverArray(written *sqlast.Quantified, left typed) typed {
 	items, offset := flattened(b.array(b.expr(written.Right), left.of.Unsized())), written.Offset()
-	if t := items.of.ItemType(); written.Op == "=" && !written.All && (t == left.of || t.Kind.IsNumber() && left.of.Kind.IsNumber()) {
+	t, isNotIn := items.of.ItemType(), written.Op == "<>" && written.All
+	if (isNotIn || written.Op == "=" && !written.All) && (t == left.of || t == agtype || t.Kind.IsNumber() && left.of.Kind.IsNumber()) {
+		if t == agtype {
+			left = typed{left.Expr, agtype}
+		}
+		if isNotIn {
+			return test(plan.Not, isIn(offset, left, items))
+		}
 		return isIn(offset, left, items)
-	} else if written.Op == "=" && !written.All && t == agtype {
-		return isIn(offset, typed{left.Expr, agtype}, items)
 	}
 	return b.let([]typed{left}, func(left []typed) typed {
 		item := b.newVariable("", items.of.ItemType(), offset)

@@ -147,6 +147,27 @@ func (b *binder) compareRows(op string, offset int, left, right []typed) typed {
 	return node(comparisons[op], boolean, offset, order, b.literal(int64(0), offset))
 }
 
+// asJoinKey negates an IS DISTINCT FROM between columns as an equality, which a join can hash. Nulls within lists are equal.
+func asJoinKey(distinct typed) (equal typed, found bool) {
+	pairs := []*plan.Expr{distinct.Expr}
+	if distinct.Op == plan.Or {
+		pairs = distinct.Args
+	}
+	var equalities []typed
+	for _, pair := range pairs {
+		isFixed := func(side *plan.Expr) bool {
+			return !anywhere(side, func(e *plan.Expr) bool { return e.Op == plan.Variable })
+		}
+		if pair.Func != &sqlfunction.DistinctFrom || slices.ContainsFunc(pair.Args, isFixed) {
+			return equal, false
+		}
+		equal = node(plan.Equal, boolean, pair.Offset, list(pair.Offset, typed{pair.Args[0], agtype}), list(pair.Offset, typed{pair.Args[1], agtype}))
+		equal.Comparison = datum.Total
+		equalities = append(equalities, equal)
+	}
+	return test(plan.And, equalities...), true
+}
+
 // in binds IN with a list.
 func (b *binder) in(written *sqlast.Operation) typed {
 	left, offset := b.row(written.Args[0]), written.Offset()

@@ -55,6 +55,11 @@ func (b *binder) logical(written *sqlast.Operation) typed {
 	for i, operand := range written.Args {
 		operands[i] = b.condition(operand, written.Op)
 	}
+	if written.Op == sqlast.Not {
+		if equal, found := asJoinKey(operands[0]); found {
+			return equal
+		}
+	}
 	return node(map[string]plan.Op{sqlast.And: plan.And, sqlast.Or: plan.Or, sqlast.Not: plan.Not}[written.Op], boolean, written.Offset(), operands...)
 }
 

@@ -135,7 +135,7 @@ func (e *encoder) beginInGraph(t tag) {
 // written more than the whole graph would take.
 func (e *encoder) oldChanges(homes []keptHome, txn *store.Txn) (complete bool) {
 	limit, complete := e.written()+e.graph.Footprint(), true
-	txn.Replay(0, func(ref datum.Ref, key store.Key) {
+	txn.ReplayAll(func(ref datum.Ref, key store.Key) {
 		e.spend(1)
 		entity := e.graph.Entity(ref)
 		if home := store.HomeOf(entity.ID()); home >= len(homes) || entity.ID() > homes[home].lastID {

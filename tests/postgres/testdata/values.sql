@@ -113,3 +113,8 @@ SELECT concat(c, '|'), concat_ws('|', c, a), c || '|', length(c), octet_length(c
 SELECT c LIKE 'é', c LIKE 'é%', c LIKE 'é %', c ILIKE 'É___', c NOT LIKE '% ', c ~ ' $', c !~ ' $', c ~* 'É ', c !~* 'É ', c SIMILAR TO 'é +', regexp_like(c, ' ') FROM padded
 SELECT c = ANY (ARRAY[c]), 'x' = ANY (a), a @> ARRAY['x']::char(3)[], c IN ('é', 'abcd '), ARRAY[c] < a FROM padded
 SELECT unnest(a) FROM padded
+
+-- These two are bound so that they can be hashed.
+SELECT 1 <> ALL (ARRAY[2, 3]), 1 <> ALL (ARRAY[1, NULL]), 1 <> ALL (ARRAY[2, NULL]), NULL::int <> ALL ('{}'::int[]), 1 <> ALL (NULL::int[]), 1.0 <> ALL (ARRAY[[2], [1]]), interval '1 day' <> ALL (ARRAY[interval '24 hours'])
+SELECT x.id, y.id FROM shaped x JOIN shaped y ON x.a[1] IS NOT DISTINCT FROM y.a[2] - 1.0
+SELECT x.id, y.id FROM shaped x LEFT JOIN shaped y ON (x.a, x.id % 2) IS NOT DISTINCT FROM (y.a, y.id % 3)
