@@ -2,6 +2,7 @@ package algorithm
 
 import (
 	"github.com/ebbgraph/ebb/agtype/datum"
+	"github.com/ebbgraph/ebb/ctx"
 	"github.com/ebbgraph/ebb/executor/algorithm/kernel"
 	"github.com/ebbgraph/ebb/executor/algorithm/projection"
 )
@@ -22,28 +23,30 @@ func (j *job) newRouting() *routing {
 	}
 }
 
-// give gives a path, and reports whether more are wanted. Its arcs are needed only for its parts.
-func (r *routing) give(target int32, cost float64, arcs []int32) bool {
+// give gives a path, and reports whether more are wanted. Its hops are needed only for its parts.
+func (r *routing) give(target int32, cost float64, hops []kernel.Hop) bool {
 	var ids, costs, path datum.Value
 	if r.wantsIDs {
-		items := append(datum.NewItems(r.rowMem, len(arcs)+1)[:0], r.id(r.source))
-		for _, arc := range arcs {
-			items = append(items, r.id(r.g.Targets[arc]))
+		items, all := datum.NewItems(r.rowMem, len(hops)+1), r.view.IDs
+		items[0] = r.id(r.source)
+		for i := range hops {
+			items[i+1] = datum.Int(all[hops[i].To])
 		}
 		ids = datum.List(items)
 	}
 	if r.wantsCosts {
-		items := append(datum.NewItems(r.rowMem, len(arcs)+1)[:0], datum.Float(0))
-		for i, arc := range arcs {
-			items = append(items, datum.Float(items[i].Float()+r.g.Weight(arc)))
+		items := datum.NewItems(r.rowMem, len(hops)+1)
+		items[0] = datum.Float(0)
+		for i, hop := range hops {
+			items[i+1] = datum.Float(items[i].Float() + r.g.Weight(hop.Arc))
 		}
 		costs = datum.List(items)
 	}
 	if r.wantsPath {
-		path = r.storedPath(r.source, arcs, nil)
+		path = r.storedPath(r.source, hops, nil)
 	}
 	r.index++
-	r.Tick(8 * len(arcs))
+	r.Tick(8 * len(hops))
 	if r.edges != nil {
 		r.edges.add(r.source, target, [3]datum.Value{datum.Float(cost), ids, costs})
 		return true
@@ -82,11 +85,11 @@ func (j *job) cheapest(isTarget []bool, left int) {
 		if isTarget != nil && !isTarget[v] {
 			continue
 		}
-		var arcs []int32
+		var hops []kernel.Hop
 		if r.wantsIDs || r.wantsCosts || r.wantsPath {
-			arcs = s.Route(j.rowMem, nil, v)
+			hops = s.Route(j.rowMem, nil)
 		}
-		if !r.give(v, s.Cost[v], arcs) {
+		if !r.give(v, s.Cost[v], hops) {
 			return
 		}
 		left--
@@ -95,25 +98,25 @@ func (j *job) cheapest(isTarget []bool, left int) {
 
 func cheapestFew(j *job) {
 	r, target, k := j.newRouting(), j.vertex("targetNode", j.value("targetNode")), int64(j.int("k"))
-	j.Yen(j.g, r.source, target, func(arcs []int32) bool { return r.give(target, j.g.Cost(arcs), arcs) && r.index < k })
+	j.Yen(j.g, r.source, target, func(hops []kernel.Hop) bool { return r.give(target, j.g.Cost(hops), hops) && r.index < k })
 }
 
 func breadthFirst(j *job) {
 	source := j.vertex("sourceNode", j.value("sourceNode"))
 	isTarget, _ := j.targets()
-	order, tree := j.BreadthFirst(j.g, source, isTarget, j.int("maxDepth"))
-	for i := 1; i < len(order) && j.edges != nil; i++ {
-		j.edges.add(order[i-1], order[i], [3]datum.Value{})
+	tree := j.BreadthFirst(j.g, source, isTarget, j.int("maxDepth"))
+	for i := 1; i < len(tree) && j.edges != nil; i++ {
+		j.edges.add(tree[i-1].To, tree[i].To, [3]datum.Value{})
 	}
 	if j.mode != stream {
 		return
 	}
-	ids, arcs, path := datum.NewItems(j.rowMem, len(order)), j.Ints(len(order)), datum.Null
-	for i, v := range order {
-		ids[i], arcs[i] = j.id(v), tree.Via[v]
+	ids, hops, path := datum.NewItems(j.rowMem, len(tree)), ctx.Make[kernel.Hop](j.Mem, len(tree)), datum.Null
+	for i, branch := range tree {
+		ids[i], hops[i] = j.id(branch.To), branch.Hop
 	}
 	if j.wants("path") {
-		path = j.storedPath(source, arcs[1:], tree.Parent)
+		path = j.storedPath(source, hops[1:], tree)
 	}
 	j.row(j.id(source), datum.List(ids), path)
 }
@@ -130,9 +133,10 @@ func spanningTree(j *job) {
 	s.Spanning = true
 	s.Start(source)
 	for v := s.Next(); v != kernel.None; v = s.Next() {
-		parent, weight := v, 0.0
+		branch := s.Settled[len(s.Settled)-1]
+		parent, weight := s.Settled[branch.Parent].To, 0.0
 		if v != source {
-			parent, weight = s.Parent[v], sign*j.g.Weight(s.Via[v])
+			weight = sign * j.g.Weight(branch.Arc)
 		}
 		total += weight
 		if j.mode == stream && !j.row(j.id(v), j.id(parent), datum.Float(weight)) {

@@ -4,6 +4,7 @@ import (
 	"github.com/ebbgraph/ebb/agtype/datum"
 	"github.com/ebbgraph/ebb/ctx"
 	"github.com/ebbgraph/ebb/executor/access"
+	"github.com/ebbgraph/ebb/executor/algorithm/kernel"
 	"github.com/ebbgraph/ebb/executor/algorithm/projection"
 	"github.com/ebbgraph/ebb/executor/plan"
 )
@@ -24,20 +25,20 @@ type edgeFinder struct {
 }
 
 // storedPath makes a path of the graph's own entities, or null if one of them is not there. Each
-// arc leaves the vertex before it or, if there are parents, the parent of the one that it leads to.
-func (j *job) storedPath(source int32, arcs, parents []int32) datum.Value {
+// hop leaves the vertex before it or, if the hops are the branches of a tree, its parent.
+func (j *job) storedPath(source int32, hops []kernel.Hop, tree []kernel.Branch) datum.Value {
 	if j.finder == nil {
 		j.finder = j.newEdgeFinder()
 	}
 	f, from := j.finder, source
-	items := append(datum.NewItems(j.rowMem, 2*len(arcs)+1)[:0], f.reader.Vertex(j.view.IDs[source]))
+	items := append(datum.NewItems(j.rowMem, 2*len(hops)+1)[:0], f.reader.Vertex(j.view.IDs[source]))
 	if items[0].IsNull() {
 		return datum.Null
 	}
-	for _, arc := range arcs {
-		to := j.g.Targets[arc]
-		if parents != nil {
-			from = parents[to]
+	for at, hop := range hops {
+		arc, to := hop.Arc, hop.To
+		if tree != nil {
+			from = tree[tree[at+1].Parent].To
 		}
 		end := f.reader.Vertex(j.view.IDs[to])
 		if end.IsNull() || f.after[to] != arc+1 && !f.find(f.reader.Vertex(j.view.IDs[from]), end, arc) {

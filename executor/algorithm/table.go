@@ -65,7 +65,7 @@ const (
 	centrality = "centralityDistribution"
 
 	// searchBytes is for a search, and for the row of a path that passes every vertex.
-	searchBytes = 50 + 2*68
+	searchBytes = 62 + 2*72
 )
 
 var algorithms = [...]algorithm{
@@ -93,12 +93,12 @@ var algorithms = [...]algorithm{
 		name: "betweenness", help: "Counts the shortest paths that pass through each vertex.",
 		streamed: scores, summarized: centrality, modes: allModes,
 		options: []*option{{name: "samplingSize", kind: integer}, {name: "samplingSeed", kind: integer, byDefault: 0, least: unbounded}, weighted},
-		weights: positive, perVertex: 88, perArc: 4, weightedArc: 8, more: betweennessBytes, run: betweenness,
+		weights: positive, perVertex: 120, perArc: 4, weightedArc: 8, more: betweennessBytes, run: betweenness,
 	},
 	{
 		name: "closeness", help: "Scores each vertex by how near the others are to it.",
 		streamed: scores, summarized: centrality, modes: allModes, options: []*option{{name: "useWassermanFaust", kind: flag, byDefault: false}},
-		perVertex: 40, more: func(_ *job, n int) int { return 12 * n * kernel.Lanes(n) },
+		perVertex: 52, more: func(_ *job, n int) int { return 12 * n * kernel.Lanes(n) },
 		run: func(j *job) { j.giveScores(j.Closeness(j.g, j.flag("useWassermanFaust"))) },
 	},
 
@@ -181,7 +181,7 @@ var algorithms = [...]algorithm{
 		name: "spanningTree", help: "Finds the lightest or the heaviest tree that joins a vertex to all that it is connected with.",
 		streamed: "nodeId parentId weight", summarized: "effectiveNodeCount totalWeight", modes: allModes, makesEdges: true, edgeKey: chosenKey,
 		options: []*option{sourceNode, weighted, {name: "objective", kind: choice, choices: "minimum maximum"}},
-		shape:   projection.BothWays, weights: anyWeight, perVertex: 44, run: spanningTree,
+		shape:   projection.BothWays, weights: anyWeight, perVertex: 56, run: spanningTree,
 	},
 	{
 		name: "dag.topologicalSort", help: "Lists each vertex after all that lead to it. Those that a cycle leads to are left out.",

@@ -5,94 +5,11 @@ import (
 	"math/bits"
 )
 
-// Lanes is how many breadth-first searches run together on n vertices. Each takes its own memory, so a large graph has fewer.
-func Lanes(n int) int { return max(1, min(64, n, 1<<20/max(n, 1))) }
-
-// searches is breadth-first searches from several sources, with a bit of a word for each. In a
-// small world they reach a vertex at few depths, so its arcs are read a few times and not once for each.
-type searches struct {
-	*Work
-	g     Graph
-	lanes int
-	// A visit is a vertex, with the searches that reach it at one depth. Depth d has those from depths[d] up to depths[d+1].
-	visited, depths []int32
-	visitors        []uint64
-	// seen and arriving are by vertex. arriving is all zero between uses.
-	seen, arriving []uint64
-	// paths has, for each vertex and lane, the number of shortest paths to it. It is nil if they are not counted.
-	paths []float64
-}
-
-func (w *Work) newSearches(g Graph) *searches {
-	n := g.Vertices()
-	lanes := Lanes(n)
-	return &searches{
-		Work: w, g: g, lanes: lanes, visited: w.Ints(n * lanes), visitors: w.Words(n * lanes), depths: w.Ints(n + 2),
-		seen: w.Words(n), arriving: w.Words(n),
-	}
-}
-
-// run searches from at most one source for each lane.
-func (s *searches) run(sources []int32) {
-	for _, v := range s.visited[:s.depths[len(s.depths)-1]] {
-		if s.paths != nil && s.seen[v] != 0 {
-			clear(s.paths[int(v)*s.lanes:][:s.lanes])
-		}
-		s.seen[v] = 0
-	}
-	s.depths = s.depths[:1]
-	for lane, v := range sources {
-		s.visited[lane], s.arriving[v] = v, 1<<lane
-		if s.paths != nil {
-			s.paths[int(v)*s.lanes+lane] = 1
-		}
-	}
-	for from, to := 0, len(sources); from < to; {
-		s.depths = append(s.depths, int32(to))
-		for at, v := range s.visited[from:to] {
-			s.visitors[from+at] = s.arriving[v]
-			s.seen[v] |= s.arriving[v]
-			s.arriving[v] = 0
-		}
-		end := to
-		for at := from; at < to; at++ {
-			end = s.expand(s.visited[at], s.visitors[at], end)
-			s.Tick(4 + 2*s.g.Degree(s.visited[at]))
-		}
-		from, to = to, end
-	}
-}
-
-// expand adds the visits that follow from one, and returns where they now end.
-func (s *searches) expand(v int32, visitors uint64, end int) int {
-	seen, arriving, paths, lanes := s.seen, s.arriving, s.paths, s.lanes
-	own := int(v) * lanes
-	for _, to := range s.g.Neighbours(v) {
-		fresh := visitors &^ seen[to]
-		if fresh == 0 {
-			continue
-		}
-		if arriving[to] == 0 {
-			s.visited[end] = to
-			end++
-		}
-		arriving[to] |= fresh
-		if len(paths) == 0 {
-			continue
-		}
-		for theirs := int(to) * lanes; fresh != 0; fresh &= fresh - 1 {
-			lane := bits.TrailingZeros64(fresh)
-			paths[theirs+lane] += paths[own+lane]
-		}
-	}
-	return end
-}
-
 // Closeness gives each vertex the inverse of the mean distance to it, from those that can reach it.
 // Wasserman and Faust's form multiplies that by their share of the other vertices.
 func (w *Work) Closeness(g Graph, wassermanFaust bool) []float64 {
 	n := g.Vertices()
-	s, sources, scores, farness := w.newSearches(g), w.Identity(n), w.Floats(n), w.Words(n)
+	s, sources, scores, farness := w.newSearches(g), w.byHub(g, w.Identity(n)), w.Floats(n), w.Words(n)
 	for from := 0; from < n; from += s.lanes {
 		s.run(sources[from:min(n, from+s.lanes)])
 		for depth := 1; depth < len(s.depths)-1; depth++ {
@@ -112,32 +29,79 @@ func (w *Work) Closeness(g Graph, wassermanFaust bool) []float64 {
 	return scores
 }
 
-// Betweenness is Brandes's algorithm, over the paths from some sources. Weights must be above zero.
-// It reports false if there were more paths than a float can count.
+// brandes is the state of Betweenness.
+type brandes struct {
+	*Work
+	g      Graph
+	scores []float64
+	// A search from a vertex stands for shares of the sources, of which leaves are not the vertex itself.
+	shares, leaves []float64
+}
+
+// Betweenness is Brandes's algorithm, over the paths from some sources in a simple graph. Weights must be
+// above zero. It reports false if there were more paths than a float can count.
 func (w *Work) Betweenness(g Graph, sources []int32) (scores []float64, ok bool) {
-	scores = w.Floats(g.Vertices())
+	n := g.Vertices()
+	b := brandes{w, g, w.Floats(n), w.Floats(n), w.Floats(n)}
+	sources = b.foldLeaves(sources)
 	if g.Weights != nil {
-		w.weightedBetweenness(g, sources, scores)
+		b.searchByWeight(sources)
 	} else {
 		s := w.newSearches(g)
-		s.paths = w.Floats(len(scores) * s.lanes)
-		for from := 0; from < len(sources); from += s.lanes {
-			s.run(sources[from:min(len(sources), from+s.lanes)])
-			s.addDependencies(scores)
+		s.paths = w.Floats(n*s.lanes + mostLanes)
+		for sources = w.byHub(g, sources); len(sources) > 0; sources = sources[min(len(sources), s.lanes):] {
+			s.run(sources[:min(len(sources), s.lanes)])
+			b.addDependencies(s)
 		}
 	}
-	return scores, Sum(scores) <= math.MaxFloat64
+	return b.scores, Sum(b.scores) <= math.MaxFloat64
+}
+
+// foldLeaves returns the vertices to search from. A source that is joined to one other vertex alone has
+// the same paths as that, with one more step, so one search serves both.
+func (b *brandes) foldLeaves(sources []int32) []int32 {
+	n := int32(len(b.scores))
+	leadsIn, leadsBack := b.Ints(int(n)), b.Ints(int(n))
+	for v := range n {
+		for _, to := range b.g.Neighbours(v) {
+			leadsIn[to]++
+			if b.g.Degree(to) == 1 && b.g.Neighbours(to)[0] == v {
+				leadsBack[to]++
+			}
+		}
+		b.Tick(1 + b.g.Degree(v))
+	}
+	searched := b.Ints(len(sources))[:0]
+	for _, v := range sources {
+		if b.g.Degree(v) == 1 && leadsIn[v] == leadsBack[v] && b.g.Degree(b.g.Neighbours(v)[0]) > 1 {
+			stem := b.g.Neighbours(v)[0]
+			b.leaves[stem]++
+			b.scores[stem] -= float64(leadsBack[v]) // the leaf is no end of its own paths
+			v = stem
+		}
+		if b.shares[v] == 0 {
+			searched = append(searched, v)
+		}
+		b.shares[v]++
+	}
+	return searched
 }
 
 // addDependencies goes back from the deepest visits. It replaces each count of paths by
-// (1 + dependency) / paths, which is what a vertex before it needs.
-func (s *searches) addDependencies(scores []float64) {
-	var deeper []int32
+// (shares + dependency) / paths, which is what a vertex before it needs.
+func (b *brandes) addDependencies(s *searches) {
+	var (
+		deeper       []int32
+		shares, sums row
+	)
+	for lane, source := range s.visited[:s.depths[1]] {
+		shares[lane] = b.shares[source]
+	}
 	for depth := len(s.depths) - 2; depth >= 0; depth-- {
 		from, to := s.depths[depth], s.depths[depth+1]
-		for at := from; at < to && depth > 0; at++ {
+		for at := from; at < to; at++ {
 			v := s.visited[at]
-			scores[v] += s.dependency(v, s.visitors[at])
+			b.credit(v, s.dependency(v, s.visitors[at], &shares, &sums), depth == 0)
 			s.Tick(4 + 2*s.g.Degree(v))
 		}
 		for _, v := range deeper {
@@ -150,50 +114,65 @@ func (s *searches) addDependencies(scores []float64) {
 	}
 }
 
-func (s *searches) dependency(v int32, visitors uint64) (total float64) {
-	var sums [64]float64
+// credit adds to a score. A source lies only on the paths of its leaves.
+func (b *brandes) credit(v int32, dependency float64, isSource bool) {
+	if isSource {
+		dependency = dependency * b.leaves[v] / b.shares[v]
+	}
+	b.scores[v] += dependency
+}
+
+// dependency needs sums to be all zero, and leaves it so.
+func (s *searches) dependency(v int32, visitors uint64, shares, sums *row) (total float64) {
 	deeper, paths, lanes := s.arriving, s.paths, s.lanes
+	_, _ = shares[0], sums[0] // checks the pointers once
 	for _, to := range s.g.Neighbours(v) {
-		for onward, theirs := visitors&deeper[to], int(to)*lanes; onward != 0; onward &= onward - 1 {
-			lane := bits.TrailingZeros64(onward)
-			sums[lane&63] += paths[theirs+lane]
+		onward := visitors & deeper[to]
+		if onward == 0 {
+			continue
+		}
+		theirs, whole := rowOf(paths, to, lanes), fours(onward)
+		sums.add(theirs, onward-15*whole)
+		for ; whole != 0; whole &= whole - 1 {
+			sums.addFour(theirs, bits.TrailingZeros64(whole)&(mostLanes-4))
 		}
 	}
-	for own := paths[int(v)*lanes:]; visitors != 0; visitors &= visitors - 1 {
-		lane := bits.TrailingZeros64(visitors) & 63
+	for own := rowOf(paths, v, lanes); visitors != 0; visitors &= visitors - 1 {
+		lane := bits.TrailingZeros64(visitors) & (mostLanes - 1)
 		total += float64(own[lane] * sums[lane])
-		own[lane] = 1/own[lane] + sums[lane]
+		own[lane], sums[lane] = shares[lane]/own[lane]+sums[lane], 0
 	}
 	return total
 }
 
-func (w *Work) weightedBetweenness(g Graph, sources []int32, scores []float64) {
-	s, paths := w.NewSearch(g), w.Floats(len(scores))
+func (b *brandes) searchByWeight(sources []int32) {
+	g, s, paths := b.g, b.NewSearch(b.g), b.Floats(len(b.scores))
 	for _, source := range sources {
 		s.Start(source)
 		paths[source] = 1
 		s.settleAll()
-		for _, v := range s.Settled {
+		for _, branch := range s.Settled {
+			v := branch.To
 			for arc, end := g.Offsets[v], g.Offsets[v+1]; arc < end; arc++ {
 				if s.isShortest(v, arc) {
 					paths[g.Targets[arc]] += paths[v]
 				}
 			}
-			w.Tick(1 + g.Degree(v))
+			b.Tick(1 + g.Degree(v))
 		}
-		for at := len(s.Settled) - 1; at > 0; at-- {
-			v, sum := s.Settled[at], 0.0
+		for at := len(s.Settled) - 1; at >= 0; at-- {
+			v, sum := s.Settled[at].To, 0.0
 			for arc, end := g.Offsets[v], g.Offsets[v+1]; arc < end; arc++ {
 				if s.isShortest(v, arc) {
 					sum += paths[g.Targets[arc]]
 				}
 			}
-			scores[v] += float64(paths[v] * sum)
-			paths[v] = 1/paths[v] + sum
-			w.Tick(1 + g.Degree(v))
+			b.credit(v, float64(paths[v]*sum), v == source)
+			paths[v] = b.shares[source]/paths[v] + sum
+			b.Tick(1 + g.Degree(v))
 		}
-		for _, v := range s.Settled {
-			paths[v] = 0
+		for _, branch := range s.Settled {
+			paths[branch.To] = 0
 		}
 	}
 }

@@ -30,10 +30,10 @@ func (g *Graph) Weight(arc int32) float64 {
 	return g.Weights[arc]
 }
 
-// Cost sums the weights of some arcs, in order.
-func (g *Graph) Cost(arcs []int32) (cost float64) {
-	for _, arc := range arcs {
-		cost += g.Weight(arc)
+// Cost sums the weights of a path, in order.
+func (g *Graph) Cost(hops []Hop) (cost float64) {
+	for _, hop := range hops {
+		cost += g.Weight(hop.Arc)
 	}
 	return cost
 }

@@ -136,12 +136,8 @@ func (l *level) move() {
 
 // moveVertex returns what it gained, in units of weight.
 func (l *level) moveVertex(v int32) float64 {
-	g, links, community, volumes := &l.g, l.links, l.community, l.volumes
-	for arc, end := g.Offsets[v], g.Offsets[v+1]; arc < end; arc++ {
-		if to := g.Targets[arc]; to != v {
-			links.add(community[to], g.Weight(arc))
-		}
-	}
+	links, community, volumes := l.links, l.community, l.volumes
+	links.addArcs(&l.g, v, community)
 	home, degree := community[v], l.degrees[v]
 	price := l.Resolution * degree / l.total
 	staying := links.sums[home] - float64(price*(volumes[home]-degree))

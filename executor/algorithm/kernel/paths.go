@@ -6,29 +6,39 @@ import (
 	"github.com/ebbgraph/ebb/ctx"
 )
 
-// Tree is how a search reached each vertex: by the arc Via, from Parent. Both are None at its source.
-type Tree struct{ Parent, Via []int32 }
+// Hop is a step of a path.
+type Hop struct{ Arc, To int32 }
+
+// Branch is a vertex of a search's tree, with the arc that reached it. Branches lie in the order in which they were
+// reached, so that those which most paths share lie together. Parent is a position in that order. The source is its own.
+type Branch struct {
+	Hop
+	Parent, Depth int32
+}
 
 // Search is Dijkstra's algorithm, or Prim's. It can be started again at the cost of what it has reached.
 type Search struct {
 	*Work
-	Tree
 	g Graph
 	// Cost is the distance of a vertex, or for Prim the weight of its arc. It is infinite until that is reached.
 	Cost    []float64
-	Settled []int32
+	Settled []Branch
 	// Spanning makes it Prim's.
 	Spanning bool
 
 	queue  heap
-	closed []bool // by vertex
-	barred []bool // by arc, or nil
+	offers []offer // by vertex
+	closed []bool  // by vertex
+	barred []bool  // by arc, or nil
 }
+
+// offer is the best way to a vertex so far.
+type offer struct{ arc, parent int32 }
 
 // NewSearch makes one, which is yet to be started.
 func (w *Work) NewSearch(g Graph) *Search {
 	n := g.Vertices()
-	s := &Search{Work: w, g: g, Tree: Tree{w.Ints(n), w.Ints(n)}, Cost: w.Floats(n), Settled: w.Ints(n)[:0], closed: w.Flags(n)}
+	s := &Search{Work: w, g: g, Cost: w.Floats(n), Settled: ctx.Make[Branch](w.Mem, n)[:0], offers: ctx.Make[offer](w.Mem, n), closed: w.Flags(n)}
 	s.queue.reserve(w, n)
 	for v := range s.Cost {
 		s.Cost[v] = math.Inf(1)
@@ -38,14 +48,14 @@ func (w *Work) NewSearch(g Graph) *Search {
 
 // Start forgets the last search, and begins another.
 func (s *Search) Start(source int32) {
-	for _, v := range s.Settled {
-		s.Cost[v], s.closed[v] = math.Inf(1), false
+	for _, branch := range s.Settled {
+		s.Cost[branch.To], s.closed[branch.To] = math.Inf(1), false
 	}
 	for _, entry := range s.queue.entries {
 		s.Cost[entry.item], s.queue.after[entry.item] = math.Inf(1), 0
 	}
 	s.Settled, s.queue.entries = s.Settled[:0], s.queue.entries[:0]
-	s.Cost[source], s.Parent[source], s.Via[source] = 0, None, None
+	s.Cost[source], s.offers[source] = 0, offer{None, 0}
 	s.queue.put(source, 0)
 }
 
@@ -54,17 +64,19 @@ func (s *Search) Next() int32 {
 	if len(s.queue.entries) == 0 {
 		return None
 	}
+	base, place := s.queue.entries[0].key, int32(len(s.Settled))
 	v := s.queue.pop()
-	s.Settled, s.closed[v] = s.Settled[:len(s.Settled)+1], true
-	s.Settled[len(s.Settled)-1] = v
-	base := s.Cost[v]
+	way := s.offers[v]
+	s.Settled, s.closed[v] = s.Settled[:place+1], true
+	s.Settled[place] = Branch{Hop{way.arc, v}, way.parent, -1}
+	s.Settled[place].Depth = s.Settled[way.parent].Depth + 1
 	if s.Spanning {
 		base = 0
 	}
 	for arc, end := s.g.Offsets[v], s.g.Offsets[v+1]; arc < end; arc++ {
 		to, cost := s.g.Targets[arc], base+s.g.Weight(arc)
 		if cost < s.Cost[to] && !s.closed[to] && (s.barred == nil || !s.barred[arc]) {
-			s.Cost[to], s.Parent[to], s.Via[to] = cost, v, arc
+			s.Cost[to], s.offers[to] = cost, offer{arc, place}
 			s.queue.put(to, cost)
 		}
 	}
@@ -84,56 +96,53 @@ func (s *Search) isShortest(v, arc int32) bool {
 	return cost == s.Cost[v]+s.g.Weights[arc] && cost > s.Cost[v]
 }
 
-// Route returns, in mem, the arcs of some prefix and then those from the source to a vertex.
-func (t *Tree) Route(mem *ctx.Context, prefix []int32, v int32) []int32 {
-	length := len(prefix)
-	for on := v; t.Via[on] != None; on = t.Parent[on] {
-		length++
+// Route returns, in mem, some prefix and then the hops from the source to the vertex that was settled last.
+func (s *Search) Route(mem *ctx.Context, prefix []Hop) []Hop {
+	tree := s.Settled
+	branch := &tree[len(tree)-1]
+	hops := ctx.Make[Hop](mem, len(prefix)+int(branch.Depth))
+	for at := len(hops) - 1; at >= len(prefix); at-- {
+		hops[at], branch = branch.Hop, &tree[branch.Parent]
 	}
-	arcs := ctx.Make[int32](mem, length)
-	copy(arcs, prefix)
-	for ; t.Via[v] != None; v = t.Parent[v] {
-		length--
-		arcs[length] = t.Via[v]
-	}
-	return arcs
+	copy(hops, prefix)
+	return hops
 }
 
 // detour is a path that leaves an earlier one, its parent, at some position.
 type detour struct {
-	arcs                    ctx.Ptr
+	hops                    ctx.Ptr
 	length, parent, leaveAt int32
 }
 
-func (d *detour) route() []int32 { return ctx.Slice[int32](d.arcs, int(d.length)) }
+func (d *detour) route() []Hop { return ctx.Slice[Hop](d.hops, int(d.length)) }
 
-// Yen gives the arcs of each path with no repeated vertex, cheapest first, until take returns false.
+// Yen gives each path with no repeated vertex, cheapest first, until take returns false.
 // A path's detours start no earlier than it left its own parent, as Lawler showed, so none is found twice.
-func (w *Work) Yen(g Graph, source, target int32, take func(arcs []int32) bool) {
+func (w *Work) Yen(g Graph, source, target int32, take func(hops []Hop) bool) {
 	var (
 		found ctx.Vec[detour]
 		queue heap
 	)
 	s := w.NewSearch(g)
 	s.barred = w.Flags(len(g.Targets))
-	search := func(prefix []int32, from, parent int32) {
+	search := func(prefix []Hop, from, parent int32) {
 		s.Start(from)
 		for v := s.Next(); v != target; v = s.Next() {
 			if v == None {
 				return
 			}
 		}
-		arcs := s.Route(w.Mem, prefix, target)
-		found.Append(w.Mem, detour{ctx.AddressOf(arcs), int32(len(arcs)), parent, int32(len(prefix))})
+		hops := s.Route(w.Mem, prefix)
+		found.Append(w.Mem, detour{ctx.AddressOf(hops), int32(len(hops)), parent, int32(len(prefix))})
 		queue.reserve(w, found.Len())
-		queue.put(int32(found.Len()-1), g.Cost(arcs))
-		w.Tick(len(arcs))
+		queue.put(int32(found.Len()-1), g.Cost(hops))
+		w.Tick(len(hops))
 	}
 	// bar closes, or opens again, the arcs that a path and those it descends from take at a position.
 	bar := func(path, at int32, barred bool) {
 		for goesOn := true; goesOn && path != None; {
 			d := &found.Items()[path]
-			s.barred[d.route()[at]] = barred
+			s.barred[d.route()[at].Arc] = barred
 			path, goesOn = d.parent, d.leaveAt == at
 			w.Tick(1)
 		}
@@ -146,46 +155,40 @@ func (w *Work) Yen(g Graph, source, target int32, take func(arcs []int32) bool) 
 			return
 		}
 		v := source
-		for at, arc := range d.route() {
+		for at, hop := range d.route() {
 			if int32(at) >= d.leaveAt {
 				bar(path, int32(at), true)
 				search(d.route()[:at], v, path)
 				bar(path, int32(at), false)
 			}
 			s.Start(target) // which would otherwise reopen v
-			s.closed[v], v = true, g.Targets[arc]
+			s.closed[v], v = true, hop.To
 		}
 		s.closed[source] = false
-		for _, arc := range d.route() {
-			s.closed[g.Targets[arc]] = false
+		for _, hop := range d.route() {
+			s.closed[hop.To] = false
 		}
 	}
 }
 
-// BreadthFirst lists the vertices in the order of their visits, up to a depth or to the first target.
-func (w *Work) BreadthFirst(g Graph, source int32, isTarget []bool, maxDepth int) ([]int32, Tree) {
-	n := g.Vertices()
-	order, tree, seen := w.Ints(n), Tree{w.Ints(n), w.Ints(n)}, w.Flags(n)
-	order[0], seen[source], tree.Via[source] = source, true, None
-	for at, end, depth, depthEnd := 0, 1, 0, 1; ; at++ {
-		if at == end {
-			return order[:end], tree
-		}
-		if at == depthEnd {
-			depth, depthEnd = depth+1, end
-		}
-		v := order[at]
+// BreadthFirst visits the vertices up to a depth, or to the first target.
+func (w *Work) BreadthFirst(g Graph, source int32, isTarget []bool, maxDepth int) []Branch {
+	tree, seen, end := ctx.Make[Branch](w.Mem, g.Vertices()), w.Flags(g.Vertices()), 1
+	tree[0], seen[source] = Branch{Hop: Hop{None, source}}, true
+	for at := 0; at < end; at++ {
+		v, depth := tree[at].To, tree[at].Depth
 		if isTarget[v] {
-			return order[:at+1], tree
+			return tree[:at+1]
 		}
-		for arc := g.Offsets[v]; arc < g.Offsets[v+1] && depth != maxDepth; arc++ {
+		for arc := g.Offsets[v]; arc < g.Offsets[v+1] && int(depth) != maxDepth; arc++ {
 			if to := g.Targets[arc]; !seen[to] {
-				order[end], seen[to], tree.Parent[to], tree.Via[to] = to, true, v, arc
+				tree[end], seen[to] = Branch{Hop{arc, to}, int32(at), depth + 1}, true
 				end++
 			}
 		}
 		w.Tick(1 + g.Degree(v))
 	}
+	return tree[:end]
 }
 
 // TopologicalOrder lists the vertices that no cycle leads to, and gives each its longest distance from a source.

@@ -1,25 +1,45 @@
 package kernel
 
+import "github.com/ebbgraph/ebb/ctx"
+
 // tally sums weights by a number, for one vertex at a time.
 type tally struct {
 	sums   []float64
-	isUsed []bool
+	isUsed []uint8
 	used   []int32
 }
 
-func (w *Work) newTally(n int) *tally { return &tally{w.Floats(n), w.Flags(n), w.Ints(n)[:0]} }
+func (w *Work) newTally(n int) *tally {
+	return &tally{w.Floats(n), ctx.MakeZero[uint8](w.Mem, n), w.Ints(n + 1)[:0]}
+}
 
 func (t *tally) add(number int32, weight float64) {
-	if !t.isUsed[number] {
-		t.isUsed[number], t.used = true, t.used[:len(t.used)+1]
+	if t.isUsed[number] == 0 {
+		t.isUsed[number], t.used = 1, t.used[:len(t.used)+1]
 		t.used[len(t.used)-1] = number
 	}
 	t.sums[number] += weight
 }
 
+// addArcs adds the arcs that lead from a vertex to others, by the numbers of those. It has no branch that is hard to predict.
+func (t *tally) addArcs(g *Graph, v int32, numbers []int32) {
+	sums, isUsed, used, count, first := t.sums, t.isUsed, t.used[:cap(t.used)], len(t.used), g.Offsets[v]
+	for at, to := range g.Neighbours(v) {
+		if to == v {
+			continue
+		}
+		number := numbers[to]
+		used[count] = number
+		count += 1 - int(isUsed[number])
+		isUsed[number] = 1
+		sums[number] += g.Weight(first + int32(at))
+	}
+	t.used = used[:count]
+}
+
 func (t *tally) reset() {
 	for _, number := range t.used {
-		t.sums[number], t.isUsed[number] = 0, false
+		t.sums[number], t.isUsed[number] = 0, 0
 	}
 	t.used = t.used[:0]
 }
