@@ -135,7 +135,7 @@ func (l *Library) Finish(env *function.Env, state ctx.Ptr) datum.Value {
 	w := newWork(env, "gds.graph.project")
 	defer w.Mem.Delete()
 	p := l.start(env, g.name)
-	g.Builder.Finish(&w, p, g.undirected)
+	g.Finish(&w, p, g.undirected)
 	p.Configuration = datum.Copy(p.Mem, g.configuration)
 	l.host.Replace(nil, p)
 	return valueOf(env.Mem, fields{

@@ -153,7 +153,11 @@ const fixedBytes = 256 << 10
 
 // estimate returns the vertices, the arcs, and the most bytes that the job has yet to take.
 func (j *job) estimate() (n, arcs, bytes int) {
-	a, viewed, copies := j.algorithm, 0, true
+	var (
+		a      = j.algorithm
+		viewed int
+		copies bool
+	)
 	if j.view != nil {
 		n, arcs = len(j.view.IDs), j.view.Arcs()
 		viewed, copies = j.view.Cost(j.shape)

@@ -20,6 +20,9 @@ func (j *job) matchesKept() int {
 	return j.int("topK")
 }
 
+// mostBytes keeps an estimate from overflowing.
+const mostBytes = 1 << 60
+
 // pairBytes is for lists of a size, and for all that is done with them.
 func (j *job) pairBytes(n, size int) int {
 	perPair := ctx.SizeOf[kernel.Match]()
@@ -32,7 +35,7 @@ func (j *job) pairBytes(n, size int) int {
 	if j.mode == mutate {
 		perPair += 72
 	}
-	return int(min(float64(n)*float64(size)*float64(perPair), 1<<60))
+	return int(min(float64(n)*float64(size)*float64(perPair), mostBytes))
 }
 
 func similarVertices(j *job) {
@@ -97,11 +100,17 @@ func (j *job) givePairs(lists *kernel.Shortlists, cutoff float64, most int) {
 func nearestBytes(j *job, n int) int {
 	size := kernel.Listed(n, j.int("topK"))
 	// The descent's two samples are each twice as long as the share of a list that it follows.
-	bytes := j.pairBytes(n, size) + n*4*(1+int(j.float("sampleRate")*float64(size)))*ctx.SizeOf[kernel.Match]()
+	samples := 4 * (1 + j.float("sampleRate")*float64(size))
+	bytes := j.pairBytes(n, size) + int(min(float64(n)*samples*float64(ctx.SizeOf[kernel.Match]()), mostBytes))
 	eachNamed("nodeProperties", j.value("nodeProperties"), func(name string, _ datum.Value) {
 		bytes += n * 3 * datum.ValueSize
-		for v := 0; j.view != nil && v < len(j.view.IDs); v++ {
-			bytes += j.view.Projection.Values(name)[j.view.InProjection(int32(v))].PayloadSize()
+		if j.view == nil {
+			return
+		}
+		values := j.view.Projection.Values(name)
+		for v := range int32(n) {
+			bytes += values[j.view.InProjection(v)].PayloadSize()
+			j.Tick(2)
 		}
 	})
 	return bytes

@@ -31,7 +31,8 @@ func (j *job) storedPath(source int32, hops []kernel.Hop, tree []kernel.Branch) 
 		j.finder = j.newEdgeFinder()
 	}
 	f, from := j.finder, source
-	items := append(datum.NewItems(j.rowMem, 2*len(hops)+1)[:0], f.reader.Vertex(j.view.IDs[source]))
+	items := datum.NewItems(j.rowMem, 2*len(hops)+1)[:1]
+	items[0] = f.reader.Vertex(j.view.IDs[source])
 	if items[0].IsNull() {
 		return datum.Null
 	}

@@ -113,7 +113,7 @@ var algorithms = [...]algorithm{
 	{
 		name: "scc", help: "Finds the sets of vertices that can all reach one another.",
 		streamed: "nodeId componentId", summarized: components, modes: allModes, options: []*option{consecutiveIDs},
-		perVertex: 64, run: func(j *job) { j.giveCommunities(j.StrongComponents(j.g), nil, nil) },
+		perVertex: 68, run: func(j *job) { j.giveCommunities(j.StrongComponents(j.g), nil, nil) },
 	},
 	{
 		name: "louvain", help: "Finds communities of high modularity.",

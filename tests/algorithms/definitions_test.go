@@ -389,7 +389,9 @@ func TestNodeSimilarity(t *testing.T) {
 			for metric, score := range map[string]func(a, b int) float64{
 				"JACCARD": func(a, b int) float64 { return over(a, b, math.Min) / over(a, b, math.Max) },
 				"OVERLAP": func(a, b int) float64 { return over(a, b, math.Min) / min(over(a, a, math.Min), over(b, b, math.Min)) },
-				"COSINE":  func(a, b int) float64 { return over(a, b, product) / math.Sqrt(over(a, a, product)*over(b, b, product)) },
+				"COSINE": func(a, b int) float64 {
+					return over(a, b, product) / math.Sqrt(over(a, a, product)*over(b, b, product))
+				},
 			} {
 				from := func(cutoff float64) func(a, b int) float64 {
 					return func(a, b int) float64 {

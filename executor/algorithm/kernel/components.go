@@ -1,5 +1,11 @@
 package kernel
 
+import (
+	"math"
+
+	"github.com/ebbgraph/ebb/ctx"
+)
+
 // Sets is disjoint sets of vertices. Each names a lower member of its set, or itself if it is the lowest.
 type Sets []int32
 
@@ -48,41 +54,38 @@ func (w *Work) WeakComponents(g Graph, sets Sets, threshold float64) []int32 {
 	return sets.flatten()
 }
 
+// frame is a call of Tarjan's algorithm: its vertex, the arcs that are left, and the lowest index that it has reached.
+type frame struct{ v, arc, end, low int32 }
+
 // StrongComponents gives each vertex one of its component. It is Tarjan's algorithm, with a stack of its own.
 func (w *Work) StrongComponents(g Graph) []int32 {
+	const closed = math.MaxInt32
 	n := g.Vertices()
-	component, index, low, nextArc := w.Ints(n), w.Ints(n), w.Ints(n), w.Ints(n)
-	open, calls, isOpen := w.Ints(n)[:0], w.Ints(n)[:0], w.Flags(n)
-	var visits int32
+	// A vertex's index is its place in open plus one, for as long as it is there.
+	component, index, open, calls := w.Ints(n), w.Ints(n), w.Ints(n), ctx.Make[frame](w.Mem, n+1)
+	var opened int32
 	for root := range int32(n) {
-		if index[root] == 0 {
-			calls = append(calls, root)
-		}
-		for len(calls) > 0 {
-			w.Tick(4)
-			v := calls[len(calls)-1]
-			if index[v] == 0 {
-				visits++
-				index[v], low[v], nextArc[v], isOpen[v] = visits, visits, g.Offsets[v], true
-				open = append(open, v)
+		for next, depth := root, 0; depth > 0 || index[next] == 0; {
+			if index[next] == 0 {
+				open[opened] = next
+				opened, depth = opened+1, depth+1
+				index[next], calls[depth] = opened, frame{next, g.Offsets[next], g.Offsets[next+1], opened}
+				w.Tick(4 + 2*g.Degree(next))
 			}
-			if arc := nextArc[v]; arc < g.Offsets[v+1] {
-				to := g.Targets[arc]
-				if index[to] == 0 { // the arc comes up again when that call has returned
-					calls = append(calls, to)
-					continue
+			call := &calls[depth]
+			if call.arc < call.end {
+				next = g.Targets[call.arc]
+				call.arc++
+				if index[next] != 0 {
+					call.low = min(call.low, index[next])
 				}
-				if isOpen[to] {
-					low[v] = min(low[v], low[to])
-				}
-				nextArc[v]++
 				continue
 			}
-			calls = calls[:len(calls)-1]
-			for low[v] == index[v] && isOpen[v] {
-				member := open[len(open)-1]
-				open, component[member], isOpen[member] = open[:len(open)-1], v, false
+			for first := index[call.v]; call.low == first && opened >= first; opened-- {
+				component[open[opened-1]], index[open[opened-1]] = call.v, closed
 			}
+			depth--
+			calls[depth].low = min(calls[depth].low, call.low)
 		}
 	}
 	return component

@@ -30,6 +30,9 @@ type Search struct {
 	offers []offer // by vertex
 	closed []bool  // by vertex
 	barred []bool  // by arc, or nil
+	// These are never read. They keep the compiler from dropping prefetch.
+	fetched       int32
+	fetchedWeight float64
 }
 
 // offer is the best way to a vertex so far.
@@ -66,6 +69,7 @@ func (s *Search) Next() int32 {
 	}
 	base, place := s.queue.entries[0].key, int32(len(s.Settled))
 	v := s.queue.pop()
+	s.prefetch()
 	way := s.offers[v]
 	s.Settled, s.closed[v] = s.Settled[:place+1], true
 	s.Settled[place] = Branch{Hop{way.arc, v}, way.parent, -1}
@@ -82,6 +86,16 @@ func (s *Search) Next() int32 {
 	}
 	s.Tick(32 + 2*s.g.Degree(v))
 	return v
+}
+
+// prefetch reads ahead for the vertices that are likely to be next, so that the waits for memory overlap.
+// The arcs of the first were located on an earlier call, when it was second or third.
+func (s *Search) prefetch() {
+	if entries := s.queue.entries; len(entries) > 2 {
+		arc := min(s.g.Offsets[entries[0].item], int32(len(s.g.Targets)-1))
+		s.fetched = s.g.Targets[arc] + s.offers[entries[0].item].arc + s.g.Offsets[entries[1].item] + s.g.Offsets[entries[2].item]
+		s.fetchedWeight = s.g.Weight(arc)
+	}
 }
 
 func (s *Search) settleAll() {

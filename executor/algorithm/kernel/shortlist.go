@@ -28,6 +28,7 @@ func (w *Work) newShortlists(n, size int) Shortlists {
 	s := Shortlists{ctx.Make[Match](w.Mem, n*size), size}
 	for i := range s.matches {
 		s.matches[i] = Match{Score: math.Inf(-1), Vertex: None}
+		w.Tick(1)
 	}
 	return s
 }

@@ -116,6 +116,8 @@ type reading struct {
 	p       *Projection
 	refs    []datum.Ref
 	numbers refNumbers
+	// isOnEdges has the properties that some edge has, of any type.
+	isOnEdges map[string]bool
 	// entities and values are for one batch.
 	entities, values []datum.Value
 }
@@ -124,25 +126,19 @@ type reading struct {
 func (s *Spec) Read(w *kernel.Work, reader *access.Reader, p *Projection) {
 	mark := w.Mem.Mark()
 	r := reading{Work: w, reader: reader, p: p, entities: datum.NewItems(w.Mem, batchSize), values: datum.NewItems(w.Mem, batchSize)}
+	r.isOnEdges = map[string]bool{}
 	r.readVertices(s.Labels)
 	for _, t := range s.Types {
 		r.readEdges(t, s.Validates)
 	}
 	for _, edges := range p.Types {
 		for _, column := range edges.Columns {
-			if len(column.Values) > 0 && !p.anyEdgeHas(column.Name) {
+			if len(column.Values) > 0 && !r.isOnEdges[column.Name] {
 				panic(Invalid("none of the projected edges has the property %q", column.Key))
 			}
 		}
 	}
 	w.Mem.Rewind(mark)
-}
-
-func (p *Projection) anyEdgeHas(name string) bool {
-	return slices.ContainsFunc(p.Types, func(edges *Edges) bool {
-		column := edges.Column(name)
-		return column != nil && slices.ContainsFunc(column.Values, func(value float64) bool { return !math.IsNaN(value) })
-	})
 }
 
 func (r *reading) readVertices(labels []*Selection) {
@@ -313,6 +309,9 @@ func (r *reading) readEdgeProperties(list *EdgeList, mappings []*Mapping, arcs [
 			default:
 				into[i] = edgeNumber(mapping.Key, value)
 			}
+		}
+		if slices.ContainsFunc(into, func(value float64) bool { return !math.IsNaN(value) }) {
+			r.isOnEdges[mapping.Name] = true
 		}
 		r.Mem.Rewind(mark)
 	}

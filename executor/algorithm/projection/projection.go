@@ -195,6 +195,9 @@ const PropertyContext = "property "
 
 // KeepOnly frees all else. It is for the end of a transaction, when no statement can be using that.
 func (c *Contexts) KeepOnly(projections []*Projection) {
+	if len(c.made) == 0 {
+		return
+	}
 	isKept := map[*ctx.Context]bool{}
 	for _, p := range projections {
 		isKept[p.Mem] = true
