@@ -64,6 +64,9 @@ func (o *ordering) pipeline(p *plan.Pipeline) (pending []access) {
 		switch step.(type) {
 		case *plan.Aggregate, *plan.Sort:
 			pending = nil
+			if plan.Writes(step) && !rows.single { // each group makes its projection as its row goes out
+				steps = append(steps, eagerAfter(step))
+			}
 		default:
 			if !rows.single { // with only one row, the step is over when it comes out
 				pending = append(pending, accesses...)
