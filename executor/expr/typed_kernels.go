@@ -6,6 +6,7 @@ import (
 	"github.com/ebbgraph/ebb/agtype/datum"
 	"github.com/ebbgraph/ebb/ctx"
 	"github.com/ebbgraph/ebb/executor/batch"
+	"github.com/ebbgraph/ebb/executor/kernel"
 	"github.com/ebbgraph/ebb/executor/plan"
 )
 
@@ -75,6 +76,9 @@ func computeReals(op plan.Op, left, right numbers, out []float64) bool {
 
 // selectRows lists the positions at which a comparison holds, and returns how many. It returns -1 for a NaN, on which the languages differ.
 func selectRows(op plan.Op, left, right numbers, kept batch.Rows) int {
+	if left.kind == datum.KindInt && left.stride == 8 && right.stride == 0 {
+		return kernel.Select(kept, ctx.Slice[int64](left.at, len(kept)), rangeOf(op, *ctx.At[int64](right.at)))
+	}
 	if op == plan.Greater || op == plan.LessOrEqual {
 		left, right = right, left
 	}
@@ -92,6 +96,18 @@ func selectRows(op plan.Op, left, right numbers, kept batch.Rows) int {
 		}
 	}
 	return selectOf[float64](isEquality, negation, left, right, kept)
+}
+
+// rangeOf gives the integers that pass a comparison with one on their right.
+func rangeOf(op plan.Op, right int64) kernel.Range {
+	switch op {
+	case plan.Equal, plan.NotEqual:
+		return kernel.Range{Low: right, High: right, IsInverted: op == plan.NotEqual}
+	case plan.LessOrEqual, plan.Greater:
+		return kernel.Range{Low: math.MinInt64, High: right, IsInverted: op == plan.Greater}
+	default:
+		return kernel.Range{Low: right, High: math.MaxInt64, IsInverted: op == plan.Less}
+	}
 }
 
 // selectOf tests for equal or for less, and keeps the others if negation is 1.

@@ -6,6 +6,7 @@ import (
 	"github.com/ebbgraph/ebb/agtype/datum"
 	"github.com/ebbgraph/ebb/agtype/fault"
 	"github.com/ebbgraph/ebb/ctx"
+	"github.com/ebbgraph/ebb/executor/kernel"
 )
 
 // TooMany is the multiplicity of a row that stands for more rows than can be counted. It
@@ -137,21 +138,17 @@ func countOf(values, weights []datum.Value, n int) (count int64) {
 
 // sumOfIntegers takes only terms so small that no batch of them can overflow.
 func sumOfIntegers(values, weights []datum.Value) (datum.Value, bool) {
-	const largest = 1 << 50
+	if weights == nil {
+		sum, ok := kernel.Sum(ctx.Slice[kernel.Tagged](datum.WordsOf(values), len(values)), int64(datum.KindInt))
+		return datum.Int(sum), ok
+	}
 	var sum int64
 	for i, v := range values {
-		term := v.Int()
-		if weights != nil {
-			weight := Weight(weights[i])
-			if math.Abs(float64(term)*float64(weight)) >= largest {
-				return datum.Null, false
-			}
-			term *= weight
-		}
-		if v.Kind() != datum.KindInt || uint64(term+largest) >= 2*largest {
+		weight := Weight(weights[i])
+		if v.Kind() != datum.KindInt || math.Abs(float64(v.Int())*float64(weight)) >= kernel.LargestTerm {
 			return datum.Null, false
 		}
-		sum += term
+		sum += v.Int() * weight
 	}
 	return datum.Int(sum), true
 }

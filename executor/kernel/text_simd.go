@@ -5,6 +5,7 @@ package kernel
 import (
 	"math/bits"
 	"simd/archsimd"
+	"unicode/utf8"
 	"unsafe"
 )
 
@@ -105,7 +106,12 @@ func countByte(text string, c byte) (count int) {
 // Characters is utf8.RuneCountInString.
 func Characters(text string) int {
 	if len(text) < lanes {
-		return scalarCharacters(text)
+		for i := range len(text) {
+			if text[i] >= utf8.RuneSelf {
+				return scalarCharacters(text)
+			}
+		}
+		return len(text)
 	}
 	seen := load(text, len(text)-lanes)
 	for at := 0; at < len(text)-lanes; at += lanes {
