@@ -28,6 +28,7 @@ type aggregate struct {
 	groups rowSet
 	late   *overflow // or nil
 	buffer []batch.Vector
+	unread []int // the columns that need not be spilled
 
 	outer       []plan.Slot
 	outerValues []datum.Value
@@ -53,8 +54,10 @@ func (b *builder) aggregate(step *plan.Aggregate, next op.Operator) op.Operator 
 	for _, call := range step.Calls {
 		columns = append(columns, call.Result)
 	}
-	for _, slot := range columns {
-		b.Live.Take(slot)
+	for column, slot := range columns {
+		if !b.Live.Take(slot) {
+			o.unread = append(o.unread, column)
+		}
 	}
 	o.outer = b.LiveSlots()
 	o.release = b.release(next, append(columns, o.outer...))
@@ -318,6 +321,9 @@ func (o *aggregate) keepGroups() {
 		}
 		row[0] = datum.Int(*ctx.At[int64](o.groups.state(group)))
 		o.result(group, o.buffer, 0)
+		for _, column := range o.unread {
+			o.buffer[column][0] = datum.Null
+		}
 		o.late.keep(row, o.buffer, 0)
 		o.run.Spend(1)
 		o.scratch.Release(mark)

@@ -108,6 +108,12 @@ func (t *Lookup) build() {
 	t.makeTable(t.Candidates())
 	t.refresh()
 	t.selector.Each(t.spend, func(entity datum.Value) { t.update(entity.Ref()) })
+	if t.spilled != nil { // a search then reads just one run
+		t.spill()
+		t.spilled.mergeAll()
+		t.makeTable(0)
+		t.run.GiveUp(&t.claim)
+	}
 	t.built, t.seen = true, t.run.Txn.Now()
 	t.changed = func(ref datum.Ref, key store.Key) {
 		if key == store.NoKey || slices.Contains(t.keys, key) {

@@ -3,7 +3,6 @@ package index
 import (
 	"math"
 	"math/bits"
-	"slices"
 
 	"github.com/ebbgraph/ebb/agtype/datum"
 	"github.com/ebbgraph/ebb/ctx"
@@ -28,6 +27,7 @@ type runs struct {
 	statement *batch.Run
 	mem       *ctx.Context
 	list      []*sortedRun
+	claim     batch.Claim // for what is resident
 }
 
 // sortedRun is entries on a tape. A search that passes its filter reads about one stretch.
@@ -41,6 +41,9 @@ type sortedRun struct {
 	// buffer has room for a stretch, and holds the one numbered buffered.
 	buffer   []entry
 	buffered int
+	// resident has the first stretches, once there have been enough reads to repay keeping them in memory.
+	resident []entry
+	reads    int
 }
 
 const (
@@ -94,7 +97,12 @@ func bytesOf(entries []entry) []byte {
 }
 
 func (s *sortedRun) stretch(number int) []entry {
-	if first := number * cap(s.buffer); s.buffered != number {
+	first := number * cap(s.buffer)
+	if first < len(s.resident) {
+		return s.resident[first:min(first+cap(s.buffer), len(s.resident))]
+	}
+	if s.buffered != number {
+		s.reads++
 		s.buffer, s.buffered = s.buffer[:min(cap(s.buffer), s.count-first)], -1
 		s.tape.ReadAt(bytesOf(s.buffer), int64(first)*entryBytes)
 		s.buffered = number
@@ -107,10 +115,10 @@ func (s *sortedRun) seek(from entry) entry {
 	if word, mask := s.filterPlace(from); *word&mask != mask {
 		return noEntry
 	}
-	next, isFirst := slices.BinarySearch(s.firsts, from)
-	if next > 0 && !isFirst {
+	next := countBefore(s.firsts, from)
+	if next > 0 {
 		entries := s.stretch(next - 1)
-		if at, _ := slices.BinarySearch(entries, from); at < len(entries) {
+		if at := countBefore(entries, from); at < len(entries) {
 			return entries[at]
 		}
 	}
@@ -120,10 +128,22 @@ func (s *sortedRun) seek(from entry) entry {
 	return s.firsts[next]
 }
 
+// countBefore is a binary search that does not branch on the entries, since each step is a toss-up.
+func countBefore(entries []entry, e entry) (count int) {
+	for step := 1 << bits.Len(uint(len(entries))) >> 1; step > 0; step >>= 1 {
+		if count+step <= len(entries) {
+			_, isBefore := bits.Sub64(uint64(entries[count+step-1]), uint64(e), 0)
+			count += step & -int(isBefore)
+		}
+	}
+	return count
+}
+
 func (s *sortedRun) free(mem *ctx.Context) {
 	mem.Free(ctx.AddressOf(s.filter))
 	mem.Free(ctx.AddressOf(s.firsts))
 	mem.Free(ctx.AddressOf(s.buffer))
+	mem.Free(ctx.AddressOf(s.resident))
 	_ = ctx.Try(s.tape.Clear) // which only lets others have its pages
 }
 
@@ -133,9 +153,26 @@ func (r *runs) seek(from entry) (entry, bool) {
 	first := noEntry
 	for _, s := range r.list {
 		first = min(first, s.seek(from))
+		if s.reads > len(s.firsts)/4 && s.resident == nil {
+			r.keepResident(s)
+		}
 	}
 	r.statement.Spend(1)
 	return first, first>>32 == from>>32 && first != noEntry
+}
+
+// keepResident reads in as much of a run as there is room for. An entry takes far less than it did in the table.
+func (r *runs) keepResident(s *sortedRun) {
+	held, count := 0, s.count
+	for _, other := range r.list {
+		held += len(other.resident)
+	}
+	for count > 0 && r.statement.MustSpill(&r.claim, int64(held+count)*entryBytes) {
+		count = count * 7 / 8 / cap(s.buffer) * cap(s.buffer)
+	}
+	resident := ctx.Make[entry](r.mem, max(count, 1))[:count]
+	s.tape.ReadAt(bytesOf(resident), 0)
+	s.resident = resident
 }
 
 func (r *runs) has(e entry) bool {
@@ -158,6 +195,12 @@ func (r *runs) balance() {
 	}
 	if first < len(r.list)-1 {
 		r.merge(first, nil)
+	}
+}
+
+func (r *runs) mergeAll() {
+	if len(r.list) > 1 {
+		r.merge(0, nil)
 	}
 }
 
