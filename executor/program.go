@@ -3,9 +3,11 @@ package executor
 import (
 	"fmt"
 
+	"github.com/ebbgraph/ebb/agtype/datum"
 	"github.com/ebbgraph/ebb/agtype/fault"
 	"github.com/ebbgraph/ebb/executor/access"
 	"github.com/ebbgraph/ebb/executor/batch"
+	"github.com/ebbgraph/ebb/executor/expr"
 	"github.com/ebbgraph/ebb/executor/op"
 	"github.com/ebbgraph/ebb/executor/plan"
 	"github.com/ebbgraph/ebb/executor/schema"
@@ -50,13 +52,36 @@ func (p *program) CompileExpr(rule *schema.Rule, source schema.Program, scratch 
 	inner := p.ruleProgram(statement, p.reader.Role, true)
 	inner.timeless = rule.Kind == schema.Generated && p.state.Run.Graph.JoinIndex() == nil
 	b := inner.newBuilder()
-	b.UseScratch(scratch)
-	eval := b.compiler().Compile(statement.Body.Steps[0].(*plan.Project).Bindings[0].Value)
+	value, own := statement.Body.Steps[0].(*plan.Project).Bindings[0].Value, scratch
+	if expr.NeedsPieces(value) {
+		own = b.Run.NewScratch(rule.Name)
+	}
+	b.UseScratch(own)
+	eval := b.compiler().Compile(value)
 	r := &routine{run: b.Run, rule: rule, inputs: statement.Inputs, frame: make([]batch.Vector, b.Slots)}
 	return func(entities, old batch.Vector) (values batch.Vector) {
-		r.call(entities, old, func() { values = eval(batch.First(len(entities))) })
+		r.call(entities, old, func() {
+			if own == scratch {
+				values = eval(batch.First(len(entities)))
+			} else {
+				values = computeInPieces(eval, len(entities), own, scratch)
+			}
+		})
 		return values
 	}
+}
+
+// computeInPieces copies the values of n rows out of an expression's own scratch, a piece at a time.
+func computeInPieces(eval expr.Eval, n int, own, out *batch.Scratch) batch.Vector {
+	var piece batch.Vector
+	values := out.Vector(n)
+	own.InPieces(n, func(from, to int) { piece = eval(batch.First(to)[from:]) }, func(from, _ int) bool {
+		for i, value := range piece {
+			values[from+i] = datum.Copy(out.Context, value)
+		}
+		return true
+	})
+	return values
 }
 
 // CompileTrigger implements write.TriggerCompiler.

@@ -56,3 +56,20 @@ func TestASequenceIsNotAdvancedTwice(t *testing.T) {
 	require.EqualValues(t, 2500, db.Value(`SELECT max(nextval('t_id_seq') + 0 * length(repeat('x', CASE WHEN i > 2400 THEN 50000 ELSE 1 END)))
 		FROM generate_series(1, 2500) i`))
 }
+
+func TestARulesBatchIsCutToo(t *testing.T) {
+	const count = "size(split(d.text, ' '))"
+	db := openWithLargeAfterSmall(t)
+	for _, statement := range []string{
+		"CREATE GENERATED kept FOR (d:Doc) ON (d.kept) AS (" + count + ") STORED",
+		"CREATE GENERATED words FOR (d:Doc) ON (d.words) AS ([" + count + "]) VIRTUAL",
+		"CREATE ROLE reader",
+		"CREATE POLICY long FOR (d:Doc) USING (" + count + " > 1)",
+		"SET ROLE reader",
+	} {
+		assert.Less(t, db.Query(statement).Memory.PeakWorkBytes, int64(4*miB), statement)
+	}
+	result := db.Query("MATCH (d:Doc) RETURN sum(d.words[0] + d.kept)")
+	assert.Equal(t, [][]any{{int64(2 * 300 * 8193)}}, result.Rows)
+	assert.Less(t, result.Memory.PeakWorkBytes, int64(4*miB))
+}
