@@ -55,21 +55,23 @@ func TestLinksAreProposedByNamesAndValues(t *testing.T) {
 		"crew.csv": crew, "trained-by.csv": "Sailor ID,Mentor ID,Year\n12,11,1990\n",
 		"tree.csv": "id,name,parent_id,dept_id\n2,Bob,1,1\n1,Ann,,2\n", "loose.csv": "id,name,parent_id\n2,Bob,1\n1,Ann,9\n",
 		"ships.csv": "id,name\n11,Tern\n", "berths.csv": "sailor_id,ship_id\n12,11\n", "logs.csv": "log_id,ship_id,name\n5,11,May\n",
-		"trees.csv": "id|name\n1|Ash\n2|Elm\n", "shades.csv": "Tree.id|Tree.id\n2|1\n",
+		"ports.csv": "iata,name\nOSL,Oslo\nFCO,Rome\n", "hops.csv": "from,to\nFCO,OSL\n", "trees.csv": "id|name\n1|Ash\n2|Elm\n", "shades.csv": "Tree.id|Tree.id\n2|1\n",
 	})
 	for options, want := range map[string][]string{
-		"files: ['trained-by.csv', 'crew.csv']":                  {`"Bob" "TRAINED_BY" {"year": 1990} "Ann"`},
-		"files: 'crew.csv'; files: 'trained-by.csv'":             {`"Bob" "TRAINED_BY" {"year": 1990} "Ann"`},
-		"nodes: 'crew.csv', label: 'S'; edges: 'trained-by.csv'": {`"Bob" "EDGE" {"year": 1990} "Ann"`},
-		"files: 'tree.csv'":                                      {`"Bob" "PARENT" {} "Ann"`},
-		"files: ['crew.csv', 'ships.csv', 'berths.csv']":         {`"Bob" "BERTHS" {} "Tern"`},
-		"files: ['logs.csv', 'ships.csv']":                       {`"May" "SHIP" {} "Tern"`},
-		"files: 'ships.csv', label: 'Ship'; files: 'logs.csv'":   {`"May" "SHIP" {} "Tern"`},
-		"files: ['trees.csv', 'shades.csv']":                     {`"Elm" "EDGE" {} "Ash"`},
-		"nodes: 'tree.csv'":                                      nil,
-		"files: 'loose.csv'":                                     nil,
-		"files: 'logs.csv'; files: 'logs.csv'":                   nil,
-		"files: 'trained-by.csv'; files: 'trained-by.csv'":       nil,
+		"files: ['trained-by.csv', 'crew.csv']":                                                      {`"Bob" "TRAINED_BY" {"year": 1990} "Ann"`},
+		"files: 'crew.csv'; files: 'trained-by.csv'":                                                 {`"Bob" "TRAINED_BY" {"year": 1990} "Ann"`},
+		"nodes: 'crew.csv', label: 'S'; edges: 'trained-by.csv'":                                     {`"Bob" "EDGE" {"year": 1990} "Ann"`},
+		"files: ['trained-by.csv', {file: 'crew.csv', model: '(:S {no: `Sailor ID`, name: Name})'}]": {`"Bob" "TRAINED_BY" {"year": 1990} "Ann"`},
+		"files: ['ports.csv', 'hops.csv']":                                                           {`"Rome" "EDGE" {} "Oslo"`},
+		"files: 'tree.csv'":                                                                          {`"Bob" "PARENT" {} "Ann"`},
+		"files: ['crew.csv', 'ships.csv', 'berths.csv']":                                             {`"Bob" "BERTHS" {} "Tern"`},
+		"files: ['logs.csv', 'ships.csv']":                                                           {`"May" "SHIP" {} "Tern"`},
+		"files: 'ships.csv', label: 'Ship'; files: 'logs.csv'":                                       {`"May" "SHIP" {} "Tern"`},
+		"files: ['trees.csv', 'shades.csv']":                                                         {`"Elm" "EDGE" {} "Ash"`},
+		"nodes: 'tree.csv'":                                                                          nil,
+		"files: 'loose.csv'":                                                                         nil,
+		"files: 'logs.csv'; files: 'logs.csv'":                                                       nil,
+		"files: 'trained-by.csv'; files: 'trained-by.csv'":                                           nil,
 	} {
 		s.reset(nil)
 		for step := range strings.SplitSeq(options, "; ") {
@@ -108,7 +110,8 @@ func TestOtherKindsAreRefusedByName(t *testing.T) {
 	for name, c := range map[string][2]string{
 		"g.dot": {"digraph {\na,b\n}", "does not read .dot files"}, "notes.log": {"one\ntwo\n", "does not read .log files"},
 		"page": {"<!DOCTYPE html>\n<p>a,b", "XML or HTML"}, "g.graphml": {"<graphml/>", "give the file itself to ebb import"},
-		"doc": {"%PDF-1.7\n", "it is a PDF"}, "words.txt": {"ann bob\nbob cy\n", "the option format as csv or edgelist"},
+		"t.arrow": {"ARROW1\x00\x00", "does not read .arrow files"},
+		"doc":     {"%PDF-1.7\n", "it is a PDF"}, "words.txt": {"ann bob\nbob cy\n", "the option format as csv or edgelist"},
 		"nx.json": {`{"nodes": [{"id": 1}], "adjacency": [[]]}`, "adjacency lists"},
 	} {
 		s.write(files{name: c[0]})
@@ -127,17 +130,19 @@ func TestNeo4jsOptionsAndTheNullMarker(t *testing.T) {
 }
 
 func TestAnEncodingIsNamedAndNeverGuessed(t *testing.T) {
-	s := open(t, files{"f": "name\nplain\n\xA3\xF3d\x9F\n", "jis": "name\n\x93\x8C\x8B\x9E\n", "cut": "name\nok\n\x93\n", "bare16": inUTF16("name\nx\n")[2:],
+	s := open(t, files{"f": "name\nplain\n\xA3\xF3d\x9F\n", "head": "caf\xE9,b\nx,y\nz,w\n", "jis": "name\n\x93\x8C\x8B\x9E\n", "cut": "name\nok\n\x93\n", "bare16": inUTF16("name\nx\n")[2:],
 		"half": inUTF16("name\n\uFFFD\n") + "\x00\xD8\n\x00", "kept": inUTF16("name\n\uFFFD\n")})
 	s.Query("CREATE TABLE t (name text)")
 	for statement, message := range map[string]string{
-		"IMPORT {nodes: 'f', skipBadRows: true}":       "line 3, field 1: the byte 0xA3 .* the option encoding",
-		"IMPORT {nodes: 'bare16', skipBadRows: true}":  "line 1, .* utf-16le, to be named with the option encoding",
-		"IMPORT {nodes: 'cut', encoding: 'shift_jis'}": "line 3, field 1: the text is not valid shift_jis",
-		"IMPORT {nodes: 'half'}":                       "the text is not valid utf-16le",
-		"IMPORT {nodes: 'f', encoding: 'klingon'}":     `no encoding "klingon"`,
-		"LOAD CSV FROM 'f' AS row RETURN row":          "line 3, .* SET csv_encoding",
-		"COPY t FROM 'f' (FORMAT csv)":                 "line 3, .* ENCODING",
+		"IMPORT {nodes: 'f', skipBadRows: true}":          "line 3, field 1: the byte 0xA3 .* the option encoding",
+		"IMPORT {nodes: 'bare16', skipBadRows: true}":     "line 1, .* utf-16le, to be named with the option encoding",
+		"IMPORT {nodes: 'cut', encoding: 'shift_jis'}":    "line 3, field 1: the text is not valid shift_jis",
+		"IMPORT {nodes: 'head'}":                          "line 1, field 1: the byte 0xE9",
+		"LOAD CSV WITH HEADERS FROM 'head' AS r RETURN r": "line 1, field 1: the byte 0xE9",
+		"IMPORT {nodes: 'half'}":                          "the text is not valid utf-16le",
+		"IMPORT {nodes: 'f', encoding: 'klingon'}":        `no encoding "klingon"`,
+		"LOAD CSV FROM 'f' AS row RETURN row":             "line 3, .* SET csv_encoding",
+		"COPY t FROM 'f' (FORMAT csv)":                    "line 3, .* ENCODING",
 	} {
 		assert.Regexp(t, message, s.Fail(statement).Message)
 	}

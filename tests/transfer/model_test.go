@@ -58,6 +58,13 @@ func TestARowStandsForSeveralThings(t *testing.T) {
 	assert.Equal(t, []string{"0+1", "0+2", "0+2", "0", "3"}, counts(s.model(ordersModel)), "again")
 }
 
+func TestANewVertexHasNoKey(t *testing.T) {
+	s := open(t, files{"f": "name,paid\nAnn,5\nAnn,5\nBob,\n"})
+	report := s.model("(:P {name: name})-[:MADE]->NEW (:Payment {amount: paid})")
+	assert.Equal(t, []string{"2+0", "3+0", "3"}, counts(report))
+	assert.Equal(t, "(:P {name: name})-[:MADE]->NEW (:Payment {amount: paid})", events(report, "model")[0][3])
+}
+
 func TestAVertexIsCompletedAndNeverOverwritten(t *testing.T) {
 	s := open(t, files{"f": "name,city,age\nAnn,,30\nAnn,Oslo,31\nBob,Rome,40\nAnn,Oslo,32\n"})
 	s.script(`CREATE (:P {name: 'Bob', age: 40}); CREATE INDEX FOR (p:P) ON (p.city);

@@ -84,6 +84,9 @@ func TestTypesComeFromTheWholeColumn(t *testing.T) {
 		{"EU NA", "", `"EU" "NA"`, ""},
 		{"NA NaN", "", `"NA" "NaN"`, ""},
 		{"12E345 1E5", "", `"12E345" "1E5"`, "is unlike"},
+		{"1.5 (2.5) 3-", "", `1.5 -2.5 -3.0`, `"(2.5)" on line 3 and its like are read as negative`},
+		{"(1) (2)", "", `"(1)" "(2)"`, ""},
+		{"１２．５ -３", "", `12.5 -3.0`, ""},
 		{"1,5 2", "", `1.5 2.0`, ""},
 		{"1,234 5", "", `"1,234" "5"`, "may mark decimals or thousands"},
 		{"1,234 5", "decimal: ','", `1.234 5.0`, ""},
@@ -151,7 +154,7 @@ func TestQuotesThatAreOnlyText(t *testing.T) {
 }
 
 func TestAPreviewReportsAndChangesNothing(t *testing.T) {
-	s := open(t, files{"a.csv": "Staff\n\nID;Pay\n1;2,5\n2;3;4\nTotal;2,5\n"})
+	s := open(t, files{"a.csv": "Staff\n\nID;Pay\nA1;2,5\n2;3;4\nTotal;2,5\n"})
 	report := s.Query("IMPORT {files: 'a.csv', label: 'P', preview: true}")
 	assert.Equal(t, [][]any{{"a.csv", int64(3), nil, map[string]any{
 		"as": "nodes", "format": "csv", "encoding": "utf-8", "delimiter": ";", "label": "P", "rows": int64(2), "skipped": int64(1),
@@ -161,7 +164,17 @@ func TestAPreviewReportsAndChangesNothing(t *testing.T) {
 		{"a.csv", nil, "Pay", map[string]any{"role": "property", "key": "pay", "type": "float", "note": nil}},
 	}, events(report, "column"))
 	require.Len(t, events(report, "sample"), 2)
-	assert.Equal(t, []any{"1", 2.5}, events(report, "sample")[0][3])
+	assert.Equal(t, []any{"A1", 2.5}, events(report, "sample")[0][3])
 	assert.Equal(t, int64(5), events(report, "skipped")[0][1])
 	assert.Empty(t, s.vertices())
+}
+
+func TestARowOfTotalsIsNoVertex(t *testing.T) {
+	s := open(t, nil)
+	for _, text := range []string{"n,sum\n1,2\n2,3\nTotal,5\n", "name,city,sum\nA,Oslo,2\nB,Rome,3\nTOTAL,,5\n"} {
+		assert.Equal(t, "RowOfTotals", s.reset(files{"f": text}).Fail("IMPORT {files: 'f'}").Code)
+		assert.Len(t, events(s.load("files: 'f', skipBadRows: true"), "skipped"), 1)
+		assert.Equal(t, []string{"2 5"}, s.lines("MATCH (v) WHERE coalesce(v.n, 1) > 0 RETURN count(*), sum(v.sum)"))
+		assert.Equal(t, int64(3), s.Query("IMPORT {files: 'f', types: {`*`: 'string'}}").Changes.VerticesCreated)
+	}
 }

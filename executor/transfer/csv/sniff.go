@@ -77,8 +77,10 @@ func readShapes(parent *ctx.Context, file textfile.Text, dialect *Dialect, shape
 	file.ReaderAt = io.NewSectionReader(file.ReaderAt, 0, sniffedBytes)
 	r := Open(mem, file, spaceless)
 	for tries, more, nextLine := 0, true, 0; more && tries < sniffedRecords; tries++ {
-		if fault.Catch(func() { more = r.Next() }) != nil {
+		if raised := fault.Catch(func() { more = r.Next() }); raised != nil {
+			// A line in another encoding is no title to pass over: the reading proper must meet it.
 			_, more = r.Recover()
+			more = more && raised.Code != "InvalidEncoding" && raised.Code != "NulByte"
 		} else if s := r.shape(); more && s.filled > 0 {
 			s.afterGap, nextLine = s.line > nextLine, r.line
 			shapes = append(shapes, s)

@@ -17,6 +17,9 @@ import (
 // otherKinds are the extensions of text that could pass for a table, and is none.
 const otherKinds = " xml html htm svg dot gv net paj mtx ttl nt nq n3 rdf owl jsonld yaml yml toml md rtf sql cypher cql cyp tgf dl vna tlp graph adjlist "
 
+// textKinds are the extensions of files that may well have one column.
+var textKinds = []string{"", "csv", "tsv", "txt"}
+
 func (s *source) extension() string {
 	return strings.ToLower(strings.TrimPrefix(path.Ext(s.Name), "."))
 }
@@ -43,7 +46,7 @@ func (s *source) guessFormat() format {
 	switch extension := s.extension(); {
 	case slices.Contains(textfile.HostFormats, extension):
 		panic(s.unusable("a statement cannot read .%s; %s", extension, textfile.ThroughHost))
-	case extension != "" && strings.Contains(otherKinds, " "+extension+" "):
+	case extension != "" && strings.Contains(otherKinds, " "+extension+" "), strings.Contains(start, "\x00\x00") && !slices.Contains(textKinds, extension):
 		panic(s.ofOtherKind("." + extension + " files"))
 	case strings.HasPrefix(start, "<?xml") || strings.HasPrefix(start, "<!") || strings.HasPrefix(start, "<html"):
 		panic(s.ofOtherKind("this kind of XML or HTML"))
@@ -117,8 +120,8 @@ func (s *source) openEdgeList() {
 func (s *source) checkHeader(names []string) {
 	records := s.firstRecords(s.dialect)
 	if cause := s.whyData(records); cause != "" {
-		panic(s.unusable("line %d looks like data, as %s; give the columns' names with the option names, or, if it is the header, its line with the option headerLine",
-			s.headerLine, cause))
+		panic(s.unusable("line %d looks like data, as %s; name its %d columns with the option names, or, if it is the header, give its line with the option headerLine",
+			s.headerLine, cause, len(names)))
 	}
 	if len(names) > 1 || s.formatIsGiven || s.delimiter != 0 {
 		return
@@ -127,7 +130,7 @@ func (s *source) checkHeader(names []string) {
 	if extension != "csv" && len(records) > 1 && !slices.ContainsFunc(s.firstRecords(csv.Dialect{Words: true}), func(words []string) bool { return len(words) < 2 }) {
 		panic(s.unusable("it may be one column, or have spaces between several; give the option format as csv or edgelist, or the option delimiter"))
 	}
-	if !slices.Contains([]string{"", "csv", "tsv", "txt"}, extension) {
+	if !slices.Contains(textKinds, extension) {
 		panic(s.ofOtherKind("." + extension + " files"))
 	}
 }
@@ -142,7 +145,7 @@ func (s *source) whyData(records [][]string) string {
 	for i, name := range header {
 		// Years head the columns of many tables, whose rows then have other numbers.
 		isHeading := i < len(below) && isYear(name) && !isYear(below[i])
-		if found := s.job.readingsOfText(name); name == `\N` || !isHeading && found != 0 && found&nonFinite == 0 {
+		if found := s.job.readingsOfText(name); name == `\N` || !isHeading && found != 0 && found&(nonFinite|debit) == 0 {
 			return fmt.Sprintf("it has the value %.40q", name)
 		}
 		isKnown = isKnown || slices.Contains([]string{"id", "name", "type", "label", "source"}, strings.ToLower(name)) || strings.ContainsAny(name, ":~") || stemOfID(name) != name

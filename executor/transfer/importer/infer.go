@@ -1,6 +1,10 @@
 package importer
 
-import "cmp"
+import (
+	"cmp"
+	"slices"
+	"strings"
+)
 
 // inferType gives a column its type, if it has none, and the way to read its numbers and dates.
 func (s *source) inferType(c *column, fileDecimal byte) {
@@ -28,7 +32,7 @@ func (s *source) inferType(c *column, fileDecimal byte) {
 		c.scalar = typeBoolean
 	case doubt != "":
 		c.note = "kept as text: " + doubt
-	case number&pointInteger != 0:
+	case number&pointInteger != 0 && c.finite > 0:
 		c.scalar = typeInteger
 	case number&pointNumber != 0 && c.finite > 0:
 		c.scalar = typeFloat
@@ -40,11 +44,21 @@ func (s *source) inferType(c *column, fileDecimal byte) {
 	if c.scalar == typeString {
 		return
 	}
-	if c.placeholder.line != 0 {
+	switch {
+	case c.debit.line != 0:
+		c.note = c.debit.text + " and its like are read as negative"
+	case c.placeholder.line != 0:
 		c.note = c.placeholder.text + " and its like are read as missing"
-	} else if c.isNumber() && c.twoWay.line != 0 && s.decimal == 0 && (c.decimal == ',' || s.dialect.Separator == ';') {
+	case c.isNumber() && c.twoWay.line != 0 && s.decimal == 0 && (c.decimal == ',' || s.dialect.Separator == ';'):
 		c.note = "the decimal mark of " + c.twoWay.text + " is taken to be '" + string(c.decimal) + "'; the option decimal changes that"
+	case c.serials == c.values && c.namesADate():
+		c.note = "kept as numbers, which may be a spreadsheet's dates; format them as dates there"
 	}
+}
+
+func (c *column) namesADate() bool {
+	name := strings.ToLower(c.name)
+	return slices.ContainsFunc([]string{"date", "day", "born", "birth", "since", "created"}, func(word string) bool { return strings.Contains(name, word) })
 }
 
 // inferDecimalMark sets a column's mark, and returns a message if it is ambiguous. 1,234 is a fraction in a file

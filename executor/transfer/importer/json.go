@@ -106,7 +106,7 @@ func (s *source) findShape() {
 		isAPOC = isAPOC && (apocMarkers[key] != "" || key == "type" || key == "properties")
 		isEntity = isEntity || key == "type" && (text == `"node"` || text == `"relationship"`)
 		isCytoscape = isCytoscape && slices.Contains(cytoscapeKeys, key)
-		hasData = hasData || key == "data" && !(member(value, "id").IsNull() && member(value, "source").IsNull())
+		hasData = hasData || key == "data" && (!member(value, "id").IsNull() || !member(value, "source").IsNull())
 	}
 	if isAPOC && isEntity {
 		s.shape = apocObjects

@@ -18,6 +18,8 @@ type referent struct {
 	source     *source
 	column     *column
 	label, key string
+	// isModelled is set if a model makes the file's vertices, which are then found by label and key, as the graph's are.
+	isModelled bool
 }
 
 // ownKind are the words for one who is of the same kind as the row's vertex.
@@ -139,12 +141,34 @@ func (s *source) resolveEnds() {
 		return
 	}
 	from.refers, to.refers = s.referentsOf(from, to)
+	if from.refers == nil && to.refers == nil {
+		s.proposeID(from)
+	}
 	for _, c := range [...]*column{from, to} {
 		switch label, isDotted := strings.CutSuffix(c.name, ".id"); {
 		case c.refers != nil:
 			c.refers.adoptID()
 		case isDotted && !s.job.finder.hadVertices && !s.job.hasVertexFiles():
 			c.refers = &referent{label: label, key: "id"}
+		}
+	}
+}
+
+// proposeID gives the import's one file of vertices an id, if it has none: a column whose values the edges use.
+func (s *source) proposeID(from *column) {
+	j := s.job
+	if j.count(Nodes) != 1 || j.count(Modelled) > 0 || j.finder.hadVertices || s.CreateMissing != nil {
+		return
+	}
+	nodes := j.sources[slices.IndexFunc(j.sources, func(other *source) bool { return other.As == Nodes })]
+	for _, c := range slices.Concat(nodes.columns[:min(1, len(nodes.columns))], []*column{nodes.find("code"), nodes.find("name")}) {
+		if c == nil || c.role != roleProperty || nodes.roles[roleID] != nil {
+			continue
+		}
+		r := &referent{source: nodes, column: c}
+		if found, _ := s.countFound(from, r); 2*found > s.rows {
+			r.adoptID()
+			c.linkNote = "it holds the values by which the edges name their ends"
 		}
 	}
 }
@@ -188,7 +212,7 @@ func (s *source) proposeForeignKey(c *column, candidates []*referent) {
 }
 
 func (r *referent) adoptID() {
-	if r.source != nil {
+	if r.source != nil && !r.isModelled {
 		r.source.roles[roleID], r.column.role = r.column, roleID
 	}
 }
@@ -197,6 +221,11 @@ func (r *referent) adoptID() {
 func (s *source) referentOf(c *column, byKeyAlone bool) *referent {
 	j := s.job
 	for _, other := range j.sources {
+		for _, v := range other.model.vertices {
+			if v.identity == byKey && c.namesAnID() && (squeezed(v.id.name) == squeezed(c.name) || c.isNamedAfter(v.label())) {
+				return &referent{source: other, column: v.id, label: v.label(), key: v.key, isModelled: true}
+			}
+		}
 		key := other.keyColumn()
 		if other == s || other.As != Nodes || key == nil || key.name != key.header {
 			continue
@@ -259,10 +288,12 @@ func (j *job) keysOf(r *referent) *keySpace {
 		s.eachRow(probing, func() {
 			k := keyOfText(s.cells[c.index].text)
 			c.isNoKey = c.isNoKey || s.cells[c.index].text == "" || c.keys.get(k) != store.NoRef
-			c.keys.put(k, 0)
+			if !r.isModelled || c.keys.get(k) == store.NoRef {
+				c.keys.put(k, 0)
+			}
 		})
 	}
-	if c.isNoKey && c != s.roles[roleID] {
+	if c.isNoKey && c != s.roles[roleID] && !r.isModelled {
 		return nil
 	}
 	return c.keys

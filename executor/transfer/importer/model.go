@@ -122,8 +122,8 @@ func (s *source) bindModel() {
 		}
 	}
 	for _, v := range s.model.vertices {
-		if len(v.properties) > 0 {
-			v.identity, v.id, v.key = byKey, v.properties[0].column, v.properties[0].key
+		if v.identity == byKey {
+			v.id, v.key = v.properties[0].column, v.properties[0].key
 			v.id.role = roleID
 		}
 	}
@@ -190,12 +190,11 @@ func (s *source) referenceModel(c *column, label string) *vertexModel {
 	v := &vertexModel{identity: byReference, id: c, key: s.key()}
 	v.labels = splitLabels(label)
 	if to := c.refers; to != nil {
-		v.key, v.among = cmp.Or(s.Key, to.key), to.source
+		v.key = cmp.Or(s.Key, to.key)
 		switch {
 		case label != "":
-			v.among = nil
-		case to.source != nil:
-			v.labels = splitLabels(to.source.Label)
+		case to.source != nil && !to.isModelled:
+			v.among, v.labels = to.source, splitLabels(to.source.Label)
 		case to.label != "":
 			v.labels = []string{to.label}
 		}

@@ -53,8 +53,9 @@ func (p *modelParser) path() {
 	}
 }
 
-// vertex = "(" variable? (":" label)* properties? ")"
+// vertex = "NEW"? "(" variable? (":" label)* properties? ")"
 func (p *modelParser) vertex() *vertexModel {
+	isNew := strings.EqualFold(p.text[p.token.Offset:p.token.End], "new") && p.accept(lexer.Word)
 	p.expect(lexer.LeftParen, "a vertex, such as (:Person {name: Name})")
 	v := &vertexModel{}
 	if p.atName() {
@@ -66,6 +67,9 @@ func (p *modelParser) vertex() *vertexModel {
 		p.vertices = append(p.vertices, v)
 	}
 	if v.labels != nil || v.properties != nil {
+		if isNew {
+			panic(options.Invalid("in the option model, NEW goes where %s is described", v.variable))
+		}
 		p.expect(lexer.RightParen, "), since "+v.variable+" has been described already")
 		return v
 	}
@@ -73,6 +77,9 @@ func (p *modelParser) vertex() *vertexModel {
 		v.labels = append(v.labels, p.name("a label"))
 	}
 	v.properties = p.properties()
+	if v.properties != nil && !isNew {
+		v.identity = byKey
+	}
 	p.expect(lexer.RightParen, ")")
 	return v
 }
@@ -172,7 +179,11 @@ func (m *model) String() string {
 			return "(" + variable + ")"
 		}
 		written[v] = true
-		return "(" + strings.TrimSpace(variable+v.text()) + ")"
+		opening := "("
+		if v.identity == perRow && v.id == nil && len(v.properties) > 0 {
+			opening = "NEW ("
+		}
+		return opening + strings.TrimSpace(variable+v.text()) + ")"
 	}
 	for _, e := range m.edges {
 		paths = append(paths, vertex(e.from)+"-["+e.text()+"]->"+vertex(e.to))

@@ -1,6 +1,9 @@
 package importer
 
-import "strings"
+import (
+	"strings"
+	"unicode/utf8"
+)
 
 // numeral is a number as people write it.
 type numeral struct {
@@ -9,15 +12,20 @@ type numeral struct {
 	whole bool
 	// isCode is set if a number would lose something of it: leading zeros, a plus, or digits.
 	isCode bool
+	// isDebit is set for a negative number as accounts write it: (12.50) or 12.50-.
+	isDebit bool
 }
 
 // readNumeral takes thousands in groups of three, and a typographic minus. It writes in room.
 func readNumeral(room []byte, text string, decimal byte) (n numeral) {
-	if len(text) == 0 || len(text) > len(room) || text[0] > '9' && text[0] < 0x80 {
+	if len(text) == 0 || len(text) > len(room)/2 || text[0] > '9' && text[0] < 0x80 {
 		return n
 	}
+	text = narrowed(room[len(room)/2:], text)
 	plain, hasPlus := room[:0], text[0] == '+'
-	if rest, negative := strings.CutPrefix(text, "−"); negative {
+	if rest, isDebit := cutDebit(text); isDebit {
+		plain, text, n.isDebit = append(plain, '-'), rest, true
+	} else if rest, negative := strings.CutPrefix(text, "−"); negative {
 		plain, text = append(plain, '-'), rest
 	} else if text[0] == '-' || hasPlus {
 		plain, text = append(plain, text[0]), text[1:]
@@ -45,6 +53,31 @@ func readNumeral(room []byte, text string, decimal byte) (n numeral) {
 		n.plain = plain
 	}
 	return n
+}
+
+func cutDebit(text string) (rest string, isDebit bool) {
+	switch last := len(text) - 1; {
+	case last > 1 && text[0] == '(' && text[last] == ')':
+		return text[1:last], true
+	case last > 0 && text[last] == '-':
+		return text[:last], true
+	}
+	return text, false
+}
+
+// narrowed writes the full-width forms of East Asian text as ASCII, in room.
+func narrowed(room []byte, text string) string {
+	if text[len(text)-1] < utf8.RuneSelf {
+		return text
+	}
+	room = room[:0]
+	for _, r := range text {
+		if '！' <= r && r <= '～' {
+			r -= '！' - '!'
+		}
+		room = utf8.AppendRune(room, r)
+	}
+	return view(room)
 }
 
 func leadingDigits(text string) (n int) {

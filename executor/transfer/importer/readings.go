@@ -31,6 +31,7 @@ const (
 	twoWays   // its readings give different values
 	digits    // it is digits that a number would not keep
 	nonFinite // it is NaN or an infinity
+	debit     // it is a negative number, if it stands among others
 
 	everyReading = twoWays - 1
 	anyNumber    = pointInteger | pointNumber | commaInteger | commaNumber
@@ -39,7 +40,7 @@ const (
 )
 
 const (
-	roomSize = 512
+	roomSize = 1024
 	// mostDigits is what a spreadsheet or a float keeps. More are taken for a code, such as a card's number.
 	mostDigits = 15
 )
@@ -95,7 +96,7 @@ func (j *job) readingsOfText(text string) readings {
 	var found readings
 	for i, decimal := range [...]byte{'.', ','} {
 		if n := readNumeral(j.room, text, decimal); n.plain != nil && !n.isCode {
-			found |= pointNumber << (2 * i)
+			found |= pointNumber<<(2*i) | debit*readings(truth(n.isDebit))
 			if n.whole {
 				found |= pointInteger << (2 * i)
 			}

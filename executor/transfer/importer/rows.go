@@ -58,6 +58,9 @@ func (s *source) eachRow(p pass, visit func()) {
 			reading, s.line = false, r.Line()
 			s.record++
 			if !s.badRecords.has(s.record) && fill() {
+				if s.totals.has(s.record) {
+					panic(s.badTotals())
+				}
 				visit()
 				s.rows++
 			}
@@ -196,11 +199,12 @@ func (s *source) fillFromCSV(r *csv.Reader) bool {
 
 func (s *source) tooManyFields(at int, text string) *fault.Error {
 	hint := "check the row's quotes"
-	if s.dialect.Words && strings.HasPrefix(s.cells[len(s.cells)-1].text, "{") {
+	switch {
+	case s.dialect.Words && strings.HasPrefix(s.cells[len(s.cells)-1].text, "{"):
 		hint = "from NetworkX, save properties with write_weighted_edgelist or write_graphml"
-	} else if s.dialect.Words {
+	case s.dialect.Words:
 		hint = "give all the columns' names with the option names"
-	} else if s.rows == 0 {
+	case s.rows == 0:
 		hint = "if the header was misread, give the option headerLine or the option delimiter"
 	}
 	return s.bad(&column{index: at}, "TooManyFields", "%.40q is beyond the header's last column; %s", text, hint)

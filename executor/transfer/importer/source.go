@@ -42,6 +42,7 @@ type source struct {
 	line, record int
 
 	rows, skipped int64
+	totals        bitSet // the records that the survey took for totals
 	badRecords    bitSet
 	totalsLine    int // the last to start with the word total
 	problem       problem

@@ -15,7 +15,10 @@ type tally struct {
 	// Examples for notes: the first value that is only text, that shares no reading with those before it, that is
 	// ambiguous, and that stands for a missing value.
 	text, odd, twoWay, placeholder example
-	nullMarker                     example
+	debit                          example
+	// serials counts the values that a spreadsheet would show as dates of our times.
+	serials    int64
+	nullMarker example
 	// directions counts the values by which Gephi says whether an edge is directed.
 	directions int64
 }
@@ -62,6 +65,7 @@ func (s *source) survey() {
 			}
 			if first := s.cells[:min(1, len(s.cells))]; len(first) > 0 && isTotal(first[0].text) {
 				s.totalsLine = s.line
+				s.noteTotals(wanted)
 			}
 			for _, c := range wanted {
 				if cell := &s.cells[c.index]; cell.text != "" {
@@ -95,6 +99,22 @@ func (s *source) chooseTypes() {
 	}
 }
 
+// noteTotals rejects a row that starts with the word total, if it is also unlike those above: where they have
+// numbers or dates, or with a gap in a column that they all fill. A declared first column says that it is data.
+func (s *source) noteTotals(surveyed []*column) {
+	first := s.columns[0]
+	hasGap := slices.ContainsFunc(surveyed, func(c *column) bool { return c.values == s.rows && s.cells[c.index].text == "" })
+	if s.rows > 0 && !s.isJSON() && !first.declared && (first.readable == s.rows || hasGap) {
+		s.totals.add(s.job, s.record)
+		s.totalsLine = 0
+		panic(s.badTotals())
+	}
+}
+
+func (s *source) badTotals() error {
+	return s.bad(s.columns[0], "RowOfTotals", "it looks like a row of totals; skip it as a bad row, or to keep it give this column the type string")
+}
+
 func isTotal(text string) bool {
 	return len(text) > 4 && text[0] > '9' && (strings.EqualFold(text, "total") || strings.EqualFold(text, "totals") || strings.EqualFold(text, "grand total"))
 }
@@ -108,8 +128,14 @@ func (s *source) count(c *column, cell *cell) {
 	switch typed := found & everyReading &^ asText; {
 	case typed != 0:
 		c.readable++
-		if found&nonFinite == 0 {
+		if found&(nonFinite|debit) == 0 {
 			c.finite++
+		}
+		if found&debit != 0 {
+			c.debit.note(s.line, cell.text)
+		}
+		if len(cell.text) == 5 && found&pointInteger != 0 && cell.text[0]-'2' < 4 {
+			c.serials++
 		}
 		if c.shared&typed&^eitherOrder == 0 || typed&anyMoment != 0 && c.shared&typed&eitherOrder == 0 {
 			c.odd.note(s.line, cell.text)

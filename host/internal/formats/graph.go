@@ -59,7 +59,8 @@ type attribute struct {
 
 // addTo gives an entity a value of the attribute's type. An empty number or boolean is missing.
 func (a *attribute) addTo(e *entity, text string) error {
-	bare, value := strings.TrimSpace(text), ""
+	bare := strings.TrimSpace(text)
+	var value string
 	var err error
 	switch a.kind {
 	case "int", "integer", "long", "short", "byte":

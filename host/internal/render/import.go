@@ -65,7 +65,7 @@ func (r *ImportReport) Add(row []any) error {
 		r.headers = append(r.headers, column)
 		fmt.Fprintf(r.table, "  %s\t%s\n", column, describeColumn(column, detail))
 	case "model":
-		r.isOneVertex = r.isOneVertex && !strings.Contains(cellText(row[4]), "]->(")
+		r.isOneVertex = r.isOneVertex && !strings.Contains(cellText(row[4]), "]->")
 		fmt.Fprintf(r.table, "  Model: %s\n", cellText(row[4]))
 	case "vertex":
 		if !r.isOneVertex {
