@@ -78,8 +78,18 @@ export class Workbench {
 
   /** Puts a script of the visitor's in the editor. As with an import, a sample is not where it belongs. */
   async openScript(name: string, script: string): Promise<void> {
-    const { session } = this;
     this.open({ script });
+    await this.#leaveSample(name);
+  }
+
+  /** Runs a script that is too long for the editor, once any that is running has ended. */
+  async runScript(name: string, script: string): Promise<void> {
+    await this.#leaveSample(name);
+    await this.session.start(script);
+  }
+
+  async #leaveSample(name: string): Promise<void> {
+    const { session } = this;
     const sample = await session.borrow(async () => sampleInUse(session));
     if (!sample) return;
     await session.useGraph("main");

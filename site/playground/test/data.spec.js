@@ -43,7 +43,7 @@ test("files are previewed and imported, and markup in them stays text", async ({
   await expect(playground.query.getByRole("status")).toContainText(MARKUP);
 
   await test.step("a bad row is named, and stops the import unless it is to be skipped", async () => {
-    await playground.choose("Import CSV or JSON", { "ports.csv": "id,name\n7,Genoa\n7,Again\n8,Nice\n" });
+    await playground.choose("Import data", { "ports.csv": "id,name\n7,Genoa\n7,Again\n8,Nice\n" });
     await expect(dialog.getByRole("alert")).toContainText(/ports.csv, line 3/);
     await expect(button).toBeDisabled();
     await dialog.getByRole("checkbox", { name: "Skip bad rows" }).check();
@@ -60,10 +60,10 @@ test("files are previewed and imported, and markup in them stays text", async ({
     await expect(notices).toContainText("Imported 1 row into the table");
     await playground.run();
     await expect(cells).toHaveText([/^"?pen"?$/, "2.5"]);
-    await playground.choose("Import CSV or JSON", {
-      "wide.cypher": Buffer.from("\ufeffRETURN 1", "utf16le"),
+    await playground.choose("Import data", {
+      "old.cypher": Buffer.from("RETURN 'é'", "latin1"),
     });
-    await expect(notices).toContainText("The script wide.cypher is not UTF-8 text");
+    await expect(notices).toContainText("The script old.cypher is not UTF-8 text");
   });
 
   await test.step("LOAD CSV reads a file of any name, until it is removed", async () => {

@@ -102,7 +102,7 @@ export class Playground {
 
   /** Lets LOAD CSV read a file. */
   async addFile(name, text) {
-    await this.choose("Import CSV or JSON", { [name]: text });
+    await this.choose("Import data", { [name]: text });
     await this.press("Use with LOAD CSV instead");
   }
 

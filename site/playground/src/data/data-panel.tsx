@@ -33,7 +33,7 @@ export function DataPanel({ session, intake, onOpen }: Props) {
       <Schema session={session} onOpen={onOpen} />
       <section class="keeping" aria-label="Database">
         <button type="button" onClick={intake.choose}>
-          <FileUp /> Import CSV or JSON
+          <FileUp /> Import data
         </button>
         <button
           type="button"

@@ -19,7 +19,8 @@ export function tableQuery(name: string): string {
 export function fileQuery(name: string): string {
   // Percent-encoding leaves no double quote or backslash to end the string early.
   const terminator = /\.tsv$/i.test(name) ? ' FIELDTERMINATOR "\\t"' : "";
-  return `LOAD CSV WITH HEADERS FROM "file:///${encodeURIComponent(name)}" AS row${terminator}\nRETURN row LIMIT 10`;
+  const url = name.includes("://") ? JSON.stringify(name) : `"file:///${encodeURIComponent(name)}"`;
+  return `LOAD CSV WITH HEADERS FROM ${url} AS row${terminator}\nRETURN row LIMIT 10`;
 }
 
 function named(label: string | null): string {

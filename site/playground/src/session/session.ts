@@ -15,6 +15,7 @@ import type { Home } from "./home";
 import { assignment, quoteName } from "./quote";
 import { describe, type Resumption, ScriptRun } from "./script-run";
 import { Task } from "./task";
+import { type Downloads, refusedUrl, urlsIn } from "./urls";
 
 /** Something that the visitor should know about the database itself. */
 export interface Notice {
@@ -33,6 +34,8 @@ export class Session extends Model {
   /** The run that the memory pane keeps, to compare others with. */
   pinned: Trace | undefined;
   task: Task | undefined;
+  /** What a script is waiting for. */
+  downloads: Downloads | undefined;
   loading = false;
   notice: Notice | undefined;
   /** What opening the database found, until the visitor dismisses it. */
@@ -85,7 +88,7 @@ export class Session extends Model {
   }
 
   async start(script: string, params?: Params, resumed?: Resumption): Promise<void> {
-    if (this.running) return;
+    if (this.running || this.#awaits(urlsIn(script), () => void this.start(script, params, resumed))) return;
     const run = new ScriptRun(script, params, resumed);
     this.run = run;
     this.resumption = undefined;
@@ -97,6 +100,31 @@ export class Session extends Model {
       if (this.run === run) this.resumption = run.failure?.resumption;
       await this.#refresh();
     });
+    const url = refusedUrl(run.failure?.error);
+    if (url) this.#awaits([url], () => void this.start(script, params, run.failure?.resumption));
+  }
+
+  /** Asks for the files of those URLs that have none, and tells whether there are any. */
+  #awaits(urls: string[], run: () => void): boolean {
+    const missing = urls.filter((url) => !this.files.has(url));
+    if (missing.length === 0) return false;
+    this.downloads = { urls: missing, run };
+    this.changed();
+    return true;
+  }
+
+  /** Gives a URL its file. The script that waits runs once it has them all. */
+  supply(url: string, file: File): void {
+    const { downloads } = this;
+    this.setFile(url, file);
+    if (!downloads?.urls.every((url) => this.files.has(url))) return;
+    this.giveUpDownloads();
+    downloads.run();
+  }
+
+  giveUpDownloads(): void {
+    this.downloads = undefined;
+    this.changed();
   }
 
   /** A script that failed in the transaction can still go on, since it would do so from its BEGIN. */

@@ -26,7 +26,12 @@ export function Welcome({ session, onTour, onSamples, onImport }: Props) {
       about: "From a novel’s cast to a million vertices",
       go: onSamples,
     },
-    { Icon: FileUp, title: "Bring your data", about: "Drop a CSV or JSON file anywhere", go: onImport },
+    {
+      Icon: FileUp,
+      title: "Bring your data",
+      about: "Drop a CSV, Excel or graph file anywhere",
+      go: onImport,
+    },
   ];
   return (
     <section class="welcome" aria-labelledby="welcome-title">

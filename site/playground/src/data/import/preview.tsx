@@ -1,4 +1,7 @@
 import type { ColumnReport, FileOptions, FileReport, Value } from "ebbgraph";
+import type { ComponentChildren } from "preact";
+import { describe } from "../../session/script-run";
+import "./preview.css";
 
 const TYPES = [
   "string",
@@ -26,15 +29,18 @@ export function Preview({
   report,
   types,
   onType,
+  use,
 }: {
   report: FileReport;
   types: Types;
   onType(types: Types): void;
+  /** The control for what a column is in the model, if that can be changed. */
+  use: ((column: ColumnReport) => ComponentChildren) | undefined;
 }) {
   const { name: file, as, columns, sample } = report;
   const notes = columns.filter(({ note }) => note);
   const typeOf = ({ name, role, type }: ColumnReport) =>
-    Object.hasOwn(types, name) ? types[name] : role === "skip" ? "skip" : type;
+    Object.hasOwn(types, name) ? types[name] : role === "skip" && as !== "model" ? "skip" : type;
   return (
     <>
       <section class="preview" aria-label={`First ${as} of ${file}`}>
@@ -43,13 +49,14 @@ export function Preview({
             <tr>
               {columns.map(({ name, role }) => (
                 <th key={name} scope="col">
-                  {name} {ROLES[role] && <span class="role">{ROLES[role]}</span>}
+                  {name} {!use && ROLES[role] && <span class="role">{ROLES[role]}</span>}
                 </th>
               ))}
             </tr>
             <tr>
               {columns.map((column) => (
                 <td key={column.name}>
+                  {use?.(column)}
                   <select
                     aria-label={`Type of ${column.name}`}
                     value={typeOf(column)}
@@ -57,11 +64,13 @@ export function Preview({
                       onType({ ...types, [column.name]: currentTarget.value as Types[string] })
                     }
                   >
-                    {[...new Set([...TYPES, column.type])].map((type) => (
-                      <option key={type} value={type}>
-                        {type === "skip" ? "leave out" : type}
-                      </option>
-                    ))}
+                    {[...new Set([...TYPES, column.type])]
+                      .filter((type) => type !== "skip" || !use || typeOf(column) === type)
+                      .map((type) => (
+                        <option key={type} value={type}>
+                          {type === "skip" ? "leave out" : type}
+                        </option>
+                      ))}
                   </select>
                 </td>
               ))}
@@ -80,8 +89,13 @@ export function Preview({
           </tbody>
         </table>
       </section>
-      {notes.length > 0 && (
+      {notes.length + report.notes.length > 0 && (
         <ul class="hint">
+          {report.notes.map((note) => (
+            <li key={note} class="caution">
+              {describe(note)}
+            </li>
+          ))}
           {notes.map(({ name, note }) => (
             <li key={name}>
               <code>{name}</code>: {note}
