@@ -1,6 +1,8 @@
 package access
 
 import (
+	"strconv"
+
 	"github.com/ebbgraph/ebb/agtype/datum"
 	"github.com/ebbgraph/ebb/executor/batch"
 	"github.com/ebbgraph/ebb/executor/index"
@@ -52,7 +54,7 @@ type indexScan struct {
 
 func newIndexScan(b *op.Builder, step *plan.IndexScan, next op.Operator) op.Operator {
 	b.Live.Add(step.Slot)
-	o := &indexScan{out: b.FanOut(next, step.Slot), failed: b.DeferErrors(step.Attempt), cursor: index.NewRange(b.Run, step)}
+	o := &indexScan{out: b.FanOut(next, step.Slot), failed: b.DeferErrors(step.Attempt), cursor: index.NewCursor(b.Run, step)}
 	o.inputs = b.HeldInputs(plan.Exprs(step)...)
 	return o
 }
@@ -98,19 +100,36 @@ func (o *seek) Push(n int) bool {
 func (o *seek) seekFor(row int) bool {
 	entity := o.value.Vectors[0][row]
 	if o.step.ByID {
-		id := entity
-		if id.Kind() == datum.KindFloat && datum.FitsInt(id.Float()) {
-			id = datum.Int(int64(id.Float()))
-		} else if id.Kind() == datum.KindNumeric {
-			id = datum.NumericToInt(id)
+		id, isID := idOfNumber(entity)
+		if o.step.AsText {
+			id, isID = idOfText(entity)
 		}
-		if id.Kind() != datum.KindInt || datum.Equal(id, entity) != datum.True {
+		if !isID {
 			return true
 		}
-		entity = o.out.Run.Graph.Find(o.step.Kind, id.Int())
+		entity = o.out.Run.Graph.Find(o.step.Kind, id)
 	}
 	o.selector.Refresh()
 	return entity.Kind() != o.step.Kind || !o.selector.Picks(entity.Ref()) || o.out.Add(row, entity)
+}
+
+func idOfNumber(number datum.Value) (int64, bool) {
+	id := number
+	if id.Kind() == datum.KindFloat && datum.FitsInt(id.Float()) {
+		id = datum.Int(int64(id.Float()))
+	} else if id.Kind() == datum.KindNumeric {
+		id = datum.NumericToInt(id)
+	}
+	return id.Int(), id.Kind() == datum.KindInt && datum.Equal(id, number) == datum.True
+}
+
+// idOfText takes only what elementId could give: no sign, and no leading zero.
+func idOfText(text datum.Value) (int64, bool) {
+	if text.Kind() != datum.KindString || text.Len() == 0 || text.Str()[0] < '1' {
+		return 0, false
+	}
+	id, err := strconv.ParseInt(text.Str(), 10, 64)
+	return id, err == nil
 }
 
 // endpoints gives the vertices of each row's edge, both ways round.

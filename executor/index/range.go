@@ -2,6 +2,7 @@ package index
 
 import (
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/ebbgraph/ebb/agtype/datum"
@@ -15,23 +16,22 @@ import (
 type Range struct {
 	run      *batch.Run
 	spend    func(units int)
-	step     *plan.IndexScan
+	stretch  plan.Stretch
 	tree     *store.Index
 	selector *store.Selector
 	way      store.Way
 
 	next datum.Ref
-	// end is the bound at which the search stops, or empty.
-	end []datum.Value
+	// low and high are the first keys at each end. The search stops past end, which is one of them.
+	low, high, end []datum.Value
 	// prefix is what a STARTS WITH asks for, or empty.
 	prefix string
-	// least and most are the sort prefixes of the bounds' type. An open end stops where that type does.
+	// least and most are the sort prefixes of the first key's type. An open end stops where that type does.
 	least, most uint64
 }
 
-// NewRange makes the cursor of a step.
-func NewRange(run *batch.Run, step *plan.IndexScan) *Range {
-	r := &Range{run: run, spend: run.Spend, step: step, tree: step.Index.Tree, selector: run.Graph.Select(step.Kind, step.Labels), way: store.Forward}
+func newRange(run *batch.Run, step *plan.IndexScan, stretch plan.Stretch) *Range {
+	r := &Range{run: run, spend: run.Spend, stretch: stretch, tree: stretch.Index.Tree, selector: run.Graph.Select(step.Kind, step.Labels), way: store.Forward}
 	if step.Descending {
 		r.way = store.Backward
 	}
@@ -40,37 +40,47 @@ func NewRange(run *batch.Run, step *plan.IndexScan) *Range {
 
 // Open implements Cursor.
 func (r *Range) Open(arguments []batch.Vector, row int) {
-	var low, high []datum.Value
-	if len(arguments) > 0 && r.step.Low != nil {
-		low = arguments[0][row:][:1]
-	}
-	if len(arguments) > 0 && r.step.High != nil {
-		high = arguments[len(arguments)-1][row:][:1]
-	}
 	r.next, r.prefix, r.least, r.most = store.NoRef, "", 0, math.MaxUint64
-	for _, bound := range [...][]datum.Value{low, high} {
-		if bound == nil {
-			continue
-		}
-		if bound[0].IsNull() || r.step.Prefix && bound[0].Kind() != datum.KindString {
-			return
-		}
-		r.least, r.most = datum.ComparablePrefixes(bound[0])
+	r.low, r.high = r.low[:0], r.high[:0]
+	if len(arguments) > 0 && !r.takeBounds(arguments, row) {
+		return
 	}
-	if r.step.Prefix && low != nil {
-		r.prefix = low[0].Str()
-	}
-	start, startPrefix := low, r.least
-	r.end = high
+	start, startPrefix := r.low, r.least
+	r.end = r.high
 	if r.way == store.Backward {
-		start, startPrefix, r.end = high, r.most, low
+		start, startPrefix, r.end = r.high, r.most, r.low
 	}
 	r.tree.CatchUp(r.run.Txn, r.spend)
-	if start != nil {
+	if len(start) > 0 {
 		r.moveTo(r.tree.Seek(start, r.way))
 	} else {
 		r.moveTo(r.tree.SeekPrefix(startPrefix, r.way))
 	}
+}
+
+// takeBounds reports false if no entity can lie within them.
+func (r *Range) takeBounds(arguments []batch.Vector, row int) bool {
+	equal := len(r.stretch.Equal)
+	for _, argument := range arguments[:equal] {
+		r.low, r.high = append(r.low, argument[row]), append(r.high, argument[row])
+	}
+	if r.stretch.Low != nil {
+		r.low = append(r.low, arguments[equal][row])
+	}
+	if r.stretch.High != nil {
+		r.high = append(r.high, arguments[len(arguments)-1][row])
+	}
+	if slices.ContainsFunc(r.low, datum.Value.IsNull) || slices.ContainsFunc(r.high, datum.Value.IsNull) {
+		return false
+	}
+	if r.stretch.Prefix {
+		if r.low[equal].Kind() != datum.KindString {
+			return false
+		}
+		r.prefix = r.low[equal].Str()
+	}
+	r.least, r.most = datum.ComparablePrefixes(arguments[0][row])
+	return true
 }
 
 // moveTo makes an entity the next, or ends the search if it is out of range.
@@ -85,9 +95,12 @@ func (r *Range) moveTo(ref datum.Ref) {
 	if prefix := r.tree.Prefix(ref); prefix < r.least || prefix > r.most {
 		return
 	}
-	if r.prefix == "" || strings.HasPrefix(r.tree.FirstKey(ref).Str(), r.prefix) {
-		r.next = ref
+	if r.prefix != "" {
+		if key := r.tree.KeyAt(ref, len(r.stretch.Equal)); key.Kind() != datum.KindString || !strings.HasPrefix(key.Str(), r.prefix) {
+			return
+		}
 	}
+	r.next = ref
 }
 
 // Fill implements Cursor.
@@ -102,6 +115,14 @@ func (r *Range) Fill(out batch.Vector) (n int) {
 		r.moveTo(r.tree.Step(r.next, r.way))
 	}
 	return n
+}
+
+// skip passes over as many as n entities.
+func (r *Range) skip(n int) {
+	for ; n > 0 && r.next != store.NoRef; n-- {
+		r.run.Spend(2)
+		r.moveTo(r.tree.Step(r.next, r.way))
+	}
 }
 
 // Ended implements Cursor.

@@ -1,6 +1,8 @@
 package plan
 
 import (
+	"slices"
+
 	"github.com/ebbgraph/ebb/agtype/datum"
 	"github.com/ebbgraph/ebb/executor/store"
 )
@@ -27,17 +29,34 @@ type NamedIndex struct {
 	Tree *store.Index
 }
 
-// IndexScan is a Scan in the order of an index's first key, from Low to High. Either
-// may be nil. With Prefix, it is of the strings that start with Low.
+// IndexScan is a Scan of a stretch of an index, in order. It may find more than the conditions that it serves allow.
 type IndexScan struct {
 	Origin
 	Element
-	Index              NamedIndex
-	Keys               []string // the index's
-	Low, High          *Expr
-	Prefix, Descending bool
-	Attempt            *Attempt // if the bounds may fail
+	Stretch
+	Descending bool
+	// Others are more stretches. With IsUnion it finds what is in any. Without, each has all that
+	// is wanted, so it reads the one that it finds to be shortest.
+	Others  []Stretch
+	IsUnion bool
+	Attempt *Attempt // if the bounds may fail
 }
+
+// Stretch is the part of an index whose first keys are Equal, and whose next is from Low to High. Either
+// may be nil. With Prefix, it is of the strings that start with Low.
+type Stretch struct {
+	Index     NamedIndex
+	Keys      []string // the index's
+	Equal     []*Expr
+	Low, High *Expr
+	Prefix    bool
+}
+
+// Bounds returns Equal, and then those of Low and High that are there.
+func (s *Stretch) Bounds() []*Expr { return slices.Concat(s.Equal, present(s.Low, s.High)) }
+
+// Stretches returns its own, and then the others.
+func (s *IndexScan) Stretches() []Stretch { return append([]Stretch{s.Stretch}, s.Others...) }
 
 // Lookup is a Scan for the entities whose properties Keys equal Values. Without
 // an Index, when it is asked more than once, it hashes them for the rest of the statement.
@@ -53,12 +72,12 @@ type Lookup struct {
 	Indexed int
 }
 
-// Seek finds the one entity that Value gives, or with ByID, whose id it gives.
+// Seek finds the one entity that Value gives, or with ByID, whose id it gives: as a number, or with AsText, as elementId does.
 type Seek struct {
 	Origin
 	Element
-	Value *Expr
-	ByID  bool
+	Value        *Expr
+	ByID, AsText bool
 }
 
 // Join pairs each row with the entities that Inner finds in Slot: all of them, or

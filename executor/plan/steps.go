@@ -200,7 +200,11 @@ func (s *Scan) Yields() []Slot    { return []Slot{s.Slot} }
 func (*Scan) Bodies() []*Pipeline { return nil }
 
 func (s *IndexScan) Reads() Input {
-	return Input{Exprs: present(s.Low, s.High), Finds: &s.Element, Keys: s.Keys}
+	in := Input{Finds: &s.Element}
+	for _, stretch := range s.Stretches() {
+		in.Exprs, in.Keys = append(in.Exprs, stretch.Bounds()...), append(in.Keys, stretch.Keys...)
+	}
+	return in
 }
 func (*IndexScan) Writes() Changes     { return Changes{} }
 func (s *IndexScan) Yields() []Slot    { return []Slot{s.Slot} }

@@ -65,8 +65,15 @@ func (x *Index) CompareTo(ref datum.Ref, values []datum.Value) int {
 	return 0
 }
 
-// FirstKey returns the value by which an entity is ordered first.
-func (x *Index) FirstKey(ref datum.Ref) datum.Value { return x.graph.PropertyAt(ref, x.keys[0]) }
+// KeyAt returns an entity's value for one of the keys.
+func (x *Index) KeyAt(ref datum.Ref, key int) datum.Value {
+	return x.graph.PropertyAt(ref, x.keys[key])
+}
+
+// IsBetween reports whether an entity's keys lie from those of one entity to those of another.
+func (x *Index) IsBetween(ref, first, last datum.Ref) bool {
+	return x.compare(first, ref) <= 0 && x.compare(ref, last) <= 0
+}
 
 // Step returns an entity's neighbour, or NoRef.
 func (x *Index) Step(ref datum.Ref, way Way) datum.Ref {

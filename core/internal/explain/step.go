@@ -94,15 +94,18 @@ func (d *describer) access(step plan.Step) (operator, detail string) {
 	case *plan.Lookup:
 		return choose(s.Indexed > 0, "Index lookup", "Hash lookup"), d.lookup(s) + prefixed(" in ", s.Index.Name)
 	case *plan.IndexScan:
-		return "Index scan", d.element(s.Element, "") + " in " + s.Index.Name + prefixed(choose(s.Prefix, " starting with ", " from "), d.expr(s.Low)) +
-			prefixed(" to ", d.expr(s.High)) + choose(s.Descending, ", backwards", "")
+		detail = d.element(s.Element, "") + " " + d.stretch(s.Stretch)
+		for _, other := range s.Others {
+			detail += choose(s.IsUnion, ", and ", ", or if shorter ") + d.stretch(other)
+		}
+		return "Index scan", detail + choose(s.Descending, ", backwards", "")
 	case *plan.Join:
 		if len(s.Keys) == 0 {
 			return "Materialize", d.slot(s.Slot)
 		}
 		return "Hash join", join(s.InnerKeys, d.slot) + " = " + join(s.Keys, d.expr)
 	case *plan.Seek:
-		return "Seek", d.element(s.Element, "") + choose(s.ByID, " with id ", " = ") + d.expr(s.Value)
+		return "Seek", d.element(s.Element, "") + choose(s.ByID, choose(s.AsText, " with elementId ", " with id "), " = ") + d.expr(s.Value)
 	case *plan.Endpoints:
 		return "Endpoints", arrow("("+d.slot(s.Left)+")", "["+d.slot(s.Edge)+"]", "("+d.slot(s.Right)+")", s.Direction)
 	case *plan.Expand:
@@ -112,6 +115,11 @@ func (d *describer) access(step plan.Step) (operator, detail string) {
 	default:
 		panic(fmt.Sprintf("explain: no description for %T", step))
 	}
+}
+
+func (d *describer) stretch(s plan.Stretch) string {
+	return "in " + s.Index.Name + prefixed(" at ", join(s.Equal, d.expr)) + prefixed(choose(s.Prefix, " starting with ", " from "), d.expr(s.Low)) +
+		prefixed(" to ", d.expr(s.High))
 }
 
 func (d *describer) expand(s *plan.Expand) (operator, detail string) {

@@ -10,8 +10,7 @@ import (
 // findDirectly writes the steps that find an element without following an edge.
 func (w *stepWriter) findDirectly(e *element) {
 	usable := e.usable(w.found)
-	hasKey := slices.ContainsFunc(usable, func(eq equality) bool { return eq.varies || eq.indexed || eq.isSeek() })
-	if scan := e.indexScan(w.found); scan != nil && !hasKey {
+	if scan := e.indexScan(w.found); scan != nil && beatsLookup(scan, usable) {
 		scan.Origin = w.Origin
 		if slices.ContainsFunc(plan.Exprs(scan), mayRaise) {
 			scan.Attempt = &plan.Attempt{}
@@ -37,7 +36,7 @@ func (w *stepWriter) findDirectly(e *element) {
 		w.apply(eq.condition)
 	}
 	if usable[0].isSeek() {
-		w.add(&plan.Seek{Origin: w.Origin, Element: e.Element, Value: usable[0].value, ByID: usable[0].by == byID})
+		w.add(&plan.Seek{Origin: w.Origin, Element: e.Element, Value: usable[0].value, ByID: usable[0].by == byID, AsText: usable[0].asText})
 		return
 	}
 	lookup := w.lookup(e, usable)
@@ -47,13 +46,32 @@ func (w *stepWriter) findDirectly(e *element) {
 	w.add(lookup)
 }
 
+// beatsLookup reports whether a scan of indexes is better than finding an element by its equalities.
+func beatsLookup(scan *plan.IndexScan, usable []equality) bool {
+	// A scan that has no equality of its own does not compete with one that an index serves.
+	isPlain := scan.IsUnion || len(scan.Equal)+len(scan.Others) == 0
+	return !slices.ContainsFunc(usable, func(eq equality) bool {
+		isServed := !isPlain && !eq.isInList && eq.by == byProperty && slices.ContainsFunc(scan.Stretches(), func(s plan.Stretch) bool {
+			return slices.Contains(s.Equal, eq.value)
+		})
+		return (eq.varies || eq.indexed || eq.isSeek()) && !isServed
+	})
+}
+
+// selectivityOf gives that of the equality on a key.
+func (w *stepWriter) selectivityOf(equalities []equality) func(key string) float64 {
+	return func(key string) float64 {
+		return w.conditions[equalities[slices.IndexFunc(equalities, func(eq equality) bool { return eq.key == key })].condition].selectivity
+	}
+}
+
 func (w *stepWriter) lookup(e *element, equalities []equality) *plan.Lookup {
 	step := &plan.Lookup{Origin: w.Origin, Element: e.Element}
 	for _, eq := range equalities {
 		step.Keys, step.Values = append(step.Keys, eq.key), append(step.Values, eq.value)
 		step.Comparison = eq.comparison
 	}
-	e.useIndex(step)
+	e.useIndex(step, w.selectivityOf(equalities))
 	if slices.ContainsFunc(step.Values, mayRaise) {
 		step.Attempt = &plan.Attempt{}
 	}

@@ -18,6 +18,8 @@ type equality struct {
 	isInList  bool
 	needs     []int
 	condition int
+	// asText is whether side is an elementId.
+	asText bool
 	// varies is whether value differs from row to row.
 	varies bool
 	// indexed is whether an index starts with its key.
@@ -80,8 +82,8 @@ func (p *pattern) addEquality(eq equality) {
 	switch {
 	case owner.Op == plan.Property && !p.rules.IsVirtual(owner.Name):
 		eq.by, eq.key, owner = byProperty, owner.Name, owner.Args[0]
-	case owner.Op == plan.Call && owner.Func.Name == "id":
-		eq.by, owner = byID, owner.Args[0]
+	case owner.Op == plan.Call && (owner.Func.Name == "id" || owner.Func.Name == "elementId"):
+		eq.by, eq.asText, owner = byID, owner.Func.Name != "id", owner.Args[0]
 	}
 	if owner.Op != plan.Variable {
 		used := usageOf(eq.side)

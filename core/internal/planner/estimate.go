@@ -68,7 +68,7 @@ func (p *planner) estimate(pat *pattern) {
 		}
 		for _, eq := range e.equalities {
 			c := &pat.conditions[eq.condition]
-			c.selectivity = min(c.selectivity, p.selectivity(e, eq, len(pat.elements) > 1))
+			c.selectivity = min(c.selectivity, p.selectivity(e, eq, len(pat.elements) > 1 || len(e.equalities) > 1 && len(e.indexes) > 1))
 		}
 	}
 }

@@ -30,6 +30,10 @@ func (e *element) indexOn(key string) *schema.Rule {
 	return nil
 }
 
+func (e *element) isIndexed(key string) bool {
+	return slices.ContainsFunc(e.indexes, func(rule *schema.Rule) bool { return slices.Contains(rule.Keys, key) })
+}
+
 func (p *pattern) addBounds(e *plan.Expr) {
 	switch e.Op {
 	case plan.Less, plan.LessOrEqual:
@@ -48,50 +52,29 @@ func (p *pattern) addBound(side *plan.Expr, op plan.Op, value *plan.Expr) {
 	if side.Op != plan.Property {
 		return
 	}
-	if i, isToFind := p.toFind(side.Args[0]); isToFind && p.elements[i].indexOn(side.Name) != nil {
+	if i, isToFind := p.toFind(side.Args[0]); isToFind && p.elements[i].isIndexed(side.Name) {
 		if needs, _ := p.needs(usageOf(value)); !slices.Contains(needs, i) {
 			p.elements[i].bounds = append(p.elements[i].bounds, bound{side.Name, op, value, needs})
 		}
 	}
 }
 
-// indexScan returns the scan of a stretch of an index that can find an element, or nil.
-func (e *element) indexScan(found elementSet) *plan.IndexScan {
-	var scan *plan.IndexScan
-	for _, b := range e.bounds {
-		if !found.hasAll(b.needs) {
-			continue
-		}
-		if scan == nil {
-			scan = newIndexScan(e.Element, e.indexOn(b.key))
-		}
-		switch {
-		case b.key != scan.Keys[0]:
-		case b.op == plan.StartsWith:
-			scan.Low, scan.Prefix = b.value, true
-		case b.op == plan.Less:
-			scan.High = b.value
-		case !scan.Prefix:
-			scan.Low = b.value
-		}
-	}
-	return scan
-}
-
-func newIndexScan(e plan.Element, index *schema.Rule) *plan.IndexScan {
-	return &plan.IndexScan{Element: e, Index: plan.NamedIndex{Name: index.Name, Tree: index.Tree}, Keys: index.Keys}
-}
-
-// useIndex gives a look-up the index that starts with most of its keys, and puts those first.
-func (e *element) useIndex(lookup *plan.Lookup) {
-	var best *schema.Rule
+// useIndex gives a look-up the index that starts with its most selective keys, and puts those first.
+func (e *element) useIndex(lookup *plan.Lookup, selectivity func(key string) float64) {
+	var (
+		best      *schema.Rule
+		bestShare float64
+	)
 	for _, index := range e.indexes {
-		covered := 0
+		covered, share := 0, 1.0
 		for covered < len(index.Keys) && slices.Contains(lookup.Keys, index.Keys[covered]) {
-			covered++
+			covered, share = covered+1, share*selectivity(index.Keys[covered])
 		}
-		if covered > lookup.Indexed {
-			best, lookup.Indexed = index, covered
+		if index.Unique && covered == len(index.Keys) {
+			share = 0
+		}
+		if covered > 0 && (best == nil || share < bestShare || share == bestShare && covered > lookup.Indexed) {
+			best, bestShare, lookup.Indexed = index, share, covered
 		}
 	}
 	for i := range lookup.Indexed {
@@ -129,14 +112,22 @@ func (p *planner) sortByIndex(steps []plan.Step) []plan.Step {
 	scan, _ := steps[0].(*plan.IndexScan)
 	if plain, isScan := steps[0].(*plan.Scan); isScan {
 		if index := (&element{indexes: indexesOf(p.Schema, plain.Element)}).indexOn(key.Name); index != nil {
-			scan = newIndexScan(plain.Element, index)
-			scan.Origin = plain.Origin
+			scan = &plan.IndexScan{Origin: plain.Origin, Element: plain.Element, Stretch: wholeOf(index)}
 		}
 	}
-	if scan == nil || scan.Slot != key.Args[0].Slot || scan.Keys[0] != key.Name || scan.Prefix && sort.Keys[0].Descending {
+	if scan == nil || scan.Slot != key.Args[0].Slot || scan.IsUnion {
 		return steps
 	}
-	steps[0], scan.Descending = scan, sort.Keys[0].Descending
+	// If its bounds fail, a stretch gives the whole index, which is not in the order of a later key.
+	stretches := scan.Stretches()
+	ordered := slices.IndexFunc(stretches, func(s plan.Stretch) bool {
+		return len(s.Equal) < len(s.Keys) && s.Keys[len(s.Equal)] == key.Name && (len(s.Equal) == 0 || scan.Attempt == nil) && (!s.Prefix || !sort.Keys[0].Descending)
+	})
+	// Where an equality has an index of its own, few rows are left to sort.
+	if ordered < 0 || len(stretches[ordered].Equal) == 0 && slices.ContainsFunc(stretches, func(s plan.Stretch) bool { return len(s.Equal) > 0 }) {
+		return steps
+	}
+	steps[0], scan.Stretch, scan.Others, scan.Descending = scan, stretches[ordered], nil, sort.Keys[0].Descending
 	return slices.Delete(steps, at, at+1)
 }
 

@@ -10,6 +10,9 @@ import (
 // match returns the steps that find a pattern, and about how many rows they give.
 func (p *planner) match(match *plan.Match, rows float64, later func() *consumer) ([]plan.Step, float64) {
 	pat := newPattern(match, p.Schema, p.Graph.JoinIndex() != nil)
+	for i := range pat.elements {
+		pat.elements[i].mayReadSeveral = !p.writes && !p.betweenWrites && !p.Plain
+	}
 	p.estimate(pat)
 	if len(match.Edges) > 0 {
 		pat.folding = newFolding(pat, later(), rows)

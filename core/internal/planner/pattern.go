@@ -30,7 +30,11 @@ type element struct {
 	conditions  []int             // those that need this element
 	equalities  []equality
 	bounds      []bound
-	indexes     []*schema.Rule
+	// unions has, for each OR that indexes could serve, the element as each of its operands sees it.
+	unions [][]element
+	// mayReadSeveral is whether it may be found by several indexes at once, which a write in between forbids.
+	mayReadSeveral bool
+	indexes        []*schema.Rule
 
 	// count is the entities that it could be. For a path, the rows that it gives.
 	count float64
@@ -173,5 +177,6 @@ func (p *pattern) addCondition(e *plan.Expr) {
 	if !c.last {
 		p.addEqualities(number, e)
 		p.addBounds(e)
+		p.addUnions(number, e)
 	}
 }
