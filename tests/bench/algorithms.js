@@ -2,7 +2,7 @@
 
 const algorithm = (name, graph, cypher, more) => ({
   name,
-  rival: "graphology",
+  rivals: ["graphology"],
   goal: 10,
   start: { graph },
   cypher,

@@ -6,6 +6,8 @@ import { test } from "node:test";
 import { writeRandomGraph } from "./graphs.js";
 import { measure } from "./measure.js";
 import { report } from "./report.js";
+import { SOCIAL } from "./social.js";
+import { writeSocialGraph } from "./social-graph.js";
 import { median, variation } from "./statistics.js";
 import { Thread } from "./thread.js";
 import { scatteredIds } from "./trial.js";
@@ -32,6 +34,36 @@ test("ratios are of medians, the peer's and the wide one's on top, and a failure
   assert.ok(text.includes("| set, 2 properties | 4.00 ±25% | 80.00 (n=1) | timed out | 20.0 | | 25 |"), text);
   assert.ok(text.includes("| set | 1.25 | 2.00 | |"), text);
   assert.ok(text.includes("- age, set, 5 properties: timed out after 3 s"), text);
+});
+
+test("the social network's summary has the geometric mean and the worst row, without a peer's failure", () => {
+  const row = (name, ebb, duckdb) => [
+    { name, start: { graph: "social" } },
+    new Map(Object.entries({ ebb: { times: [ebb] }, duckdb })),
+  ];
+  const results = new Map([
+    row("a", 1, { times: [32] }),
+    row("b", 4, { times: [2] }),
+    row("c", 1, { failure: "full" }),
+  ]);
+  const text = report(results, ["ebb", "duckdb"], [], SMALL).replace(/ +/g, " ");
+  assert.ok(text.includes("| duckdb | 2 | 4.0 | 0.5, b |"), text);
+});
+
+test("Ebb, LadybugDB and DuckDB agree on the social network", async (t) => {
+  const folder = mkdtempSync(join(tmpdir(), "ebb-bench-"));
+  const graphs = { social: writeSocialGraph(folder, 2000) };
+  const engines = ["ebb", "ladybug", "duckdb"];
+  const threads = new Map(engines.map((engine) => [engine, new Thread(engine, folder, graphs)]));
+  t.after(async () => {
+    for (const thread of threads.values()) await thread.close();
+    rmSync(folder, { recursive: true });
+  });
+  for (const workload of SOCIAL) {
+    const series = await measure(workload, threads, { ...SMALL, runs: 1 });
+    const outcomes = engines.map((engine) => series.get(engine).failure ?? series.get(engine).times.length);
+    assert.deepEqual(outcomes, [1, 1, 1], workload.name);
+  }
 });
 
 test("point reads are of varied ids", () => {

@@ -38,9 +38,9 @@ function agree(a, b, within) {
   return ours.length === theirs.length && ours.every((number, at) => Math.abs(number - theirs[at]) <= within);
 }
 
-/** A workload with a rival has that for its only peer. The others leave out the engines that are only rivals. */
-function runsOn({ rival }, engine) {
-  return rival ? engine === rival || !ENGINES[engine].isPeer : !ENGINES[engine].isRivalOnly;
+/** A workload with rivals has those for its only peers. The others leave out the engines that are only rivals. */
+function runsOn({ rivals }, engine) {
+  return rivals ? rivals.includes(engine) || !ENGINES[engine].isPeer : !ENGINES[engine].isRivalOnly;
 }
 
 async function trial(thread, workload, options, timeoutMs) {

@@ -1,6 +1,6 @@
 import { availableParallelism, cpus } from "node:os";
 import { ENGINES } from "./engines/index.js";
-import { median, variation } from "./statistics.js";
+import { geometricMean, median, variation } from "./statistics.js";
 
 /** Markdown that also reads well on a terminal. `results` maps each workload to what `measure` gave. */
 export function report(results, engines, footprint, options) {
@@ -8,6 +8,7 @@ export function report(results, engines, footprint, options) {
     heading(options),
     timesTable(results, engines, options),
     failures(results),
+    socialTable(results, engines),
     widthsTable(results, engines, options),
     footprint.length > 0 && table(["footprint", "measured"], footprint),
   ];
@@ -38,12 +39,32 @@ function timesTable(results, engines, { runs }) {
     title(workload),
     ...engines.map((engine) => cell(series.get(engine))),
     ...peers.map((peer) => figure(middle(series.get(peer)) / middle(series.get("ebb")), 1)),
-    workload.rival ? `${workload.goal}, for ${workload.rival}` : String(workload.goal ?? ""),
+    workload.rivals ? `${workload.goal}, for ${workload.rivals[0]}` : String(workload.goal ?? ""),
   ]);
   return table(
     ["workload", ...engines, ...peers.map((peer) => `${peer} / ebb`), "goal for kuzu / ebb"],
     rows,
   );
+}
+
+/** The geometric mean and the worst of each peer's times over Ebb's. A row that a peer failed is left out, and one that Ebb failed is 0. */
+function socialTable(results, engines) {
+  const social = [...results].filter(([{ start }]) => start?.graph === "social");
+  const rows = engines.flatMap((peer) => {
+    const ratios = social
+      .filter(([, series]) => ENGINES[peer].isPeer && series.has("ebb") && middle(series.get(peer)) > 0)
+      .map(([{ name }, series]) => ({
+        name,
+        ratio: middle(series.get(peer)) / middle(series.get("ebb")) || 0,
+      }))
+      .sort((a, b) => a.ratio - b.ratio);
+    if (ratios.length === 0) return [];
+    const mean = geometricMean(ratios.map(({ ratio }) => ratio));
+    return [
+      [peer, String(ratios.length), figure(mean, 1), `${figure(ratios[0].ratio, 1)}, ${ratios[0].name}`],
+    ];
+  });
+  return rows.length > 0 && table(["social network: peer / ebb", "rows", "geometric mean", "worst"], rows);
 }
 
 function failures(results) {

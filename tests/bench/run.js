@@ -8,13 +8,14 @@ import { footprint, startUp } from "./footprint.js";
 import { writeAirRoutes, writePlantedGraph, writeRandomGraph } from "./graphs.js";
 import { measure } from "./measure.js";
 import { report } from "./report.js";
+import { writeSocialGraph } from "./social-graph.js";
 import { Thread } from "./thread.js";
 import { workloads } from "./workloads.js";
 
 const NAMES = [...workloads({ size: 1, widths: [2] }).map(({ name }) => name), "start-up", "footprint"];
 
 const FLAGS = {
-  only: ["workloads", NAMES.join()],
+  only: ['workloads, of which "social" is all that start so', NAMES.join()],
   engines: ["engines", Object.keys(ENGINES).join()],
   size: ["vertices", "100000"],
   widths: ["properties on each vertex that is updated", "2,100"],
@@ -53,7 +54,9 @@ function readOptions() {
   };
   return {
     help: values.help,
-    only: names("only", NAMES),
+    only: names("only", [...NAMES, "social"]).flatMap((name) =>
+      name === "social" ? NAMES.filter((other) => other.startsWith("social-")) : name,
+    ),
     engines: names("engines", Object.keys(ENGINES)),
     size: count("size", 2),
     widths: values.widths.split(",").map((width) => count("widths", 2, width)),
@@ -71,6 +74,7 @@ async function benchmark(options, folder) {
   const graphs = { random: writeRandomGraph(folder, options.size) };
   graphs.planted = writePlantedGraph(folder, options.size);
   graphs.plantedUndirected = { ...graphs.planted, undirected: true };
+  if (only.some((name) => name.startsWith("social-"))) graphs.social = writeSocialGraph(folder, options.size);
   if (existsSync(options.airRoutes)) graphs.air = writeAirRoutes(folder, options.airRoutes);
   const threads = new Map(engines.map((engine) => [engine, new Thread(engine, folder, graphs)]));
   const results = new Map();

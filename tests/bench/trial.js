@@ -14,12 +14,18 @@ export class Trials {
     const engine = this.#engine;
     const graph = this.#graphs[start.graph];
     await engine.reset();
+    if (start.graph === "social") await engine.loadNetwork(graph);
+    else await this.#loadOneLabel(start, graph);
+    this.#holds = JSON.stringify(start);
+  }
+
+  async #loadOneLabel(start, graph) {
+    const engine = this.#engine;
     if (graph) await engine.loadVertices(graph);
     else await engine.createVertices(start.vertices, start.width);
     if (start.keyed === true || start.keyed === engine.dialect) await engine.index(graph?.label ?? "V");
     if (graph && !start.edgeless) await engine.loadEdges(graph);
     await engine.settle?.();
-    this.#holds = JSON.stringify(start);
   }
 
   /** Gives the time of one run and its answer. A read then goes on, untimed, for `warmMs`. */

@@ -1,15 +1,16 @@
 import { ALGORITHMS } from "./algorithms.js";
 import { EDGES_PER_VERTEX, edgeEnds } from "./fixture.js";
+import { SOCIAL } from "./social.js";
 
 /**
- * A workload is a statement in `cypher`, and in `kuzu` or `age` where a peer needs other words.
+ * A workload is a statement in `cypher`, and in `kuzu`, `age` or `sql` where a peer needs other words.
  *
  * - `start` is what the database holds first: `vertices` of a `width`, or a `graph`, perhaps `edgeless`.
  *   `keyed` gives Ebb and AGE, or AGE alone, an index on `id`, which Kuzu always has as its primary key.
  * - One with a `digest` writes. It gets a new start for each run, and the digest is its answer.
  * - One with `reads` is prepared, and run for that many scattered ids.
  * - One with `within` answers in numbers, which may differ between engines by that much.
- * - `goal` is how many times faster than Kuzu, or than its `rival`, Ebb means to be. LadybugDB takes Kuzu's words.
+ * - `goal` is how many times faster than Kuzu, or than the first of its `rivals`, Ebb means to be. LadybugDB takes Kuzu's words.
  */
 export function workloads({ size, widths, reads }) {
   return [
@@ -19,6 +20,7 @@ export function workloads({ size, widths, reads }) {
     ...FLIGHTS,
     ...ROUTES,
     ...ALGORITHMS,
+    ...SOCIAL,
   ];
 }
 
@@ -131,7 +133,7 @@ const FLIGHTS = [
   ),
 ];
 
-const route = (name, cypher, kuzu) => flight(name, cypher, { kuzu, rival: "ladybug", goal: 5 });
+const route = (name, cypher, kuzu) => flight(name, cypher, { kuzu, rivals: ["ladybug"], goal: 5 });
 
 const [AUS, WLG] = ["(a:Airport {code: 'AUS'})", "(b:Airport {code: 'WLG'})"];
 

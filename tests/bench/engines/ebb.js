@@ -53,6 +53,13 @@ function withFixtures(engine) {
     createVertices: (count, width) =>
       query(`UNWIND range(1, ${count}) AS i CREATE (:V ${map(vertexProperties(width))})`),
     index: (label) => query(`CREATE INDEX FOR (n:${label}) ON (n.id)`),
+    async loadNetwork({ vertices, edges }) {
+      const files = (list) =>
+        list.map((one) => map(Object.entries(one).map(([key, text]) => [key, `'${text}'`])));
+      await query(`IMPORT {nodes: [${files(vertices)}], edges: [${files(edges)}]}`);
+      for (const { label } of vertices)
+        await query(`CREATE CONSTRAINT FOR (n:${label}) REQUIRE n.id IS UNIQUE`);
+    },
     loadVertices({ label, columns, verticesFile }) {
       const read = ([key, type]) => [key, type === "int" ? `toInteger(row.${key})` : `row.${key}`];
       return query(`${load(verticesFile)} CREATE (:${label} ${map(Object.entries(columns).map(read))})`);

@@ -12,6 +12,11 @@ export const ENGINES = {
     isPeer: true,
     isRivalOnly: true,
   },
+  duckdb: {
+    open: async (folder) => (await import("./duckdb.js")).openDuckDb(folder),
+    isPeer: true,
+    isRivalOnly: true,
+  },
   age: { open: async (folder) => (await import("./age.js")).openAge(folder), isPeer: true },
   wazero: { open: async (folder) => (await import("./ebb.js")).openWazero(folder) },
 };

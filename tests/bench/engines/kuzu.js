@@ -44,6 +44,16 @@ export async function openKuzu(folder, name = "kuzu-wasm") {
       query(`CREATE NODE TABLE V(${[...keys, "added"].map((key) => `${key} INT64`)}, PRIMARY KEY (id))`);
       if (count > 0) query(`COPY V(${keys}) FROM (UNWIND range(1, ${count}) AS i RETURN ${values})`);
     },
+    loadNetwork({ vertices, edges }) {
+      for (const { label, file } of vertices) {
+        query(`CREATE NODE TABLE ${label}(id INT64, name STRING, score INT64, PRIMARY KEY (id))`);
+        copy(label, file);
+      }
+      for (const { type, sourceLabel, targetLabel, file } of edges) {
+        query(`CREATE REL TABLE ${type}(FROM ${sourceLabel} TO ${targetLabel})`);
+        copy(type, file);
+      }
+    },
     loadVertices({ label, type, columns, edgeKeys, verticesFile }) {
       const declared = Object.entries(columns).map(
         ([key, kind]) => `${key} ${kind === "int" ? "INT64" : "STRING"}`,
