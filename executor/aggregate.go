@@ -17,12 +17,13 @@ import (
 // enclosing pipeline.
 type aggregate struct {
 	release
-	at    *int
-	env   *function.Env
-	mem   *ctx.Context
-	input batch.Held
-	keys  int
-	calls []aggregateCall
+	at            *int
+	env           *function.Env
+	mem           *ctx.Context
+	input         batch.Held
+	keys          int
+	calls         []aggregateCall
+	hasStoredKeys bool
 
 	// A group's state is the arrival of its first row, if that came late, then each call's.
 	groups rowSet
@@ -49,7 +50,7 @@ type aggregateCall struct {
 
 func (b *builder) aggregate(step *plan.Aggregate, next op.Operator) op.Operator {
 	b.Satisfied = nil
-	o := &aggregate{at: &b.At, env: b.compiler().NewEnv(b.Scratch()), mem: b.Mem(), keys: len(step.Keys)}
+	o := &aggregate{at: &b.At, env: b.compiler().NewEnv(b.Scratch()), mem: b.Mem(), keys: len(step.Keys), hasStoredKeys: step.HasStoredKeys}
 	columns, input := slices.Clone(step.Keys), slices.Clone(step.Keys)
 	for _, call := range step.Calls {
 		columns = append(columns, call.Result)
@@ -134,12 +135,13 @@ func (o *aggregate) foldReduced(n int) bool {
 func (o *aggregate) fold(input []batch.Vector, n int, arrivals batch.Vector) {
 	mark := o.scratch.Mark()
 	groups, rows := o.findGroups(input, n, arrivals)
-	states := ctx.Make[ctx.Ptr](o.scratch.Context, len(rows))
+	states, at := groups, ctx.Ptr(0)
 	for i := 0; i < len(o.calls) && len(rows) > 0; i++ {
 		call := &o.calls[i]
-		for row, group := range groups {
-			states[row] = group + call.stateAt
+		for row, step := 0, call.stateAt-at; row < len(states); row++ {
+			states[row] += step
 		}
+		at = call.stateAt
 		for arg := range call.columns[1:] {
 			call.columns[1+arg] = o.scratch.Pick(input[call.firstArg+arg], rows)
 		}
@@ -167,7 +169,8 @@ func (o *aggregate) findGroups(input []batch.Vector, n int, arrivals batch.Vecto
 		}
 		return groups, batch.First(n)
 	}
-	if arrivals == nil && o.findRuns(input[:o.keys], groups) {
+	o.groups.borrows = o.hasStoredKeys && arrivals == nil
+	if arrivals == nil && (o.findRuns(input[:o.keys], groups) || o.keys == 1 && o.findIntegers(input[:1], groups)) {
 		return groups, batch.First(n)
 	}
 	rows, kept := o.scratch.Rows(n), 0
@@ -210,6 +213,22 @@ func (o *aggregate) findRuns(keys []batch.Vector, groups []ctx.Ptr) bool {
 		for state := o.groups.state(tuple); first < end; first++ {
 			groups[first] = state
 		}
+	}
+	return true
+}
+
+// findIntegers is for one key whose groups are mostly there already, and fit the cache. It reports false if they are not.
+func (o *aggregate) findIntegers(key []batch.Vector, groups []ctx.Ptr) bool {
+	const mostGroups, mostMisses = 1 << 15, 32
+	if kind := key[0][0].Kind(); kind != datum.KindInt && !key[0][0].IsEntity() || o.groups.tuples.Len() > mostGroups {
+		return false
+	}
+	for row, misses := o.groups.findStates(key[0], 0, groups), 0; row < len(groups); row, misses = o.groups.findStates(key[0], row+1, groups), misses+1 {
+		tuple, _ := o.groups.add(key, row)
+		if tuple == 0 || misses > mostMisses+row/8 {
+			return false
+		}
+		groups[row] = o.groups.state(tuple)
 	}
 	return true
 }

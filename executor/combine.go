@@ -83,15 +83,19 @@ func (o *combine) forgetSums() {
 func (o *combine) Push(n int) (more bool) {
 	mark := o.scratch.Mark()
 	o.carried.Hold(o.run)
-	merges := o.passing <= 0 && !slices.ContainsFunc(o.failed, func(failed *bool) bool { return *failed }) && !hasPayloads(o.carried.Vectors, n)
+	mayMerge := o.passing <= 0 || o.hasRuns(n)
+	merges := mayMerge && !slices.ContainsFunc(o.failed, func(failed *bool) bool { return *failed }) && !hasPayloads(o.carried.Vectors, n)
 	for i := range o.partials {
 		o.partials[i].hold(o.run, n)
 		merges = merges && o.partials[i].admit()
 	}
-	if merges {
+	switch {
+	case merges && o.passing > 0:
+		more = o.mergeRuns(n)
+	case merges:
 		o.merge(n)
 		more = !o.isFull() || o.flush()
-	} else {
+	default:
 		// What has been merged goes first, so that each key first comes when it would have.
 		more = o.flush() && o.passOn(n)
 	}
@@ -132,11 +136,55 @@ func (o *combine) merge(n int) {
 	}
 	rows := ctx.Make[ctx.Ptr](o.scratch.Context, n)
 	o.findEntries(rows)
-	for i := range o.partials {
-		o.partials[i].merge(o.mem, rows)
-	}
+	o.foldInto(rows)
 	o.taken += n
-	o.run.Spend(n * (1 + len(o.partials)))
+}
+
+// hasRuns reports whether enough rows have the keys of the row before. Most keys may come once, and a few
+// hubs' many times in a row, and it is those whose rows multiply later.
+func (o *combine) hasRuns(n int) bool {
+	const fewest = 16
+	repeats := 0
+	for row := 1; row < n && repeats < fewest; row++ {
+		if o.repeats(row) {
+			repeats++
+		}
+	}
+	return repeats == fewest
+}
+
+func (o *combine) repeats(row int) bool {
+	for _, keys := range o.carried.Vectors[:o.keys] {
+		if keys[row] != keys[row-1] {
+			return false
+		}
+	}
+	return true
+}
+
+// mergeRuns merges only neighbouring rows, which needs no table.
+func (o *combine) mergeRuns(n int) bool {
+	width, entries := len(o.columns.Slots), 0
+	values, rows := ctx.MakeZero[datum.Value](o.scratch.Context, n*width), ctx.Make[ctx.Ptr](o.scratch.Context, n)
+	for row := range rows {
+		if row == 0 || !o.repeats(row) {
+			for i, vector := range o.carried.Vectors {
+				values[entries*width+i] = vector[row]
+			}
+			entries++
+		}
+		rows[row] = ctx.AddressOf(values) + ctx.Ptr((entries-1)*width*datum.ValueSize)
+	}
+	o.foldInto(rows)
+	o.passing -= n
+	return o.pushEntries(values, entries)
+}
+
+func (o *combine) foldInto(entries []ctx.Ptr) {
+	for i := range o.partials {
+		o.partials[i].merge(o.mem, entries)
+	}
+	o.run.Spend(len(entries) * (1 + len(o.partials)))
 }
 
 // mix hashes a value's bits, since rows are merged only if those are the same.
@@ -211,7 +259,12 @@ func (o *combine) flush() bool {
 	if 5*o.entries > 4*o.taken {
 		o.passing = 16 * o.taken
 	}
-	values, left, width := o.values.Items(), o.entries, len(o.columns.Slots)
+	return o.pushEntries(o.values.Items(), o.entries)
+}
+
+// pushEntries leaves the table empty.
+func (o *combine) pushEntries(values []datum.Value, left int) bool {
+	width := len(o.columns.Slots)
 	more := o.pushAll(func(most int) int {
 		n := min(most, left)
 		for i, column := range o.columns.Vectors {

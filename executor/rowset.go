@@ -17,8 +17,11 @@ type rowSet struct {
 	tuples    ctx.Vec[tuplestore.Tuple]
 	stateSize int
 	claim     batch.Claim
+	bytes     int64 // when it last made its claim
 	// integers is for a user who needs no tuples. It has the first rows, as far as it can.
 	integers integerSet
+	// borrows is set while the payloads of new rows will outlast the set, which then need not copy them.
+	borrows bool
 	// full is set once it has passed its share of memory. It then takes no new rows.
 	full bool
 }
@@ -33,7 +36,7 @@ func (s *rowSet) clear() {
 	s.mem.ResetOnly()
 	s.rows.ResetOnly()
 	s.table, s.tuples, s.full = hashtable.Table{}, ctx.Vec[tuplestore.Tuple]{}, false
-	s.integers = integerSet{}
+	s.integers, s.bytes = integerSet{}, 0
 	s.run.GiveUp(&s.claim)
 }
 
@@ -68,6 +71,23 @@ func (s *rowSet) findAll(scratch *batch.Scratch, keys []batch.Vector, n int) (ha
 	return hashes, found
 }
 
+// findStates gives the states of rows whose one key is an integer or an entity that the set has, in one pass.
+// It returns the first row from which it could not.
+func (s *rowSet) findStates(keys batch.Vector, row int, states []ctx.Ptr) int {
+	tuples, stateSize := s.tuples.Items(), ctx.Ptr(s.stateSize)
+	keys = keys[:len(states)]
+	for ; row < len(keys); row++ {
+		key := keys[row]
+		hash := datum.HashInt(key.Int())
+		item, _ := s.table.Next(hash, s.table.Start(hash))
+		if item < 0 || key.Kind().HasPayload() || *ctx.At[datum.Value](ctx.Ptr(tuples[item])) != key {
+			break
+		}
+		states[row] = ctx.Ptr(tuples[item]) - stateSize
+	}
+	return row
+}
+
 func (s *rowSet) addHashed(keys []batch.Vector, row int, hash uint32) (tuple tuplestore.Tuple, added bool) {
 items:
 	for item, at := s.table.Next(hash, s.table.Start(hash)); item >= 0; item, at = s.table.Next(hash, at) {
@@ -82,16 +102,29 @@ items:
 	if s.full {
 		return 0, false
 	}
-	room := s.rows.Alloc(s.stateSize + tuplestore.PackedSize(keys, row))
+	size := len(keys) * datum.ValueSize
+	if !s.borrows {
+		size = tuplestore.PackedSize(keys, row)
+	}
+	room := s.rows.Alloc(s.stateSize + size)
 	for at := room; at < room+ctx.Ptr(s.stateSize); at += 8 { // clear would be a call to the host
 		*ctx.At[uint64](at) = 0
 	}
-	tuple = tuplestore.PackAt(room+ctx.Ptr(s.stateSize), keys, row)
+	tuple = tuplestore.Tuple(room + ctx.Ptr(s.stateSize))
+	if s.borrows {
+		for i, values := 0, tuple.Values(len(keys)); i < len(values); i++ {
+			values[i] = keys[i][row]
+		}
+	} else {
+		tuplestore.PackAt(ctx.Ptr(tuple), keys, row)
+	}
 	s.table.Insert(s.mem, hash, s.tuples.Len())
 	s.tuples.Append(s.mem, tuple)
 	// It stops short of a doubling of its arrays that would take it past its share.
-	const arrayBytes = 24
-	s.full = s.run.MustSpill(&s.claim, s.mem.TreeBytes()+int64(arrayBytes*s.tuples.Len()))
+	const arrayBytes, checkEvery = 24, 32
+	if bytes := s.mem.TreeBytes(); bytes != s.bytes || s.tuples.Len()%checkEvery == 0 {
+		s.bytes, s.full = bytes, s.run.MustSpill(&s.claim, bytes+int64(arrayBytes*s.tuples.Len()))
+	}
 	return tuple, true
 }
 

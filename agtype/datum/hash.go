@@ -40,7 +40,7 @@ func stir(h uint64) uint64 {
 // gives its integer.
 func digest(v Value) uint64 {
 	kind := v.Kind()
-	seed := (uint64(kind) + 1) * golden
+	seed := seedOf(kind)
 	switch kind {
 	case KindNull, KindJSONNull:
 		return seed
@@ -68,6 +68,13 @@ func digest(v Value) uint64 {
 		return digestNumeric(seed, v)
 	}
 	panic(unhandled(kind))
+}
+
+func seedOf(kind Kind) uint64 { return (uint64(kind) + 1) * golden }
+
+// DigestString gives the integer that has a string's Hash. It inlines, and so spares two calls.
+func DigestString(v Value) int64 {
+	return int64(digestBytes(seedOf(KindString), v))
 }
 
 func digestBytes(seed uint64, v Value) uint64 {

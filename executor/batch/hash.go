@@ -18,9 +18,12 @@ func HashRows(scratch *Scratch, columns []Vector, n int) []uint32 {
 	hashes := ctx.MakeZero[uint32](scratch.Context, n)
 	for _, column := range columns {
 		for row, value := range column[:n] {
-			if value.Kind() == datum.KindInt {
+			switch value.Kind() {
+			case datum.KindInt, datum.KindVertex, datum.KindEdge:
 				hashes[row] = hashes[row]*hashMultiplier + datum.HashInt(value.Int())
-			} else {
+			case datum.KindString:
+				hashes[row] = hashes[row]*hashMultiplier + datum.HashInt(datum.DigestString(value))
+			default:
 				hashes[row] = CombineHash(hashes[row], value)
 			}
 		}

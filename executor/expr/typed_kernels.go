@@ -2,6 +2,7 @@ package expr
 
 import (
 	"math"
+	"math/bits"
 
 	"github.com/ebbgraph/ebb/agtype/datum"
 	"github.com/ebbgraph/ebb/ctx"
@@ -16,6 +17,9 @@ import (
 func computeWords(op plan.Op, left, right numbers, out []int64) bool {
 	var wrong int64 // its sign is set
 	a, b, aStride, bStride := left.at, right.at, left.stride, right.stride
+	if (op == plan.Divide || op == plan.Modulo) && bStride == 0 && divideByOne(op, left, *ctx.At[int64](b), out) {
+		return true
+	}
 	switch op {
 	case plan.Add:
 		for i := 0; i < len(out); i, a, b = i+1, a+aStride, b+bStride {
@@ -52,6 +56,29 @@ func computeWords(op plan.Op, left, right numbers, out []int64) bool {
 		}
 	}
 	return wrong >= 0
+}
+
+// divideByOne multiplies by the divisor's reciprocal, as Granlund and Montgomery do. That is
+// exact if all the operands are below 2^31, and it reports whether they were.
+func divideByOne(op plan.Op, left numbers, divisor int64, out []int64) bool {
+	const width = 31
+	if divisor <= 0 || divisor>>width != 0 || *ctx.At[uint64](left.at)>>width != 0 {
+		return false
+	}
+	shift := uint(width+bits.Len64(uint64(divisor-1))) & 63
+	y, reciprocal, all, a := uint64(divisor), 1<<shift/uint64(divisor)+1, uint64(0), left.at
+	if op == plan.Divide {
+		for i := 0; i < len(out); i, a = i+1, a+left.stride {
+			x := *ctx.At[uint64](a)
+			out[i], all = int64(x*reciprocal>>shift), all|x
+		}
+	} else {
+		for i := 0; i < len(out); i, a = i+1, a+left.stride {
+			x := *ctx.At[uint64](a)
+			out[i], all = int64(x-x*reciprocal>>shift*y), all|x
+		}
+	}
+	return all>>width == 0
 }
 
 // computeReals reports false for a remainder, which needs a call.

@@ -173,6 +173,8 @@ type Aggregate struct {
 	Origin
 	Keys  []Slot
 	Calls []AggregateCall
+	// HasStoredKeys is set if the keys come straight from the store, whose values last until the transaction ends.
+	HasStoredKeys bool
 }
 
 // AggregateCall is one aggregate function. count(*) is count with no Args.

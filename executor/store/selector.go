@@ -100,7 +100,7 @@ func (g *Graph) Count(kind datum.Kind, names []string) (count int64) {
 // Picks reports whether the entity at ref is live and has the labels.
 func (s *Selector) Picks(ref datum.Ref) bool {
 	grp, row := s.graph.locate(ref)
-	return s.sets[grp.labelsOf(row)] && grp.states.all()[row] == live
+	return s.sets[grp.labelsOf(row)] && (grp.taken-grp.deleted == GroupRows || grp.states.all()[row] == live) // which may miss the cache
 }
 
 // PicksByTable reports whether a vertex's id alone shows that it is picked, as it mostly does.

@@ -10,7 +10,7 @@ import (
 
 // numberColumns are expressions of i. Most are of one kind, so that they make typed vectors, and some only nearly.
 var numberColumns = []string{
-	"i % 7", "i - 20", "1 + i % 3", "i * 0.5 - 4", "1.0 / (i % 9)", "(i % 5) / 0.0", "9007199254740990 + i % 6", "9007199254740992.0", "3037000499 - i % 2",
+	"i % 7", "i - 20", "1 + i % 3", "i * 0.5 - 4", "1.0 / (i % 9)", "(i % 5) / 0.0", "9007199254740990 + i % 6", "9007199254740992.0", "3037000499 - i % 2", "2147483647 - i", "2147483600 + i",
 	"9223372036854775807 - i % 4", "-9223372036854775807 - i % 2", "CASE i WHEN 33 THEN null ELSE i END", "CASE i WHEN 33 THEN 2.0 ELSE i END",
 }
 
@@ -37,7 +37,7 @@ func TestTypedVectorsGiveWhatValuesGive(t *testing.T) {
 		comparison := arithmetic(d, 2) + pick(d, " = ", " <> ", " < ", " <= ", " > ", " >= ") + arithmetic(d, 1)
 		text := "MATCH (v:V)-->(w) WITH v, w, v.c AS x " + pick(d,
 			"WHERE "+comparison+" RETURN id(v)", "RETURN "+comparison, "RETURN toString("+arithmetic(d, 2)+")", "RETURN v.a % 2 = 0 OR "+comparison)
-		text = strings.ReplaceAll(text, "LARGE", pick(d, "2", "0.0", "1e308", "4611686018427387904"))
+		text = strings.ReplaceAll(text, "LARGE", pick(d, "7", "2147483647", "1073741825", "0.0", "1e308", "4611686018427387904"))
 		db.Set("batch_rows", 1)
 		want := answer(t, db, text)
 		db.Set("batch_rows", 1024)

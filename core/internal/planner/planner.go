@@ -123,6 +123,7 @@ func (p *planner) pipelineBefore(pipeline *plan.Pipeline, rows float64, end *con
 		steps = append(steps, found...)
 	}
 	pipeline.Steps, p.betweenWrites = p.factorize(steps), betweenWrites
+	p.noteStoredKeys(pipeline.Steps)
 	return rows
 }
 
