@@ -18,6 +18,7 @@ import (
 type combine struct {
 	release
 	mem      *ctx.Context
+	claim    batch.Claim
 	carried  batch.Held // the keys and the rechecked slots
 	keys     int
 	partials []partial
@@ -70,6 +71,7 @@ func (o *combine) Start() {
 
 func (o *combine) clear() {
 	o.mem.ResetOnly()
+	o.run.GiveUp(&o.claim)
 	o.values, o.cells, o.entries, o.taken = ctx.Vec[datum.Value]{}, nil, 0, 0
 	o.forgetSums()
 }
@@ -125,7 +127,8 @@ func (o *combine) passOn(n int) bool {
 
 // isFull leaves room for the table to double.
 func (o *combine) isFull() bool {
-	return 2*o.mem.TreeBytes() > min(2*mostCombined, o.run.Spill.WorkMem())
+	bytes := o.mem.TreeBytes()
+	return bytes > mostCombined || o.run.MustSpill(&o.claim, 2*bytes)
 }
 
 func (o *combine) merge(n int) {

@@ -271,8 +271,8 @@ type Branch struct {
 	Results []Slot
 }
 
-// With runs Body to its end and keeps its Results, for ScanWith steps to read. It comes before the
-// other steps of its pipeline. Unless Body is Correlated with the row, it runs once for the statement.
+// With runs Body to its end and keeps its Results, for ScanWith steps to read. It runs once for
+// the statement, unless Body is Correlated with the row. It then comes before the other steps of its pipeline.
 type With struct {
 	Origin
 	Name       string

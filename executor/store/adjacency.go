@@ -36,9 +36,9 @@ type adjacency struct {
 	edgeType   labelSetID
 	// squares is the sum of the squares of the lists' lengths, by which the planner sees skew.
 	squares uint64
-	// farTable is the table of every far end that it has had, or zero if they have had several.
-	farTable uint16
-	hadLoop  bool
+	// farTables has the table of every far end that it has had.
+	farTables tableSet
+	hadLoop   bool
 }
 
 const (
@@ -236,11 +236,7 @@ func (g *Graph) link(first datum.Ref, edges []ends) {
 				a = grp.adjacencyFor(g.linkMem, side, edgeType)
 				g.hasMixed = g.hasMixed || a.edgeType == mixedTypes
 			}
-			if table := g.groups[far>>groupShift].table; a.count == 0 {
-				a.farTable = table
-			} else if a.farTable != table {
-				a.farTable = 0
-			}
+			a.farTables |= setOfTable(g.groups[far>>groupShift].table)
 			a.hadLoop = a.hadLoop || near == far
 			a.add(g.linkMem, row, grp.used, Link{first + datum.Ref(i), far})
 		}

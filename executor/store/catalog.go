@@ -41,6 +41,8 @@ type table struct {
 	kind      datum.Kind
 	labels    labelSetID          // just the table's own label
 	otherSets ctx.Vec[labelSetID] // any other that a row here may have, in order
+	// hasOwnSet is whether a row may have just that label. In a table of (:Post:Message), none does.
+	hasOwnSet bool
 	// assignedAt is the catalog's version when the table got its label.
 	assignedAt int
 	formerHash uint32 // of the label that a retired table had
@@ -136,10 +138,24 @@ func (g *Graph) retire(t *table) {
 
 // admit notes that rows of t may have a set of labels.
 func (g *Graph) admit(t *table, set labelSetID) {
+	if set == t.labels && !t.hasOwnSet {
+		t.hasOwnSet = true
+		g.version++
+	}
 	if at, found := slices.BinarySearch(t.otherSets.Items(), set); !found && set != t.labels {
 		insert(g.mem, &t.otherSets, at, set)
 		g.version++
 	}
+}
+
+// tableSet has a bit for each table. Those whose numbers differ by 64 share one, so it may seem to have more than it does.
+type tableSet uint64
+
+func setOfTable(number uint16) tableSet { return 1 << (number % 64) }
+
+// holdsOnly reports whether every set that a row of t may have is picked.
+func (t *table) holdsOnly(picked []bool) bool {
+	return (picked[t.labels] || !t.hasOwnSet) && !slices.ContainsFunc(t.otherSets.Items(), func(set labelSetID) bool { return !picked[set] })
 }
 
 // mayHold reports whether a row of t may have a set for which picked is as wanted.

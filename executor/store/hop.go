@@ -60,7 +60,7 @@ func (h *Hop) reads(a *adjacency, row int) bool {
 
 // takesAll reports whether no link of an adjacency that it reads needs a test.
 func (h *Hop) takesAll(a *adjacency, side Side) bool {
-	return a.edgeType != mixedTypes && !h.Edges.graph.hasDeleted && (h.Far == nil || h.Far.whole[a.farTable]) && (side == h.First || !a.hadLoop)
+	return a.edgeType != mixedTypes && !h.Edges.graph.hasDeleted && (h.Far == nil || h.Far.picksAllOf(a.farTables)) && (side == h.First || !a.hadLoop)
 }
 
 // Read fills the start of room with the next arcs from some vertices, by type and then oldest first. Its
@@ -101,7 +101,7 @@ func (h *Hop) readWhole(vertices []datum.Ref, cursor *ArcCursor, room []Arc) int
 			}
 			number, rows = from>>groupShift, 0
 			if a := h.Edges.graph.groups[number].holding(h.First, h.Edges.only); a != nil {
-				if a.edgeType == mixedTypes || h.Far != nil && !h.Far.whole[a.farTable] {
+				if a.edgeType == mixedTypes || h.Far != nil && !h.Far.picksAllOf(a.farTables) {
 					break
 				}
 				spans, pool, rows = a.spans.data, a.pool, datum.Ref(a.spans.rows)

@@ -163,6 +163,7 @@ func (j *JoinIndex) declare() {
 		home := &table{number: uint16(len(g.tables)), kind: e.Kind, labels: g.labelSet(e.Kind, names)}
 		g.tables, j.homes = append(g.tables, home), append(j.homes, e)
 		e.class = Class{table: home, labels: home.labels}
+		g.admit(home, home.labels)
 	}
 }
 

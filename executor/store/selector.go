@@ -17,8 +17,8 @@ type Selector struct {
 	sets    []bool   // by labelSetID: whether it is picked
 	tables  []*table // those that may hold a picked row
 	anySet  bool     // whether every set that a row of its kind has had is picked
-	// whole is, by number, whether every row of a table of vertices is picked. It is nil if there are no names.
-	whole []bool
+	// partly has the tables of its kind that may hold a row which is not picked.
+	partly tableSet
 	// only is the one type of edge that is picked, or zero.
 	only labelSetID
 }
@@ -60,19 +60,16 @@ func (s *Selector) rebuild() {
 		}
 	}
 	s.version = s.graph.version
-	s.tables, s.anySet, s.only = s.tables[:0], true, 0
-	if s.kind == datum.KindVertex && len(s.names) > 0 {
-		s.whole = append(s.whole[:0], make([]bool, len(s.graph.tables))...)
-	}
+	s.tables, s.anySet, s.only, s.partly = s.tables[:0], true, 0, 0
 	for _, t := range s.graph.tables {
 		if t.kind == s.kind && t.groups.Len() > 0 && t.mayHold(s.sets, false) {
 			s.anySet = false
 		}
 		if t.mayHold(s.sets, true) {
 			s.tables = append(s.tables, t)
-			if s.whole != nil {
-				s.whole[t.number] = !t.mayHold(s.sets, false)
-			}
+		}
+		if t.kind == s.kind && !t.holdsOnly(s.sets) {
+			s.partly |= setOfTable(t.number)
 		}
 	}
 	if s.kind == datum.KindEdge && len(s.tables) == 1 {
@@ -105,9 +102,10 @@ func (s *Selector) Picks(ref datum.Ref) bool {
 
 // PicksByTable reports whether a vertex's id alone shows that it is picked, as it mostly does.
 func (s *Selector) PicksByTable(id int64) bool {
-	number := uint64(id) >> sequenceBits
-	return number < uint64(len(s.whole)) && s.whole[number] && !s.graph.hasDeleted
+	return s.picksAllOf(setOfTable(uint16(id>>sequenceBits))) && !s.graph.hasDeleted
 }
+
+func (s *Selector) picksAllOf(tables tableSet) bool { return tables&s.partly == 0 }
 
 // PicksAll reports whether Picks is true of every entity of its kind that has a row. That holds until the next write.
 func (s *Selector) PicksAll() bool { return s.anySet && !s.graph.hasDeleted }

@@ -129,6 +129,10 @@ func (s *summary) query() string {
 	if s.chance(35) {
 		text += " WHERE " + s.condition()
 	}
+	if s.chance(8) {
+		text += "\nCALL (*) { MATCH (c:B) WHERE c.x " + pick(s.dice, "> 0", "= v0.x") + " RETURN " + pick(s.dice, "c.id", "max(c.id)") + " AS called }"
+		items = append(items, "called")
+	}
 	for i := range pick(s.dice, 0, 0, 1, 1, 2) {
 		items = append(items, fmt.Sprintf("%s.%s AS k%d", s.entity(), pick(s.dice, "id", "x"), i))
 	}
@@ -187,7 +191,7 @@ func TestPlansGiveWhatPlainPlansGive(t *testing.T) {
 		}
 		return verdict{telling: len(want) > 1 && !slices.Contains(want, "failed")}
 	})
-	for _, operator := range []string{"Count", "Count into", "Optional count", "Combine", "Intersect"} {
+	for _, operator := range []string{"Count", "Count into", "Optional count", "Combine", "Intersect", "With"} {
 		assert.Greater(t, seen[operator], 10, "too few plans have %s", operator)
 	}
 }

@@ -85,7 +85,14 @@ func (e *element) useIndex(lookup *plan.Lookup, selectivity func(key string) flo
 	}
 }
 
-// sortByIndex drops a statement's first sort, if its first step can find the rows
+// sortBodyByIndex is sortByIndex for a pipeline that runs for one row at a time.
+func (p *planner) sortBodyByIndex(body *plan.Pipeline) {
+	if p.isSteady && !p.Plain {
+		body.Steps = p.sortByIndex(body.Steps)
+	}
+}
+
+// sortByIndex drops a pipeline's first sort, if its first step can find the rows
 // in that order and the steps between keep it.
 func (p *planner) sortByIndex(steps []plan.Step) []plan.Step {
 	at := slices.IndexFunc(steps, func(step plan.Step) bool {

@@ -11,7 +11,7 @@ import (
 func (p *planner) match(match *plan.Match, rows float64, later func() *consumer) ([]plan.Step, float64) {
 	pat := newPattern(match, p.Schema, p.Graph.JoinIndex() != nil)
 	for i := range pat.elements {
-		pat.elements[i].mayReadSeveral = !p.writes && !p.betweenWrites && !p.Plain
+		pat.elements[i].mayReadSeveral = p.isSteady && !p.Plain
 	}
 	p.estimate(pat)
 	if len(match.Edges) > 0 {
@@ -21,7 +21,7 @@ func (p *planner) match(match *plan.Match, rows float64, later func() *consumer)
 		pattern: pat, statement: p.statement, mayMaterialize: !p.betweenWrites, rows: rows, found: slices.Clone(pat.given),
 		applied: make([]bool, len(pat.conditions)), attempts: make([]*plan.Attempt, len(pat.conditions)),
 	}
-	w.mayIntersect, w.hasMixedTypes = w.mayMaterialize && !p.writes && !p.Plain, p.Graph.HasMixedTypes()
+	w.mayIntersect, w.hasMixedTypes = p.isSteady && !p.Plain, p.Graph.HasMixedTypes()
 	w.checkGivenVertices()
 	after := outcome{rows: rows, ordered: direct}
 	for _, m := range p.cheapestMoves(pat, rows) {

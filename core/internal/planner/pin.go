@@ -77,7 +77,7 @@ func pin(rest []plan.Step, shared *batch.SlotSet) []plan.Step {
 
 // noteStoredKeys finds the aggregates that need not copy their keys. A statement that writes may buffer rows on the way.
 func (p *planner) noteStoredKeys(steps []plan.Step) {
-	for at := 1; at < len(steps) && !p.writes && !p.AlwaysBuffer; at++ {
+	for at := 1; at < len(steps) && p.isSteady && !p.AlwaysBuffer; at++ {
 		aggregate, isAggregate := steps[at].(*plan.Aggregate)
 		if !isAggregate || len(aggregate.Keys) == 0 {
 			continue

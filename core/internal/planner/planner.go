@@ -55,6 +55,8 @@ type planner struct {
 	statement *plan.Statement
 	// writes is whether the graph may be larger when a step runs than it is now.
 	writes bool
+	// isSteady is whether nothing at all is written while the statement runs.
+	isSteady bool
 	// betweenWrites is whether the graph may change between two runs of the pipeline being planned.
 	betweenWrites bool
 	planned       map[*plan.Pipeline]bool // subqueries, which steps may share
@@ -65,6 +67,7 @@ type planner struct {
 // Plan readies a statement to run.
 func Plan(statement *plan.Statement, options Options) Report {
 	p := &planner{Options: options, statement: statement, writes: statement.Body.Writes()}
+	p.isSteady = isSteady(statement)
 	rows, isRule := 1.0, len(statement.Inputs) > 0
 	if isRule { // it runs for many entities, and between writes
 		rows, p.betweenWrites = unknownLength, true
@@ -132,6 +135,11 @@ func (p *planner) rowsAfter(step plan.Step, rows, runs float64, later func() *co
 	if other, isOther := step.(*plan.InGraph); isOther {
 		return p.inGraph(other, rows)
 	}
+	if with, isWith := step.(*plan.With); isWith && !with.Correlated {
+		p.pipeline(with.Body, 1)
+		p.sortBodyByIndex(with.Body)
+		return rows
+	}
 	var end *consumer
 	if _, isOptional := step.(*plan.Optional); isOptional {
 		end = later()
@@ -142,6 +150,9 @@ func (p *planner) rowsAfter(step plan.Step, rows, runs float64, later func() *co
 	inner := 0.0
 	for _, body := range step.Bodies() {
 		inner += p.pipelineBefore(body, rows, end)
+		if _, isApply := step.(*plan.Apply); isApply {
+			p.sortBodyByIndex(body)
+		}
 	}
 	switch s := step.(type) {
 	case *plan.Filter:
@@ -159,8 +170,10 @@ func (p *planner) rowsAfter(step plan.Step, rows, runs float64, later func() *co
 			return min(rows, runs*float64(count))
 		}
 	case *plan.ScanWith:
-		if body := s.With.Body.Steps; len(body) > 0 {
+		if body := s.With.Body.Steps; len(body) > 0 && s.With.Correlated {
 			return bounded(rows * *body[len(body)-1].Estimate() / max(*s.With.Estimate(), 1))
+		} else if len(body) > 0 {
+			return bounded(rows * *body[len(body)-1].Estimate())
 		}
 	case *plan.Optional:
 		return max(rows, inner)

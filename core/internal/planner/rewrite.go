@@ -25,6 +25,7 @@ var rewrites = []rewrite{
 	{name: "absorb_filters", apply: absorbFilters},
 	{name: "join_matches", apply: joinMatches, isOptional: true},
 	{name: "simplify_aggregates", apply: simplifyAggregates, isOptional: true},
+	{name: "run_calls_once", apply: runCallsOnce, isOptional: true},
 	{name: "limit_sorts", apply: limitSorts},
 }
 

@@ -30,6 +30,7 @@ func (p *planner) subquery(e *plan.Expr, rows float64) {
 	// EXISTS stops at its first row, so it must not meet the errors of others.
 	if p.Plain || e.Op == plan.Collect || e.Op == plan.Exists && !e.Query.Infallible {
 		p.pipeline(e.Query, rows)
+		p.sortBodyByIndex(e.Query)
 		return
 	}
 	p.pipelineBefore(e.Query, rows, &consumer{})
@@ -63,13 +64,13 @@ func describeSubqueries(statement *plan.Statement, pipelines []*plan.Pipeline) {
 	if len(pipelines) == 1 {
 		return
 	}
-	isSteady := len(statement.Inputs) == 0 && !statement.CallsWriter && !statement.Body.Writes()
+	steady := isSteady(statement)
 	for _, pipeline := range slices.Backward(pipelines) {
 		for _, step := range pipeline.Steps {
 			walkOwnExprs(step, func(e *plan.Expr) {
 				if e.Query != nil {
 					e.Query.Infallible = !slices.ContainsFunc(e.Query.Steps, func(step plan.Step) bool { return stepMayRaise(statement, step) })
-					e.Uncorrelated = e.Uncorrelated || isSteady && isUncorrelated(e)
+					e.Uncorrelated = e.Uncorrelated || steady && isUncorrelated(e.Query, usageOf(e))
 				}
 			})
 		}
@@ -96,15 +97,50 @@ func isSimple(statement *plan.Statement, match *plan.Match) bool {
 		!slices.ContainsFunc(match.Vertices, func(vertex plan.PatternVertex) bool { return statement.Slots[vertex.Slot].Type != datum.TypeVertex })
 }
 
-// isUncorrelated reports whether a subquery reads only slots of its own, and the graph.
-func isUncorrelated(e *plan.Expr) bool {
+// isSteady reports whether the graph stays as it is for as long as a statement's operators last.
+func isSteady(statement *plan.Statement) bool {
+	return len(statement.Inputs) == 0 && !statement.CallsWriter && !statement.Body.Writes()
+}
+
+// runCallsOnce keeps the rows of a CALL { } that reads nothing of its input. All of them are then
+// computed, so it leaves alone one that a LIMIT might cut short.
+func runCallsOnce(statement *plan.Statement, steps []plan.Step) []plan.Step {
+	isCall := func(step plan.Step) bool {
+		apply, isApply := step.(*plan.Apply)
+		return isApply && apply.Returns && !apply.Optional && len(apply.Body.Steps) > 0
+	}
+	if len(steps) < 2 || !slices.ContainsFunc(steps[1:], isCall) || !isSteady(statement) {
+		return steps
+	}
+	isAllRead := statement.Body.Steps[0] == steps[0] && !slices.ContainsFunc(steps, isLimit)
+	rewritten := steps[:1:1]
+	for _, step := range steps[1:] {
+		if call, _ := step.(*plan.Apply); isCall(step) && (isAllRead || endsInAggregate(call.Body)) {
+			used := usage{slots: slices.Clone(call.Fresh)}
+			used.pipeline(call.Body)
+			if isUncorrelated(call.Body, used) {
+				with := &plan.With{Origin: call.Origin, Name: "call", Body: call.Body, Results: call.Fresh}
+				rewritten, step = append(rewritten, with), &plan.ScanWith{Origin: call.Origin, With: with, Fresh: call.Fresh}
+			}
+		}
+		rewritten = append(rewritten, step)
+	}
+	return rewritten
+}
+
+func endsInAggregate(p *plan.Pipeline) bool {
+	aggregate, isAggregate := p.Steps[len(p.Steps)-1].(*plan.Aggregate)
+	return isAggregate && len(aggregate.Keys) == 0
+}
+
+// isUncorrelated reports whether a subquery, which has some usage, reads only slots of its own, and the graph.
+func isUncorrelated(body *plan.Pipeline, used usage) bool {
 	const deepest = 4 // so that deep nesting is not read once for each level
-	used := usageOf(e)
 	if used.volatile || used.deepest > deepest {
 		return false
 	}
 	var own batch.SlotSet
-	for _, step := range allSteps(e.Query) {
+	for _, step := range allSteps(body) {
 		switch step.(type) {
 		case *plan.CallProcedure, *plan.LoadCSV, *plan.ScanWith, *plan.InGraph:
 			return false
