@@ -24,6 +24,12 @@ func (c *Context) slabCapacity() uint32 {
 	return uint32(c.sizes.First-blockHeaderSize) / uint32(c.sizes.Chunk+chunkOverhead)
 }
 
+// IsEmptySlab reports whether c, which must be a Slab, has no chunk in use.
+func (c *Context) IsEmptySlab() bool {
+	lists := &c.slab.byFullness
+	return lists[full].first == 0 && lists[mostlyFull].first == 0 && lists[mostlyEmpty].first == 0
+}
+
 func fullness(live, capacity uint32) int {
 	switch {
 	case live == 0:

@@ -38,6 +38,7 @@ func (b *builder) callProcedure(step *plan.CallProcedure, next op.Operator) op.O
 	if step.Procedure.WritesGraph {
 		o.env.Writer = b.rules.NewDirect(b.Scratch().Inner("writes"))
 	}
+	o.env.Searcher = b.reader
 	o.emit = func(values ...datum.Value) bool {
 		o.values = append(o.values[:0], values...)
 		o.more = o.more && o.out.AddCopy(o.row, o.values)

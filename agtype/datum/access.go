@@ -16,7 +16,7 @@ func Index(owner, index Value) Value {
 		if at < 0 || at >= int64(owner.Len()) {
 			return Null
 		}
-		return owner.Items()[at]
+		return owner.Item(int(at))
 	case owner.Kind() == KindMap:
 		if index.Kind() != KindString {
 			panic(fault.New(fault.Type, "MapElementAccessByNonString",
@@ -45,7 +45,9 @@ func Slice(mem *ctx.Context, list, from, to Value) Value {
 	if end-first == int64(n) {
 		return list
 	}
-	return ListOf(mem, list.Items()[first:end])
+	items := NewItems(mem, int(end-first))
+	list.CopyItems(items, int(first))
+	return List(items)
 }
 
 // position counts index from the start of a list of n items.

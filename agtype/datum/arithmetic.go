@@ -156,15 +156,22 @@ func bothMachineNumbers(a, b Value) bool {
 func bothNumbers(a, b Value) bool { return a.IsNumber() && b.IsNumber() }
 
 func joinLists(mem *ctx.Context, a, b Value) Value {
-	left, right := []Value{a}, []Value{b}
-	if a.Kind() == KindList {
-		left = a.Items()
+	length := func(v Value) int {
+		if v.Kind() == KindList {
+			return v.Len()
+		}
+		return 1
 	}
-	if b.Kind() == KindList {
-		right = b.Items()
+	fill := func(out []Value, v Value) {
+		if v.Kind() == KindList {
+			v.CopyItems(out, 0)
+		} else {
+			out[0] = v
+		}
 	}
-	items := NewItems(mem, len(left)+len(right))
-	copy(items[copy(items, left):], right)
+	items := NewItems(mem, length(a)+length(b))
+	fill(items[:length(a)], a)
+	fill(items[length(a):], b)
 	return List(items)
 }
 

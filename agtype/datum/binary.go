@@ -9,13 +9,14 @@ import (
 	"github.com/ebbgraph/ebb/ctx"
 )
 
-// The binary form is MessagePack with these extension types, each of whose
-// payloads is a MessagePack array.
+// The binary form is MessagePack with these extension types. The payload of
+// each but the last is a MessagePack array.
 const (
 	ExtensionVertex    = 1 // [id, [labels], {properties}]
 	ExtensionEdge      = 2 // [id, type, start id, end id, {properties}]
 	ExtensionPath      = 3 // [vertex, edge, vertex, ...]
 	ExtensionTypedText = 4 // [type name, text], for numerics and temporals
+	ExtensionFloats    = 5 // little-endian 32-bit floats: a packed list, in parameters and files
 )
 
 // The MessagePack markers that are handled without msgp.
@@ -48,7 +49,9 @@ func (b *Buffer) WriteBinary(v Value, entities Entities, scratch *ctx.Context) {
 		b.packEdge(v, entities, scratch)
 	case KindList:
 		b.WriteArrayHeader(v.Len())
-		b.packChildren(v, entities, scratch)
+		for i := range v.Len() {
+			b.WriteBinary(v.Item(i), entities, scratch)
+		}
 	case KindMap:
 		b.used += len(msgp.AppendMapHeader(b.spare(msgp.MapHeaderSize), uint32(v.Len())))
 		b.packChildren(v, entities, scratch)

@@ -56,6 +56,9 @@ func Equal(a, b Value) Truth {
 	case KindFloat:
 		return truth(a.Float() == b.Float())
 	case KindList, KindMap, KindPath:
+		if a.IsPacked() || b.IsPacked() {
+			return equalPacked(a, b)
+		}
 		return equalItems(a.children(), b.children())
 	case KindString, KindDate, KindLocalTime, KindTime, KindLocalDateTime, KindDateTime, KindDuration:
 		return truth(a.Str() == b.Str())
@@ -128,7 +131,7 @@ func (c Comparison) In(item, list Value) Truth {
 		panic(typeError("IN needs a list on its right, not %s", list.Kind().WithArticle()))
 	}
 	found := False
-	for _, candidate := range list.Items() {
+	for _, candidate := range list.All() {
 		switch c.Equal(item, candidate) {
 		case True:
 			return True
@@ -179,6 +182,8 @@ func relate(a, b Value) relation {
 		return incomparable
 	case !kind.isContainer(), kind == KindMap && a.Len() != b.Len():
 		return relation(Order(a, b))
+	case a.IsPacked() || b.IsPacked():
+		return comparePacked(a, b, relate)
 	}
 	left, right := a.children(), b.children()
 	for i := range min(len(left), len(right)) {
@@ -218,6 +223,9 @@ func Order(a, b Value) int {
 	case KindList, KindMap, KindPath:
 		if kind == KindMap && a.Len() != b.Len() {
 			return cmp.Compare(a.Len(), b.Len())
+		}
+		if a.IsPacked() || b.IsPacked() {
+			return comparePacked(a, b, Order)
 		}
 		return orderItems(a.children(), b.children())
 	case KindString:

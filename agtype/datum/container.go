@@ -27,8 +27,17 @@ const headerSize = 8
 // Entry is one key of a map, with its value.
 type Entry struct{ Key, Value Value }
 
-// Items views the items of a list, or the alternating vertices and edges of a path.
-func (v Value) Items() []Value { return ctx.Slice[Value](v.payload()+headerSize, v.Len()) }
+// Items views the items of a list, or the alternating vertices and edges of a path. Those of
+// a packed list are a copy on Go's heap, so what reads a user's list for each row takes Item or All.
+func (v Value) Items() []Value { return v.itemsOr(unpacked) }
+
+// itemsOr takes its slow path as a parameter, so that Items inlines.
+func (v Value) itemsOr(slow func(Value) []Value) []Value {
+	if v.meta&packedBit != 0 {
+		return slow(v)
+	}
+	return ctx.Slice[Value](ctx.Ptr(v.word)+headerSize, int(v.meta>>32))
+}
 
 // Entries views a map's entries, in the order of CompareKeys.
 func (v Value) Entries() []Entry { return ctx.Slice[Entry](v.payload()+headerSize, v.Len()) }
@@ -170,11 +179,13 @@ func (h header) with(children []Value) header {
 
 func (v Value) header() *header { return ctx.At[header](v.payload()) }
 
-// children views every value directly inside a container, a map's keys included.
+// children views every value directly inside a container, a map's keys included. A packed list has none.
 func (v Value) children() []Value {
 	n := v.Len()
 	if v.Kind() == KindMap {
 		n *= 2
+	} else if v.IsPacked() {
+		n = 0
 	}
 	return ctx.Slice[Value](v.payload()+headerSize, n)
 }

@@ -35,6 +35,9 @@ func CopyTo(room ctx.Ptr, v Value) Value {
 	switch kind := v.Kind(); {
 	case !kind.HasPayload():
 		return v
+	case v.IsPacked():
+		*copied.header() = *v.header()
+		copy(copied.Floats(), v.Floats())
 	case kind.isContainer():
 		*copied.header() = *v.header()
 		children := copied.children()

@@ -61,6 +61,9 @@ func digest(v Value) uint64 {
 		for _, child := range v.children() {
 			h = stir(stir(h) ^ digest(child))
 		}
+		for i := 0; v.IsPacked() && i < v.Len(); i++ {
+			h = stir(stir(h) ^ digest(v.Item(i)))
+		}
 		return h
 	case KindString, KindDate, KindLocalTime, KindTime, KindLocalDateTime, KindDateTime, KindDuration:
 		return digestBytes(seed, v)

@@ -26,7 +26,7 @@ func SortPrefix(v Value) uint64 {
 		detail = uint64(min(max(v.ID(), 0), 1<<detailBits-1))
 	case KindList, KindPath:
 		if v.Len() > 0 {
-			detail = SortPrefix(v.Items()[0]) >> (64 - detailBits)
+			detail = SortPrefix(v.Item(0)) >> (64 - detailBits)
 		}
 	case KindMap:
 		detail = uint64(v.Len())

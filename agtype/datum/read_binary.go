@@ -64,13 +64,16 @@ func (r *binaryReader) value(depth int) Value {
 	case msgp.InvalidType:
 		panic(malformed("the byte %#x begins no value", r.rest[0]))
 	default:
-		return r.typedText()
+		return r.extended()
 	}
 }
 
-// typedText reads the one extension type that can be a parameter.
-func (r *binaryReader) typedText() Value {
+// extended reads the extension types that can be parameters.
+func (r *binaryReader) extended() Value {
 	extension, payload := r.extension()
+	if extension == ExtensionFloats {
+		return r.floats(payload)
+	}
 	if extension != ExtensionTypedText {
 		panic(badValue("a vertex, edge, path or other extension type cannot be a parameter: pass an id or a map"))
 	}

@@ -15,7 +15,7 @@ const LeastWithRoom = 128
 // CopyWithRoom is CopyTo for a space of size bytes, of which those that v does not need become its Room.
 func CopyWithRoom(at ctx.Ptr, size int, v Value) (Value, Room) {
 	room := Room{at + ctx.Ptr(size)}
-	if !v.Kind().isContainer() {
+	if !v.Kind().isContainer() || v.IsPacked() {
 		return CopyTo(at, v), room
 	}
 	copied := Value{uint64(at), v.meta}
@@ -32,6 +32,9 @@ func CopyWithRoom(at ctx.Ptr, size int, v Value) (Value, Room) {
 func (r *Room) Extend(v Value, more []Value) (Value, bool) {
 	switch v.Kind() {
 	case KindList:
+		if v.IsPacked() {
+			return v, false
+		}
 		return r.extendList(v, more)
 	case KindString:
 		return r.extendString(v, more)
@@ -62,7 +65,14 @@ func (r *Room) extendList(v Value, more []Value) (Value, bool) {
 	space, n := ctx.Slice[Value](first, int(r.end-first)/ValueSize), v.Len()
 	for i, part := range more {
 		items := more[i : i+1]
-		if part.Kind() == KindList {
+		if part.IsPacked() {
+			if part.Len() > len(space)-n {
+				return v, false
+			}
+			part.CopyItems(space[n:][:part.Len()], 0)
+			n += part.Len()
+			continue
+		} else if part.Kind() == KindList {
 			items = part.Items()
 		}
 		if part.IsNull() || len(items) > len(space)-n {

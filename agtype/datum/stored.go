@@ -16,7 +16,7 @@ func (b *Buffer) WriteString(s string) { b.packString(s) }
 // storedJSONNull is the type's name in the typed text that a file has for JSONNull.
 const storedJSONNull = "jsonb"
 
-// WriteStored is WriteBinary for a database's file, which must tell JSONNull from null.
+// WriteStored is WriteBinary for a database's file, which must tell JSONNull from null, and keep a list packed.
 func (b *Buffer) WriteStored(v Value) {
 	switch v.Kind() {
 	case KindJSONNull:
@@ -25,6 +25,10 @@ func (b *Buffer) WriteStored(v Value) {
 		b.packString("null")
 		b.closeExtension(start)
 	case KindList: // it may be an array of jsonb
+		if v.IsPacked() {
+			b.packFloats(v)
+			return
+		}
 		b.WriteArrayHeader(v.Len())
 		for _, item := range v.Items() {
 			b.WriteStored(item)

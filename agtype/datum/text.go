@@ -56,11 +56,11 @@ func (b *Buffer) printValue(v Value, form *textForm) {
 	case KindEdge:
 		b.printEdge(v, form)
 	case KindList:
-		b.printItems(v.Items(), form)
+		b.printItems(v, form)
 	case KindMap:
 		b.printEntries(v.Entries(), form)
 	case KindPath:
-		b.printItems(v.Items(), form)
+		b.printItems(v, form)
 		b.printSuffix("::path", form)
 	case KindString:
 		b.printQuoted(v.Str())
@@ -118,9 +118,9 @@ func (b *Buffer) printSeparator(i int) {
 	}
 }
 
-func (b *Buffer) printItems(items []Value, form *textForm) {
+func (b *Buffer) printItems(list Value, form *textForm) {
 	b.appendByte('[')
-	for i, item := range items {
+	for i, item := range list.All() {
 		b.printSeparator(i)
 		b.printValue(item, form)
 	}

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 	"unicode/utf8"
+	"unsafe"
 
 	"github.com/tinylib/msgp/msgp"
 
@@ -47,6 +48,9 @@ func appendValue(b []byte, v any, depth int) ([]byte, error) {
 		return appendTypedText(b, datum.KindNumeric.String(), string(v))
 	case []byte:
 		return appendBytes(b, v)
+	case []float32:
+		bytes := unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(v))), 4*len(v))
+		return msgp.AppendExtension(b, &msgp.RawExtension{Type: datum.ExtensionFloats, Data: bytes})
 	case time.Duration:
 		return appendTypedText(b, datum.KindDuration.String(), string(temporal.NewDuration(0, 0, 0, int64(v)).AppendText(nil)))
 	case time.Time:

@@ -157,7 +157,7 @@ func (j *job) newMeasure(name, metric string) measure {
 			panic(projection.Invalid("%q is a list on some vertices and a number on others", name))
 		}
 		areLists = isList
-		areIntegers = areIntegers && isList && !slices.ContainsFunc(value.Items(), func(item datum.Value) bool { return item.Kind() != datum.KindInt })
+		areIntegers = areIntegers && isList && (!value.IsPacked() || value.Len() == 0) && !slices.ContainsFunc(value.Items(), func(item datum.Value) bool { return item.Kind() != datum.KindInt })
 		j.Tick(8)
 	}
 	switch {
@@ -193,15 +193,18 @@ func (j *job) vectorMeasure(name string, values []datum.Value, metric string) me
 	}
 	vectors, isDistance := j.Floats(len(values)*width), metric == "EUCLIDEAN"
 	for v, value := range values {
-		items, vector := values[v:v+1], vectors[v*width:][:width]
+		length, vector := 1, vectors[v*width:][:width]
 		if value.Kind() == datum.KindList {
-			items = value.Items()
+			length = value.Len()
 		}
-		if len(items) != width || width == 0 {
-			panic(projection.Invalid("the vectors in %q must be of one length and not empty, but have %d and %d items", name, width, len(items)))
+		if length != width || width == 0 {
+			panic(projection.Invalid("the vectors in %q must be of one length and not empty, but have %d and %d items", name, width, length))
 		}
-		for i, item := range items {
-			vector[i] = item.AsFloat()
+		if value.Kind() != datum.KindList {
+			vector[0] = value.AsFloat()
+		}
+		for i := 0; value.Kind() == datum.KindList && i < width; i++ {
+			vector[i] = value.Item(i).AsFloat()
 		}
 		if !(kernel.Dot(vector, vector) <= math.MaxFloat64) {
 			panic(projection.Invalid("the vertex %d has a number in %q that is too large, or NaN", j.view.IDs[v], name))

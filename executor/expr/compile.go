@@ -116,6 +116,9 @@ func (c Compiler) compileNode(e *plan.Expr) (eval Eval, constant bool) {
 	constant = !slices.Contains(constants, false) && (e.Func == nil || !e.Func.Volatile && e.Func.Reads&function.ReadsGraph == 0)
 	for i, arg := range e.Args {
 		args[i] = c.onceIf(constants[i] && !constant, arg, args[i])
+		if e.Func != nil && e.Func.PrefersPacked {
+			args[i] = c.packingShared(args[i])
+		}
 	}
 	if e.Op == plan.In {
 		in := &membership{run: c.Run, rule: e.Comparison, listLasts: constants[1] && !constant || e.Args[1].Op == plan.Pinned}
@@ -211,6 +214,26 @@ func (c Compiler) onceIf(constant bool, e *plan.Expr, eval Eval) Eval {
 			c.Scratch.Rewind(mark)
 		}
 		return filled(c.Scratch, value, len(rows))
+	}
+}
+
+// packingShared packs the list that a batch's rows start with, if they share it.
+//
+//go:noinline
+func (c Compiler) packingShared(eval Eval) Eval {
+	env := c.NewEnv(c.Scratch)
+	return func(rows batch.Rows) batch.Vector {
+		lists := eval(rows)
+		if len(lists) < 2 || lists[0] != lists[1] || lists[0].IsPacked() {
+			return lists
+		}
+		out := filled(c.Scratch, function.TryPack(env, lists[0]), len(lists))
+		for i, list := range lists {
+			if list != lists[0] {
+				out[i] = list
+			}
+		}
+		return out
 	}
 }
 

@@ -34,7 +34,7 @@ func (m *membership) compute(out, values, lists batch.Vector) {
 	}
 	for i := range out {
 		v, list := values[i], lists[i]
-		if v.Kind() == datum.KindInt && list.Kind() == datum.KindList && list.Len() <= shortList {
+		if v.Kind() == datum.KindInt && list.Kind() == datum.KindList && list.Len() <= shortList && !list.IsPacked() {
 			items, at := list.Items(), 0
 			for at < len(items) && items[at].Kind() == datum.KindInt && items[at] != v {
 				at++
@@ -75,7 +75,7 @@ func (m *membership) hash(list datum.Value, added func(datum.Value)) {
 // fill takes an empty table. It calls added for each item that differs from those before and can equal anything.
 func (h *hashedList) fill(run *batch.Run, mem *ctx.Context, rule datum.Comparison, added func(datum.Value)) {
 	h.hasNull = false
-	for i, item := range h.list.Items() {
+	for i, item := range h.list.All() {
 		h.hasNull = h.hasNull || item.IsNull()
 		if rule.Equal(item, item) == datum.True && !h.lookUp(rule, item).IsTrue() {
 			h.table.Insert(mem, datum.Hash(item), i)
@@ -86,9 +86,9 @@ func (h *hashedList) fill(run *batch.Run, mem *ctx.Context, rule datum.Compariso
 }
 
 func (h *hashedList) lookUp(rule datum.Comparison, v datum.Value) datum.Value {
-	hash, items := datum.Hash(v), h.list.Items()
+	hash := datum.Hash(v)
 	for item, at := h.table.Next(hash, h.table.Start(hash)); item >= 0; item, at = h.table.Next(hash, at) {
-		if v.Kind() == datum.KindInt && items[item] == v || rule.Equal(items[item], v) == datum.True {
+		if own := h.list.Item(item); v.Kind() == datum.KindInt && own == v || rule.Equal(own, v) == datum.True {
 			return datum.Bool(true)
 		}
 	}

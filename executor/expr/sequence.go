@@ -2,7 +2,6 @@ package expr
 
 import (
 	"github.com/ebbgraph/ebb/agtype/datum"
-	"github.com/ebbgraph/ebb/ctx"
 	"github.com/ebbgraph/ebb/executor/batch"
 	"github.com/ebbgraph/ebb/executor/function"
 	"github.com/ebbgraph/ebb/executor/plan"
@@ -11,7 +10,7 @@ import (
 // Sequence gives the items of a list, or those of a range that is never built.
 // It holds no Go pointer, so it can live in scratch.
 type Sequence struct {
-	items      ctx.Ptr // the next item of a list; zero for a range
+	list       datum.Value // or null for a range
 	next, step int64
 	left       uint64
 }
@@ -39,7 +38,7 @@ func (s Source) Open(parts []batch.Vector, row int) (seq Sequence, other datum.V
 		if list.Kind() != datum.KindList {
 			return seq, list, false
 		}
-		return Sequence{items: ctx.AddressOf(list.Items()), left: uint64(list.Len())}, other, true
+		return Sequence{list: list, left: uint64(list.Len())}, other, true
 	}
 	var args [3]datum.Value
 	for i, part := range parts {
@@ -58,9 +57,9 @@ func (s *Sequence) Ended() bool { return s.left == 0 }
 func (s *Sequence) Fill(out batch.Vector) int {
 	out = out[:min(uint64(len(out)), s.left)]
 	s.left -= uint64(len(out))
-	if s.items != 0 {
-		copy(out, ctx.Slice[datum.Value](s.items, len(out)))
-		s.items += ctx.Ptr(len(out) * datum.ValueSize)
+	if !s.list.IsNull() {
+		s.list.CopyItems(out, int(s.next))
+		s.next += int64(len(out))
 		return len(out)
 	}
 	next, step := s.next, s.step

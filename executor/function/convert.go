@@ -103,7 +103,7 @@ func (c *conversion) orNull(env *Env, v datum.Value) datum.Value {
 
 func (c *conversion) each(env *Env, list datum.Value) datum.Value {
 	items := datum.NewItems(env.Mem, list.Len())
-	for i, item := range list.Items() {
+	for i, item := range list.All() {
 		env.paceItem(i)
 		items[i] = c.orNull(env, item)
 	}

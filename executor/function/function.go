@@ -21,6 +21,8 @@ type Env struct {
 	Writer      Writer
 	Wanted      []bool
 	Projections Projections
+	// Searcher is for a procedure.
+	Searcher Searcher
 	// Spend accounts for work, about one unit for each item or 64 bytes. The
 	// statement may pause there, or be cancelled, so long loops must call it.
 	Spend func(units int)
@@ -95,6 +97,8 @@ type Def struct {
 	Writes bool
 	// SeesNull functions are called with null arguments; the others give null unasked.
 	SeesNull bool
+	// PrefersPacked functions pack their lists, so one that many rows share may be packed for them once.
+	PrefersPacked bool
 
 	// Call computes one result. It must not keep args. Go through Apply.
 	Call func(env *Env, args []datum.Value) datum.Value
@@ -132,4 +136,6 @@ type Procedure struct {
 	Aliases []string
 	// Run emits rows until emit returns false. Values must last as long as env.Mem.
 	Run func(env *Env, args []datum.Value, emit func(row ...datum.Value) bool)
+	// SetsThrough is set in place of Run for one that is bound as SET entity[key] = SetsThrough(value).
+	SetsThrough *Def
 }

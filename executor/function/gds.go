@@ -121,7 +121,7 @@ func compareSets(env *Env, args []datum.Value, compare func(a, b []datum.Value) 
 // SortedItems returns those of a list that are not null, in order.
 func SortedItems(env *Env, list datum.Value) []datum.Value {
 	items := datum.NewItems(env.Mem, list.Len())[:0]
-	for _, item := range list.Items() {
+	for _, item := range list.All() {
 		if !item.IsNull() {
 			items = append(items, item)
 		}
@@ -168,7 +168,7 @@ func vectors(env *Env, args []datum.Value) (a, b []float64) {
 	}
 	both := ctx.MakeZero[float64](env.Mem, 2*n)
 	for side, list := range args {
-		for i, item := range list.Items() {
+		for i, item := range list.All() {
 			if item.IsNumber() {
 				both[side*n+i] = item.AsFloat()
 			} else if !item.IsNull() {

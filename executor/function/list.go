@@ -70,7 +70,7 @@ func reverse(env *Env, args []datum.Value) datum.Value {
 		return reverseString(env, args[0].Str())
 	}
 	items := datum.NewItems(env.Mem, args[0].Len())
-	for i, item := range args[0].Items() {
+	for i, item := range args[0].All() {
 		env.paceItem(i)
 		items[len(items)-1-i] = item
 	}

@@ -15,6 +15,7 @@ var families = [...]struct {
 }{
 	{"Graph", graphFunctions},
 	{"Lists", listFunctions},
+	{"Vectors", vectorFunctions},
 	{"Strings", stringFunctions},
 	{"Numbers", numberFunctions},
 	{"Dates and times", temporalFunctions},

@@ -70,7 +70,9 @@ func valueType(env *Env, args []datum.Value) datum.Value {
 func gatherKinds(env *Env, levels []datum.Type, values []datum.Value) {
 	for _, v := range values {
 		levels[0] |= 1 << v.Kind()
-		if v.Kind() == datum.KindList {
+		if v.IsPacked() && v.Len() > 0 {
+			levels[1] |= datum.TypeFloat
+		} else if v.Kind() == datum.KindList {
 			env.Spend(v.Len())
 			gatherKinds(env, levels[1:], v.Items())
 		}

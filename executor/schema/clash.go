@@ -18,9 +18,11 @@ type Clash struct {
 func (s *Schema) Clashes() (clashes []Clash) {
 	for _, generated := range s[Generated] {
 		for _, other := range slices.Concat(s[Index], s[Constraint], s[Generated]) {
-			mayMeet := generated.Entity == other.Entity && (other.Entity == datum.KindVertex || generated.Label == other.Label)
-			if reason := clashOf(generated, other); mayMeet && reason != "" {
-				clashes = append(clashes, Clash{[2]string{generated.Label, other.Label}, reason})
+			for _, label := range other.Labels() {
+				mayMeet := generated.Entity == other.Entity && (other.Entity == datum.KindVertex || generated.Label == label)
+				if reason := clashOf(generated, other); mayMeet && reason != "" {
+					clashes = append(clashes, Clash{[2]string{generated.Label, label}, reason})
+				}
 			}
 		}
 	}

@@ -5,10 +5,12 @@ package schema
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/ebbgraph/ebb/agtype/datum"
 	"github.com/ebbgraph/ebb/agtype/fault"
 	"github.com/ebbgraph/ebb/executor/function"
+	"github.com/ebbgraph/ebb/executor/index/semantic"
 	"github.com/ebbgraph/ebb/executor/plan"
 	"github.com/ebbgraph/ebb/executor/store"
 )
@@ -52,6 +54,9 @@ type Declaration struct {
 	// Entity and Label say what the rule is for.
 	Entity datum.Kind
 	Label  string
+	// Method is that of an index. One that is not ordered may be for OtherLabels too.
+	Method      semantic.Method
+	OtherLabels []string
 
 	Keys   []string // of an index or a constraint; of a generated property, its one key
 	Unique bool     // a constraint is this or not-null
@@ -74,6 +79,9 @@ type Rule struct {
 	Text string
 	// Tree belongs to an index, or a unique constraint.
 	Tree *store.Index
+	// Semantic and Settings belong to a vector or a full-text index, which has no Tree.
+	Semantic *semantic.Index
+	Settings semantic.Settings
 	// Order, if set, takes the place of datum.Order in Tree.
 	Order func(a, b datum.Value) int
 	// Duplicate, if set, words the error for a key that is not unique. The role is env's, and
@@ -154,8 +162,12 @@ func (r *Rule) Covers(e plan.Element) bool {
 
 // Target writes what a rule is for, as a pattern.
 func (d *Declaration) Target() string {
+	labels := strings.Join(d.Labels(), "|")
 	if d.Entity == datum.KindEdge {
-		return "[:" + d.Label + "]"
+		return "[:" + labels + "]"
 	}
-	return "(:" + d.Label + ")"
+	return "(:" + labels + ")"
 }
+
+// Labels lists all that a rule is for.
+func (d *Declaration) Labels() []string { return append([]string{d.Label}, d.OtherLabels...) }

@@ -203,7 +203,7 @@ func (c Conversion) array(env *function.Env, v datum.Value) datum.Value {
 		panic(c.cannot(v))
 	}
 	items := datum.NewItems(env.Mem, v.Len())
-	for i, item := range v.Items() {
+	for i, item := range v.All() {
 		switch {
 		case item.IsNull():
 			items[i] = item

@@ -44,7 +44,7 @@ func ToJSON(env *function.Env, v datum.Value, from Type) datum.Value {
 	switch kind := v.Kind(); {
 	case kind == datum.KindList:
 		items := datum.NewItems(env.Mem, v.Len())
-		for i, item := range v.Items() {
+		for i, item := range v.All() {
 			items[i] = ToJSON(env, item, from).AsMember()
 		}
 		return datum.List(items)

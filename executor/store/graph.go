@@ -17,10 +17,11 @@ import (
 
 // Graph is one named graph.
 type Graph struct {
-	mem       *ctx.Context // the directory and the keys; parent of the others
-	rowMem    *ctx.Context // ids, states, columns and overflows
-	valueMem  *ctx.Context // strings, lists and maps
-	linkMem   *ctx.Context // each vertex's lists of edges
+	mem       *ctx.Context         // the directory and the keys; parent of the others
+	rowMem    *ctx.Context         // ids, states, columns and overflows
+	valueMem  *ctx.Context         // strings, lists and maps
+	linkMem   *ctx.Context         // each vertex's lists of edges
+	vectorMem map[int]*ctx.Context // long packed lists, by the floats that there is room for
 	directory ctx.Vec[group]
 	groups    []group // directory's items; a *group is stale once a group is added
 
@@ -40,6 +41,8 @@ type Graph struct {
 
 	catalog
 	keys keyDictionary
+
+	trackers []Tracker
 
 	joinIndex *JoinIndex   // if this is a property graph
 	followers []*JoinIndex // the built join indexes over its rows

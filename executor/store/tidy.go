@@ -49,6 +49,7 @@ func (g *Graph) tidy(spend func(units int)) {
 // free chunk, so unless it is urgent it waits until they have doubled.
 func (g *Graph) trim(urgent bool) {
 	const leastGain = 512 << 10
+	g.dropEmptySlabs()
 	for i, mem := range [...]*ctx.Context{g.mem, g.rowMem, g.valueMem, g.linkMem} {
 		free := mem.Stats().Free
 		if g.leastFree[i] = min(g.leastFree[i], free); urgent || free > 2*g.leastFree[i]+leastGain {

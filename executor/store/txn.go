@@ -96,6 +96,9 @@ func (t *Txn) end(indexes []*Index, undone bool) {
 	}
 	wrote := t.HasWritten()
 	if wrote {
+		for _, tracker := range t.graph.trackers {
+			tracker.Ending()
+		}
 		t.graph.tidy(t.Spend)
 	}
 	t.reclaimLabels(wrote, undone)
@@ -142,6 +145,9 @@ func (t *Txn) RollBackTo(to Position, indexes []*Index) {
 	for _, index := range indexes {
 		index.rollBackTo(t, to)
 	}
+	for i := 0; t.Now() > to && i < len(t.graph.trackers); i++ {
+		t.graph.trackers[i].RolledBack(t, to)
+	}
 	t.log.truncate(int(to))
 }
 
@@ -165,7 +171,7 @@ func (g *Graph) undo(r record, ref datum.Ref) {
 
 func (g *Graph) release(c cell) {
 	if c.kind.HasPayload() {
-		g.valueMem.Free(ctx.Ptr(c.word))
+		g.homeOf(datum.Unbox(c.kind, c.word)).Free(ctx.Ptr(c.word))
 	}
 }
 

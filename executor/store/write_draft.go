@@ -50,7 +50,12 @@ func (t *Txn) ReplaceDraft(w Writer, ref datum.Ref, key Key, value datum.Value) 
 
 func (t *Txn) boxDraft(w Writer, ref datum.Ref, key Key, value datum.Value, spare int) {
 	g := t.graph
-	next := cell{datum.BoxDraft(g.valueMem, value, spare, uint64(w)), value.Kind()}
+	next := cell{kind: value.Kind()}
+	if value.IsPacked() { // which cannot be extended, and has a home of its own
+		next.word = datum.Box(g.homeOf(value), value)
+	} else {
+		next.word = datum.BoxDraft(g.valueMem, value, spare, uint64(w))
+	}
 	grp, row := g.locate(ref)
 	g.release(grp.swap(row, key, next))
 }

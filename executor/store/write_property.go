@@ -81,7 +81,7 @@ func (t *Txn) writeFirst(col *column, entities []datum.Value, key Key, values []
 		g.markDirty(uint32(ref >> groupShift)) // if memory is refused, the room may be left empty
 		col = grp.makeRoom(g.rowMem, row, key, countArriving(entities, values))
 	}
-	next := cell{datum.Box(g.valueMem, value), value.Kind()}
+	next := cell{datum.Box(g.homeOf(value), value), value.Kind()}
 	var old cell
 	if col != nil {
 		old = col.swap(row, next)

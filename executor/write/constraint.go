@@ -40,6 +40,8 @@ func (r *Rules) checkWritesSince(began store.Position) {
 		for _, rule := range r.reader.Schema[kind] {
 			if rule.Tree != nil {
 				rule.Tree.CatchUp(r.Run.Txn, r.Run.Spend)
+			} else if rule.Semantic != nil {
+				rule.Semantic.CatchUp(r.Run.Txn, r.Run.Spend)
 			}
 		}
 	}

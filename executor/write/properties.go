@@ -176,5 +176,5 @@ func (s *propertySource) check(name string, value datum.Value) {
 // isNested reports whether a value is a map, or a list with a list or a map in it.
 func isNested(value datum.Value) bool {
 	isContainer := func(v datum.Value) bool { return v.Kind() == datum.KindList || v.Kind() == datum.KindMap }
-	return value.Kind() == datum.KindMap || value.Kind() == datum.KindList && slices.ContainsFunc(value.Items(), isContainer)
+	return value.Kind() == datum.KindMap || value.Kind() == datum.KindList && !value.IsPacked() && slices.ContainsFunc(value.Items(), isContainer)
 }

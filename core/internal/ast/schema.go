@@ -1,6 +1,9 @@
 package ast
 
-import "github.com/ebbgraph/ebb/executor/schema"
+import (
+	"github.com/ebbgraph/ebb/executor/index/semantic"
+	"github.com/ebbgraph/ebb/executor/schema"
+)
 
 // Transaction is a statement that starts, ends or marks one.
 type Transaction struct {
@@ -52,6 +55,8 @@ type CreateRule struct {
 	Variable     Name
 	Value, Check Expr
 	Body         *Query
+	// These are for a vector or a full-text index, and may be nil. NameFrom is a parameter.
+	NameFrom, Options Expr
 }
 
 // DropRule is DROP INDEX name, and its like.
@@ -62,7 +67,11 @@ type DropRule struct {
 }
 
 // ShowRules is SHOW INDEXES, and its like.
-type ShowRules struct{ Kind schema.Kind }
+type ShowRules struct {
+	Kind schema.Kind
+	// Method, unless it is zero, is that of the only indexes to show.
+	Method semantic.Method
+}
 
 // CreateRole is CREATE ROLE name.
 type CreateRole struct {

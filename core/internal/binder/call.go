@@ -30,6 +30,10 @@ func (b *binder) callProcedure(c *ast.CallProcedure, standalone bool) []plan.Col
 		}
 	}
 	columns := b.yield(step, yields)
+	if procedure.SetsThrough != nil {
+		b.setThrough(procedure, step.Args, c.Offset)
+		return nil
+	}
 	steps := []plan.Step{step}
 	if c.Where != nil {
 		steps = append(steps, &plan.Filter{Origin: b.origin, Condition: b.condition(c.Where, "WHERE")})

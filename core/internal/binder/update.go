@@ -3,6 +3,7 @@ package binder
 import (
 	"github.com/ebbgraph/ebb/agtype/datum"
 	"github.com/ebbgraph/ebb/core/internal/ast"
+	"github.com/ebbgraph/ebb/executor/function"
 	"github.com/ebbgraph/ebb/executor/plan"
 )
 
@@ -28,6 +29,16 @@ func (b *binder) set(c *ast.Set) *plan.Set {
 		step.Items[i] = item
 	}
 	return step
+}
+
+// setThrough binds a procedure that stands for a SET, so that it obeys the same rules.
+func (b *binder) setThrough(procedure *function.Procedure, args []*plan.Expr, offset int) {
+	if b.readOnly {
+		panic(misplaced(offset, "%s is not allowed here: a subquery within an expression cannot write", procedure.Name))
+	}
+	value := b.node(plan.Call, datum.TypeList, args[2].Offset, args[2])
+	value.Func = procedure.SetsThrough
+	b.emit(&plan.Set{Origin: b.origin, Items: []plan.SetItem{{Action: plan.SetProperty, Target: args[0], Key: args[1], Value: value}}})
 }
 
 func (b *binder) delete(c *ast.Delete) {

@@ -70,6 +70,8 @@ type Context struct {
 	OnlyRead bool
 	// restoring is set while a file's definitions are run, over data that obeys them already.
 	restoring bool
+	// image is what the file has of the index that is being restored, or nil.
+	image []byte
 }
 
 // Shared is what the Contexts of one database have in common.

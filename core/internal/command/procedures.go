@@ -18,7 +18,7 @@ func builtInProcedures(shared *Shared) []*function.Procedure {
 			return rows
 		})
 	}
-	return []*function.Procedure{
+	return slices.Concat([]*function.Procedure{
 		nameList("db.labels", "label", "Lists the labels that vertices have.", datum.KindVertex),
 		nameList("db.relationshipTypes", "relationshipType", "Lists the types that edges have.", datum.KindEdge),
 		{
@@ -35,7 +35,7 @@ func builtInProcedures(shared *Shared) []*function.Procedure {
 			slices.Concat(columns(datum.TypeString, "kind", "label"), columns(datum.TypeInt, "count"), columns(datum.TypeList, "properties")),
 			func(env *function.Env) [][]any { return schemaRows(callersCensus(shared, env), env) }),
 		memoryProcedure(&shared.DB.Memory),
-	}
+	}, function.SearchProcedures())
 }
 
 func schemaRows(graph census, env *function.Env) (rows [][]any) {

@@ -22,9 +22,10 @@ import (
 // index is built once, and no trigger fires.
 func Restore(c *Context, loaded storage.Loaded) {
 	c.restoring = true
-	defer func() { c.restoring = false }()
+	defer func() { c.restoring, c.image = false, nil }()
 	var tables catalog.Catalog
 	for _, definition := range loaded.Schema {
+		c.image = loaded.ImageOf(definition)
 		failure := fault.Catch(func() { tables = restoreDefinition(c, definition, tables) })
 		if failure != nil && failure.Class != fault.File && failure.Class != fault.Cancelled {
 			failure = storage.Damaged("its statement %.200q fails: %s", definition.Text, failure.Message)

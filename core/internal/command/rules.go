@@ -24,8 +24,14 @@ func createRule(c *Context, graphName string, s *ast.CreateRule) {
 	mustHoldItsData(graph.Graph, s.Offset)
 	c.Enter(graph.Graph)
 	rule := &schema.Rule{Declaration: s.Declaration, Text: s.Text}
+	if rule.Method != 0 {
+		configureIndex(c, rule, s)
+	}
 	if !nameRule(rule, graph.Schema, s) {
 		return
+	}
+	if rule.Method != 0 {
+		rule.Text = indexText(rule)
 	}
 	for _, role := range rule.Roles {
 		c.State().MustHaveRole(role, s.Offset)
@@ -38,7 +44,9 @@ func createRule(c *Context, graphName string, s *ast.CreateRule) {
 		}
 	}
 	changeRules(c, graphName, rules)
-	if rule.Kind == schema.Index || rule.Unique {
+	if rule.Method != 0 {
+		buildSemanticIndex(c, rule)
+	} else if rule.Kind == schema.Index || rule.Unique {
 		buildIndex(c, rule)
 	}
 	switch {
@@ -66,7 +74,7 @@ func buildIndex(c *Context, rule *schema.Rule) {
 // nameRule gives a rule a name if it has none, and reports whether it is to be made.
 func nameRule(rule *schema.Rule, rules *schema.Schema, s *ast.CreateRule) bool {
 	hasTwin := rule.Kind <= schema.Constraint && slices.ContainsFunc(rules[rule.Kind], func(other *schema.Rule) bool {
-		return rule.Target() == other.Target() && slices.Equal(rule.Keys, other.Keys) && rule.Unique == other.Unique
+		return rule.Target() == other.Target() && slices.Equal(rule.Keys, other.Keys) && rule.Unique == other.Unique && rule.Method == other.Method
 	})
 	if rule.Name == "" {
 		rule.Name = defaultName(rule)
@@ -84,7 +92,9 @@ func nameRule(rule *schema.Rule, rules *schema.Schema, s *ast.CreateRule) bool {
 
 func defaultName(rule *schema.Rule) string {
 	suffix := "index"
-	if rule.Unique {
+	if rule.Method != 0 {
+		suffix = strings.ReplaceAll(rule.Method.String(), "-", "")
+	} else if rule.Unique {
 		suffix = "unique"
 	} else if rule.Kind == schema.Constraint {
 		suffix = "not_null"
@@ -151,6 +161,8 @@ func noSuchRule(rules *schema.Schema, s *ast.DropRule) *fault.Error {
 func showRules(c *Context, s *ast.ShowRules) {
 	c.Describe("name", "target", "definition")
 	for _, rule := range c.State().GraphInUse().Schema[s.Kind] {
-		c.EmitRow(rule.Name, rule.Target(), rule.Text)
+		if s.Method == 0 || s.Method == rule.Method {
+			c.EmitRow(rule.Name, rule.Target(), rule.Text)
+		}
 	}
 }

@@ -37,6 +37,11 @@ func runText(s *statement) {
 	commits := s.txn.holdsWriteLock && (s.ending == byCommit || s.ending == byDefault && s.txn.status == "")
 	if commits {
 		fireDeferred(s)
+		for _, g := range s.txn.graphs {
+			if g.HasWritten() {
+				command.PrepareIndexes(s.context(), &g.Txn)
+			}
+		}
 	}
 	if commits || mode == database.Write {
 		memory.MustLeaveReserve(graphBytes)

@@ -158,6 +158,8 @@ func (t *transaction) freeDropped() {
 		}
 		if rule.Tree != nil && !kept[graph][rule] {
 			rule.Tree.Drop()
+		} else if rule.Semantic != nil && !kept[graph][rule] {
+			rule.Semantic.Drop()
 		}
 	}
 	for graph := range t.madeOrDropped.graphs {

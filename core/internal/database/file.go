@@ -101,6 +101,9 @@ func listContents(c *Catalog) *storage.Contents {
 				if !rule.Internal {
 					define(name, rule.Name, rule.Text)
 				}
+				if rule.Semantic != nil {
+					contents.Schema[len(contents.Schema)-1].Index = rule.Semantic
+				}
 			}
 		}
 	}

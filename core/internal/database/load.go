@@ -66,6 +66,7 @@ func (db *Database) Load(with Loading) (warning string) {
 
 func (db *Database) loadContents(file *storage.File, with Loading) {
 	loaded := file.Load(loadingGraphs{db}, with.Space, with.Pace)
+	defer loaded.ImageMem.Delete()
 	if db.Memory.Graphs.TreeBytes() > db.Memory.Ceiling/2 {
 		for _, graph := range db.Catalog.Graphs {
 			graph.Pack(with.Pace.Spend)

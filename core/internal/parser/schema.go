@@ -5,6 +5,7 @@ import (
 
 	"github.com/ebbgraph/ebb/agtype/datum"
 	"github.com/ebbgraph/ebb/core/internal/ast"
+	"github.com/ebbgraph/ebb/executor/index/semantic"
 	"github.com/ebbgraph/ebb/executor/schema"
 	"github.com/ebbgraph/ebb/lexer"
 )
@@ -31,12 +32,16 @@ func (p *parser) schemaStatement() ast.Statement {
 	case p.acceptWords("SHOW ROLES"):
 		return &ast.ShowRoles{}
 	case p.acceptWords("CREATE RANGE INDEX"):
-		return p.createRule(offset, schema.Index)
+		return p.createRule(offset, schema.Index, 0)
+	case p.acceptWords("CREATE VECTOR INDEX"):
+		return p.createRule(offset, schema.Index, semantic.Vector)
+	case p.acceptWords("SHOW VECTOR INDEXES"), p.acceptWords("SHOW VECTOR INDEX"):
+		return &ast.ShowRules{Kind: schema.Index, Method: semantic.Vector}
 	}
 	for kind := range schema.Kinds {
 		switch words := ruleWords[kind]; {
 		case p.keyword == lexer.Create && p.acceptWords("CREATE "+words.one):
-			return p.createRule(offset, kind)
+			return p.createRule(offset, kind, 0)
 		case p.keyword == lexer.Drop && p.acceptWords("DROP "+words.one):
 			drop := &ast.DropRule{Kind: kind}
 			drop.Name, drop.IfExists = p.guardedName("IF EXISTS")
@@ -55,22 +60,25 @@ func (p *parser) guardedName(guard string) (name ast.Name, guarded bool) {
 	return name, guarded || p.acceptWords(guard)
 }
 
-func (p *parser) createRule(offset int, kind schema.Kind) *ast.CreateRule {
+func (p *parser) createRule(offset int, kind schema.Kind, method semantic.Method) *ast.CreateRule {
 	const guard = "IF NOT EXISTS"
-	rule := &ast.CreateRule{Offset: offset, Declaration: schema.Declaration{Kind: kind}, IfNotExists: p.acceptWords(guard)}
+	rule := &ast.CreateRule{Offset: offset, Declaration: schema.Declaration{Kind: kind, Method: method}, IfNotExists: p.acceptWords(guard)}
 	if p.keyword == lexer.On && (p.peek(1).kind == lexer.LeftParen || p.peek(1).kind == lexer.Colon) {
 		panic(unsupported(offset, "this older form is not supported; write FOR (n:Label), then ON (n.key) or REQUIRE n.key IS UNIQUE"))
 	}
 	if isUnnamed := p.spells(0, "FOR") && p.peek(1).kind == lexer.LeftParen; !isUnnamed || kind > schema.Constraint {
-		rule.Name = p.name().Text
+		if method != 0 && p.kind == lexer.Parameter {
+			rule.NameFrom = p.atom()
+		} else {
+			rule.Name = p.name().Text
+		}
 		rule.IfNotExists = rule.IfNotExists || p.acceptWords(guard)
 	}
 	p.expectWords("FOR")
 	p.ruleTarget(rule)
 	switch kind {
 	case schema.Index:
-		p.expectKeyword(lexer.On)
-		rule.Keys = p.ruleKeys(rule)
+		p.index(rule)
 	case schema.Constraint:
 		p.expectWords("REQUIRE")
 		rule.Keys = p.ruleKeys(rule)
@@ -95,6 +103,9 @@ func (p *parser) ruleTarget(rule *ast.CreateRule) {
 		}
 		p.expect(lexer.Colon)
 		rule.Label = p.name().Text
+		for rule.Method != 0 && p.accept(lexer.Bar) {
+			rule.OtherLabels = append(rule.OtherLabels, p.name().Text)
+		}
 		p.expect(closer)
 	}
 	p.expect(lexer.LeftParen)
@@ -114,10 +125,37 @@ func (p *parser) ruleTarget(rule *ast.CreateRule) {
 	p.expect(lexer.RightParen)
 }
 
+func (p *parser) index(rule *ast.CreateRule) {
+	p.expectKeyword(lexer.On)
+	offset := p.offset()
+	if rule.Method == semantic.FullText {
+		p.expectWords("EACH")
+		p.expect(lexer.LeftBracket)
+		rule.Keys = p.keyList(rule, true)
+		p.expect(lexer.RightBracket)
+	} else {
+		rule.Keys = p.ruleKeys(rule)
+	}
+	if rule.Method == semantic.Vector && len(rule.Keys) > 1 {
+		panic(syntaxError(offset, "a vector index has one property"))
+	}
+	if rule.Method != 0 && p.acceptWords("OPTIONS") {
+		rule.Options = p.expr()
+	}
+}
+
 // ruleKeys reads n.a, or (n.a, n.b, ...).
-func (p *parser) ruleKeys(rule *ast.CreateRule) (keys []string) {
-	const mostKeys = 32
+func (p *parser) ruleKeys(rule *ast.CreateRule) []string {
 	bracketed := p.accept(lexer.LeftParen)
+	keys := p.keyList(rule, bracketed)
+	if bracketed {
+		p.expect(lexer.RightParen)
+	}
+	return keys
+}
+
+func (p *parser) keyList(rule *ast.CreateRule, bracketed bool) (keys []string) {
+	const mostKeys = 32
 	for more := true; more; more = bracketed && p.accept(lexer.Comma) {
 		owner := p.name()
 		if owner.Text != rule.Variable.Text {
@@ -131,9 +169,6 @@ func (p *parser) ruleKeys(rule *ast.CreateRule) (keys []string) {
 			panic(limitError(owner.Offset, "an index or a constraint has at most %d properties", mostKeys))
 		}
 		keys = append(keys, key)
-	}
-	if bracketed {
-		p.expect(lexer.RightParen)
 	}
 	return keys
 }

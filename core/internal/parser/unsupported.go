@@ -12,7 +12,7 @@ import (
 // foreignStatements lists first words, with commas between the ways to start.
 var foreignStatements = [...]struct{ starts, message string }{
 	{
-		"CREATE TEXT,CREATE POINT,CREATE FULLTEXT,CREATE LOOKUP,CREATE VECTOR,CREATE BTREE",
+		"CREATE TEXT,CREATE POINT,CREATE FULLTEXT,CREATE LOOKUP,CREATE BTREE",
 		"this kind of index is not supported; CREATE INDEX serves equality, ranges, prefixes and order",
 	},
 	{"CREATE UNIQUE INDEX", "CREATE UNIQUE INDEX is not supported; use CREATE CONSTRAINT ... IS UNIQUE"},

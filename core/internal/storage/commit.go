@@ -56,6 +56,7 @@ func (f *File) append(change Change, pace Pace) (wrote bool, noRoom *fault.Error
 	mustWrite(f.sync(pace.Pause))
 	f.unappraised += e.offset - f.end.offset
 	f.end, tail.isLoose = e.place, false
+	noteImagesSaved(change.Contents, false)
 	f.kept.update(change.Contents, change.Txns)
 	// The commit stands without this root, which makes damage to it differ from a torn write.
 	if writeFailure(f.writeRoot) != nil {

@@ -27,6 +27,8 @@ type Definition struct {
 	// Name is the object's, where the text may leave that to the engine.
 	Name string
 	Text string
+	// Index is nil but for an index that has an image.
+	Index Imaged
 }
 
 // Counter is a number that belongs to the schema and moves with the data.

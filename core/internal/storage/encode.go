@@ -51,6 +51,7 @@ func (e *encoder) changes(k *kept, change Change) {
 	if before != now && !slices.Equal(before.Schema, now.Schema) {
 		e.schema(before.Schema, now.Schema)
 	}
+	e.images(now, k.contents == nil)
 	if e.written() == 0 && !change.MovedCounters {
 		return
 	}

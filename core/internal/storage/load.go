@@ -22,6 +22,17 @@ type Graphs interface {
 type Loaded struct {
 	Schema   []Definition
 	Counters map[string]int64
+	// Images are in ImageMem, which the caller deletes.
+	Images   map[ImageName]*ctx.Vec[byte]
+	ImageMem *ctx.Context
+}
+
+// ImageOf returns the last image that the file has under a definition's name, or nil.
+func (l Loaded) ImageOf(d Definition) []byte {
+	if image := l.Images[ImageName{d.Graph, d.Name}]; image != nil {
+		return image.Items()
+	}
+	return nil
 }
 
 // Load replays the snapshot and the log. After a panic, the graphs must not be used.
@@ -32,6 +43,7 @@ func (f *File) Load(into Graphs, space *spill.Space, pace Pace) Loaded {
 		Loaded: Loaded{Counters: map[string]int64{}}, into: into, mem: mem, space: space, spend: pace.Spend,
 		scratch: mem.NewChild("values", ctx.Bump, ctx.SmallSizes),
 	}
+	l.Images, l.ImageMem = map[ImageName]*ctx.Vec[byte]{}, f.mem.NewChild("images of indexes", ctx.AllocSet, ctx.SmallSizes)
 	for i := range l.ids {
 		l.ids[i], l.values[i] = ctx.Make[int64](mem, recordRows), ctx.Make[datum.Value](mem, recordRows)
 	}
@@ -58,6 +70,7 @@ type loader struct {
 	spend        func(units int)
 	// former is the schema that tagRevision put aside, from where the last tagKeep ended.
 	former []Definition
+	image  *ctx.Vec[byte] // the last to be begun
 
 	graphName string
 	txn       *store.Txn
@@ -99,7 +112,11 @@ func (l *loader) record(t tag) {
 		insist(first >= 0 && count > 0 && count <= int64(len(l.former))-first, "a kept definition is missing")
 		l.Schema, l.former = append(l.Schema, l.former[first:first+count]...), l.former[first+count:]
 	case tagDefinition:
-		l.Schema = append(l.Schema, Definition{l.text(), l.text(), l.text()})
+		l.Schema = append(l.Schema, Definition{Graph: l.text(), Name: l.text(), Text: l.text()})
+	case tagImage:
+		l.beginImage()
+	case tagImagePart:
+		l.imagePart()
 	case tagCounter:
 		name := l.text()
 		l.Counters[name] = l.int()

@@ -66,11 +66,13 @@ func (r *recordReader) id(position int) int64 {
 	return r.previous[position]
 }
 
-func (r *recordReader) text() string {
+func (r *recordReader) text() string { return strings.ToValidUTF8(string(r.bytes()), "\uFFFD") }
+
+func (r *recordReader) bytes() []byte {
 	text, rest, err := msgp.ReadStringZC(r.next())
 	insist(err == nil, "a name is missing")
 	r.skipTo(rest)
-	return strings.ToValidUTF8(string(text), "\uFFFD")
+	return text
 }
 
 func (r *recordReader) labels() (labels []string) {

@@ -25,6 +25,8 @@ const (
 	tagCounter    tag = 12 // name, value
 	tagRevision   tag = 13 // nothing: put the definitions aside, for tagKeep
 	tagKeep       tag = 14 // skip, count: pass over some of those put aside, and take the next
+	tagImage      tag = 15 // graph, name: the parts that follow replace this index's image
+	tagImagePart  tag = 16 // bytes, as a string
 )
 
 // recordRows is the most repeats that are written in a record, or applied at once.

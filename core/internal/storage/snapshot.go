@@ -76,6 +76,7 @@ func (f *File) turnToSnapshot(contents *Contents, pace Pace, isCommit bool) {
 		panic(failure)
 	}
 	f.compaction, f.kept = compaction{}, kept{}
+	noteImagesSaved(contents, true)
 	f.kept.update(contents, nil)
 }
 

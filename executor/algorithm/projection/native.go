@@ -229,6 +229,9 @@ func keepNumbers(w *kernel.Work, mem *ctx.Context, key string, value datum.Value
 	culprit := value
 	if value.Kind() == datum.KindList {
 		w.Tick(2 * value.Len())
+		if value.IsPacked() {
+			return datum.Copy(mem, value)
+		}
 		at := slices.IndexFunc(value.Items(), func(item datum.Value) bool { return !item.IsNumber() })
 		if at < 0 {
 			return datum.Copy(mem, value)

@@ -140,7 +140,9 @@ func (a *ageScript) survey() {
 	a.noteMapped()
 	a.noteRules("AGE", schema.Generated, schema.Policy, schema.Trigger)
 	for _, rule := range slices.Concat(a.rules[schema.Index], a.rules[schema.Constraint]) {
-		if a.tableOf(rule) == nil {
+		if rule.Semantic != nil {
+			a.note("The %s index %q is left out, as AGE has no such index.", rule.Method, rule.Name)
+		} else if a.tableOf(rule) == nil {
 			a.note("The %s %q is left out, as nothing has its label first.", rule.Kind, rule.Name)
 		}
 	}
@@ -217,7 +219,7 @@ func (a *ageScript) mapped(v datum.Value) datum.Value {
 	switch kind := v.Kind(); {
 	case kind == datum.KindList:
 		items := datum.NewItems(mem, v.Len())
-		for i, item := range v.Items() {
+		for i, item := range v.All() {
 			items[i] = a.mapped(item)
 		}
 		return datum.List(items)
@@ -244,7 +246,7 @@ func (a *ageScript) writeRules() {
 	hasGIN := map[*ageTable]bool{}
 	for _, rule := range slices.Concat(a.rules[schema.Index], a.rules[schema.Constraint]) {
 		t := a.tableOf(rule)
-		if t == nil {
+		if t == nil || rule.Semantic != nil {
 			continue
 		}
 		if (rule.Kind == schema.Index || rule.Unique) && !hasGIN[t] {

@@ -133,7 +133,7 @@ func (j *job) writeCypherValue(v datum.Value) {
 		j.writeCypherMap(v.Entries())
 	case kind == datum.KindList:
 		j.write("[")
-		for i, item := range v.Items() {
+		for i, item := range v.All() {
 			j.writeSeparator(i)
 			j.writeCypherValue(item)
 		}

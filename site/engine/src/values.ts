@@ -6,7 +6,7 @@ export type Params = { readonly [name: string]: Parameter };
 
 export type ValueMap = { [key: string]: Value };
 
-type Parameter = Scalar | readonly Parameter[] | Params;
+type Parameter = Scalar | Float32Array | readonly Parameter[] | Params;
 type Scalar = null | boolean | number | bigint | string | TypedText;
 
 // These are classes so that `instanceof` tells them from maps with the same keys.

@@ -109,6 +109,8 @@ class Writer {
     } else if (Array.isArray(value)) {
       this.header(Tag.list, value.length);
       for (const item of value) this.value(item, depth + 1);
+    } else if (isFloat32Array(value)) {
+      this.#floats(value);
     } else if (value instanceof TypedText) {
       this.#typedText(value);
     } else if (isPlainObject(value)) {
@@ -187,6 +189,13 @@ class Writer {
     this.#view.setBigInt64(at, value);
   }
 
+  #floats({ buffer, byteOffset, byteLength }: Float32Array): void {
+    const at = this.#tag(Tag.extension, 5 + byteLength);
+    this.#view.setUint32(at, byteLength);
+    this.#view.setUint8(at + 4, Extension.floats);
+    this.#bytes.set(new Uint8Array(buffer, byteOffset, byteLength), at + 5);
+  }
+
   #typedText({ type, text }: TypedText): void {
     if (type === "float") {
       if (text.trim() === "" || Number.isNaN(Number(text))) throw new RangeError(`"${text}" is not a float`);
@@ -218,6 +227,11 @@ class Writer {
     }
     return at;
   }
+}
+
+/** Unlike instanceof, this is true of one from another realm. */
+function isFloat32Array(value: unknown): value is Float32Array {
+  return ArrayBuffer.isView(value) && (value as Float32Array)[Symbol.toStringTag] === "Float32Array";
 }
 
 /** True of object literals from any realm, and of objects with no prototype. */

@@ -82,4 +82,4 @@ export interface WireSample {
 }
 
 /** The extension types of agtype's binary form. Each payload is a MessagePack array. */
-export const Extension = { vertex: 1, edge: 2, path: 3, typedText: 4 } as const;
+export const Extension = { vertex: 1, edge: 2, path: 3, typedText: 4, floats: 5 } as const;

@@ -1,0 +1,9 @@
+//go:build !(wasm && goexperiment.simd)
+
+package kernel
+
+// SquaredDistance sums the squares of the differences of two vectors of one length.
+func SquaredDistance(a, b []float32) float32 { return scalarSquaredDistance(a, b) }
+
+// Products gives the dot products of two vectors of one length, with each other and with themselves.
+func Products(a, b []float32) (ab, aa, bb float32) { return scalarProducts(a, b) }
