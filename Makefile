@@ -148,6 +148,7 @@ $(LINT):
 
 bench: build $(BENCH_MODULES)
 	node tests/bench/run.js $(BENCH_FLAGS)
+	$(if $(BENCH_FLAGS),,node tests/bench/search.js)
 
 BASH_COMPLETION := $(INSTALLED)/share/bash-completion/completions
 ZSH_COMPLETION := $(INSTALLED)/share/zsh/site-functions

@@ -6,6 +6,7 @@ import (
 	"github.com/ebbgraph/ebb/agtype/datum"
 	"github.com/ebbgraph/ebb/agtype/fault"
 	"github.com/ebbgraph/ebb/ctx"
+	"github.com/ebbgraph/ebb/executor/index/fulltext"
 )
 
 // Search is a call of a vector or a full-text index.
@@ -34,6 +35,11 @@ func SearchProcedures() []*Procedure {
 	procedures := []*Procedure{
 		{Name: "db.awaitIndex", Params: []Param{name, timeout}, Help: ready, Run: nothing},
 		{Name: "db.awaitIndexes", Params: []Param{timeout}, Help: ready, Run: nothing},
+		{Name: "db.index.fulltext.awaitEventuallyConsistentIndexRefresh", Help: "Returns at once, since no search lags a write.", Run: nothing},
+		{
+			Name: "db.index.fulltext.listAvailableAnalyzers", Help: "Lists the analyzers of full-text indexes.", Run: listAnalyzers,
+			Columns: []Param{{Name: "analyzer", Type: datum.TypeString}, {Name: "description", Type: datum.TypeString}, {Name: "stopwords", Type: datum.TypeList}},
+		},
 	}
 	for _, of := range [...]struct {
 		kind         datum.Kind
@@ -53,9 +59,31 @@ func SearchProcedures() []*Procedure {
 				s := Search{Kind: of.kind, Query: args[2], Limit: count("numberOfNearestNeighbours", args[1])}
 				s.run(env, args[0], args[3:], emit)
 			},
+		}, &Procedure{
+			Name:    "db.index.fulltext.query" + of.word + "s",
+			Params:  []Param{name, {Name: "queryString", Type: datum.TypeString}, options},
+			Columns: columns, ReadsGraph: true, Help: "Finds what matches a query in a full-text index, best first.",
+			Run: func(env *Env, args []datum.Value, emit func(...datum.Value) bool) {
+				s := Search{IsText: true, Kind: of.kind, Query: args[1], Limit: math.MaxInt32}
+				s.run(env, args[0], args[2:], emit)
+			},
 		})
 	}
 	return procedures
+}
+
+func listAnalyzers(env *Env, _ []datum.Value, emit func(...datum.Value) bool) {
+	for i, analyzer := range fulltext.Analyzers {
+		words := datum.NewItems(env.Mem, len(fulltext.StopWords))[:0]
+		for _, word := range fulltext.StopWords {
+			if fulltext.Analyzer(i).HasStopWords() {
+				words = append(words, datum.String(env.Mem, word))
+			}
+		}
+		if !emit(datum.String(env.Mem, analyzer.Name), datum.String(env.Mem, analyzer.Description), datum.List(words)) {
+			return
+		}
+	}
 }
 
 func invalidSearch(format string, args ...any) *fault.Error {
@@ -96,6 +124,12 @@ func (s *Search) set(name string, v datum.Value) {
 		s.Among = v
 	case name == "ef" && !s.IsText:
 		s.Ef = count(name, v)
+	case name == "skip" && s.IsText:
+		s.Skip = count(name, v)
+	case name == "limit" && s.IsText:
+		s.Limit = count(name, v)
+	case s.IsText:
+		panic(invalidSearch("a full-text search has no option %.40q; it has among, skip and limit", name))
 	default:
 		panic(invalidSearch("a vector search has no option %.40q; it has among and ef", name))
 	}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -14,6 +15,7 @@ import (
 
 type doc struct {
 	vector    []float32
+	words     [2][]string // of the title and the body
 	isCovered bool
 }
 
@@ -27,11 +29,11 @@ type model struct {
 	saved []map[int64]doc
 }
 
-var modelIndexes = map[string]string{"near": vectorIndex}
+var modelIndexes = map[string]string{"near": vectorIndex, "words": textIndex}
 
 func (m *model) newDoc() (doc, harness.Params) {
-	d := doc{vector: m.draw(), isCovered: true}
-	properties := harness.Params{"v": d.vector}
+	d := doc{vector: m.draw(), words: [2][]string{m.words(2), m.words(12)}, isCovered: true}
+	properties := harness.Params{"v": d.vector, "title": strings.Join(d.words[0], " "), "body": strings.Join(d.words[1], " ")}
 	switch m.IntN(12) {
 	case 0:
 		d.vector, properties["v"] = nil, []any{nil, "text", []any{0, 0, 0, 0}, []any{1, 2}, []any{1, "2", 3, 4}}[m.IntN(5)]
@@ -106,7 +108,8 @@ func (m *model) step() {
 			m.docs, m.saved = m.saved[0], nil
 		}
 	case action == 6 && depth == 0:
-		m.Fail("MATCH (d) SET d = {id: d.id, v: [1, 1, 1, 1]} WITH count(*) AS n CALL db.index.vector.queryNodes('near', 1, [1, 1, 1, 1]) YIELD node WITH count(*) AS n RETURN 1 / (n - n)")
+		m.Fail("MATCH (d) SET d = {id: d.id, v: [1, 1, 1, 1], body: 'aax'} WITH count(*) AS n UNWIND range(1, 4) AS i " +
+			"CALL db.index.fulltext.queryNodes('words', 'aax') YIELD node WITH count(*) AS n RETURN 1 / (n - n)")
 	case action == 7:
 		name := slices.Sorted(maps.Keys(modelIndexes))[m.IntN(len(modelIndexes))]
 		m.Query("DROP INDEX " + name)
@@ -155,6 +158,11 @@ func (m *model) check() {
 	}
 	params := harness.Params{"q": query, "k": k, "among": among}
 	agrees(m.t, scores, k, m.Query("CALL db.index.vector.queryNodes('near', $k, $q, "+options+") YIELD node, score RETURN node.id, score", params).Rows)
+
+	text, scores := m.textQuery(visible, m.IntN(3))
+	maps.DeleteFunc(scores, func(id int64, _ float64) bool { return !slices.Contains(among, id) })
+	params["q"] = text
+	agrees(m.t, scores, k, m.Query("CALL db.index.fulltext.queryNodes('words', $q, "+options+") YIELD node, score RETURN node.id, score LIMIT $k", params).Rows, text)
 }
 
 func newModel(t *testing.T, seed uint64) *model {

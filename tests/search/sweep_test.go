@@ -19,6 +19,11 @@ var swept = []struct{ name, text, undo string }{
 		"MATCH (d:Doc) SET d.v = d.old[0], d.body = d.old[1], d.old = null",
 	},
 	{"build a vector index", "CREATE VECTOR INDEX other FOR (d:Doc) ON d.v", "DROP INDEX other"},
+	{"build a text index", "CREATE FULLTEXT INDEX other FOR (d:Doc) ON EACH [d.body]", "DROP INDEX other"},
+	{
+		"search uncommitted text", `MATCH (d:Doc) CREATE (c:Doc:Copy) SET c = properties(d) WITH count(*) AS n UNWIND range(1, 4) AS i
+			CALL db.index.fulltext.queryNodes('words', 'a* bax~ "aax bax"') YIELD node RETURN count(*)`, "MATCH (c:Copy) DELETE c",
+	},
 	{"search vectors", "CALL db.index.vector.queryNodes('near', 300, [1, 2, 3, 4]) YIELD node RETURN node.id", "RETURN 1"},
 }
 

@@ -22,6 +22,7 @@ var absences = [...]struct{ names, explanation string }{
 	{"normalize", "Unicode normalization is not supported"},
 	{"db.indexes db.constraints", "use SHOW INDEXES or SHOW CONSTRAINTS"},
 	{"db.index.vector.createnodeindex", "use CREATE VECTOR INDEX"},
+	{"db.index.fulltext.createnodeindex db.index.fulltext.createrelationshipindex", "use CREATE FULLTEXT INDEX"},
 	{"db.create.setvectorproperty", "use db.create.setNodeVectorProperty"},
 	{"db.schema graph_stats", "use CALL ebb.schema()"},
 	{"pg_catalog ag_catalog", "PostgreSQL's functions are not supported"},

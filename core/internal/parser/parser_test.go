@@ -97,7 +97,7 @@ func TestErrors(t *testing.T) {
 		{"MATCH (n) REMOVE ‸n", syntax, "REMOVE takes a property"},
 		{"MATCH (n) SET n.k ‸+= 1", syntax, "expected '=', found '+='"},
 		{"CALL { CREATE () } ‸IN TRANSACTIONS", unsupported, "not supported"},
-		{"‸create fulltext index i FOR (n:A) ON EACH [n.k]", unsupported, "this kind of index"},
+		{"‸create point index i FOR (n:A) ON (n.k)", unsupported, "this kind of index"},
 		{"‸CREATE CONSTRAINT ON (n:A) ASSERT n.k IS UNIQUE", unsupported, "older form"},
 		{"CREATE INDEX FOR (n:A) ON (‸m.k)", "UndefinedVariable", "not the variable"},
 		{"CREATE POLICY p FOR (n:A) ON INSERT ‸USING (true)", "UnexpectedSyntax", "use WITH CHECK"},

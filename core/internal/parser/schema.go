@@ -35,6 +35,10 @@ func (p *parser) schemaStatement() ast.Statement {
 		return p.createRule(offset, schema.Index, 0)
 	case p.acceptWords("CREATE VECTOR INDEX"):
 		return p.createRule(offset, schema.Index, semantic.Vector)
+	case p.acceptWords("CREATE FULLTEXT INDEX"):
+		return p.createRule(offset, schema.Index, semantic.FullText)
+	case p.acceptWords("SHOW FULLTEXT INDEXES"), p.acceptWords("SHOW FULLTEXT INDEX"):
+		return &ast.ShowRules{Kind: schema.Index, Method: semantic.FullText}
 	case p.acceptWords("SHOW VECTOR INDEXES"), p.acceptWords("SHOW VECTOR INDEX"):
 		return &ast.ShowRules{Kind: schema.Index, Method: semantic.Vector}
 	}

@@ -12,8 +12,8 @@ import (
 // foreignStatements lists first words, with commas between the ways to start.
 var foreignStatements = [...]struct{ starts, message string }{
 	{
-		"CREATE TEXT,CREATE POINT,CREATE FULLTEXT,CREATE LOOKUP,CREATE BTREE",
-		"this kind of index is not supported; CREATE INDEX serves equality, ranges, prefixes and order",
+		"CREATE TEXT,CREATE POINT,CREATE LOOKUP,CREATE BTREE",
+		"this kind of index is not supported; CREATE INDEX serves equality, ranges, prefixes and order, and CREATE FULLTEXT INDEX serves words",
 	},
 	{"CREATE UNIQUE INDEX", "CREATE UNIQUE INDEX is not supported; use CREATE CONSTRAINT ... IS UNIQUE"},
 	{"CREATE UNIQUE", "CREATE UNIQUE is no longer Cypher; use MERGE"},

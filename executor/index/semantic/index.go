@@ -112,7 +112,11 @@ func (x *Index) empty() {
 	}
 	x.entryMem = x.mem.NewChild("entries", ctx.AllocSet, ctx.Sizes{First: 1 << 10, Max: 256 << 10})
 	x.entries, x.shown, x.unsaved = ctx.Vec[entry]{}, 0, -1
-	x.structure = newVectors(x)
+	if x.Method == Vector {
+		x.structure = newVectors(x)
+	} else {
+		x.structure = newTexts(x)
+	}
 }
 
 func (x *Index) pageOf(ref datum.Ref) *page {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/ebbgraph/ebb/agtype/datum"
 	"github.com/ebbgraph/ebb/agtype/fault"
+	"github.com/ebbgraph/ebb/executor/index/fulltext"
 	"github.com/ebbgraph/ebb/executor/similarity"
 )
 
@@ -15,6 +16,8 @@ type Settings struct {
 	Dimensions        int
 	Measure           similarity.Measure
 	M, EfConstruction int
+
+	Analyzer fulltext.Analyzer
 }
 
 // tuning follows from how much dearer it is to make an entry than to write one, or to read a pending entity.
@@ -68,6 +71,14 @@ func (s *Settings) set(method Method, name string, v datum.Value) {
 		if v.Kind() != datum.KindBool {
 			panic(invalidOption("%s must be true or false", name))
 		}
+	case !isVector && name == "fulltext.analyzer":
+		var names []string
+		for _, analyzer := range fulltext.Analyzers {
+			names = append(names, analyzer.Name)
+		}
+		s.Analyzer = fulltext.Analyzer(choice(name, v, names))
+	case !isVector:
+		panic(invalidOption("a full-text index has no setting %q; it has fulltext.analyzer", name))
 	default:
 		panic(invalidOption("a vector index has no setting %q; it has vector.dimensions, vector.similarity_function, vector.hnsw.m and vector.hnsw.ef_construction", name))
 	}
@@ -91,6 +102,9 @@ func choice(name string, v datum.Value, words []string) int {
 
 // Options writes the settings as ParseSettings reads them. It spells out the defaults, which may change.
 func (s Settings) Options(method Method) string {
+	if method == FullText {
+		return "{indexConfig: {`fulltext.analyzer`: '" + fulltext.Analyzers[s.Analyzer].Name + "'}}"
+	}
 	var dimensions string
 	if s.Dimensions > 0 {
 		dimensions = fmt.Sprintf("`vector.dimensions`: %d, ", s.Dimensions)
