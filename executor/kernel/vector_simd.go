@@ -42,3 +42,24 @@ func Products(a, b []float32) (ab, aa, bb float32) {
 	}
 	return addProducts(sumLanes(abLow.Add(abHigh)), sumLanes(aaLow.Add(aaHigh)), sumLanes(bbLow.Add(bbHigh)), a[whole:], b[whole:])
 }
+
+// SquaredDistances is SquaredDistance from one vector to each of four, whose waits for memory then overlap.
+func SquaredDistances(a []float32, others *[4][]float32) (out [4]float32) {
+	b, c, d, e := others[0][:len(a)], others[1][:len(a)], others[2][:len(a)], others[3][:len(a)]
+	zero := archsimd.BroadcastFloat32x4(0)
+	bLow, cLow, dLow, eLow, bHigh, cHigh, dHigh, eHigh := zero, zero, zero, zero, zero, zero, zero, zero
+	whole := len(a) &^ (floatsPerStep - 1)
+	for at := 0; at < whole; at += floatsPerStep {
+		x := loadFloats(a, at)
+		p, q, r, s := x.Sub(loadFloats(b, at)), x.Sub(loadFloats(c, at)), x.Sub(loadFloats(d, at)), x.Sub(loadFloats(e, at))
+		bLow, cLow, dLow, eLow = bLow.Add(p.Mul(p)), cLow.Add(q.Mul(q)), dLow.Add(r.Mul(r)), eLow.Add(s.Mul(s))
+		x = loadFloats(a, at+4)
+		p, q, r, s = x.Sub(loadFloats(b, at+4)), x.Sub(loadFloats(c, at+4)), x.Sub(loadFloats(d, at+4)), x.Sub(loadFloats(e, at+4))
+		bHigh, cHigh, dHigh, eHigh = bHigh.Add(p.Mul(p)), cHigh.Add(q.Mul(q)), dHigh.Add(r.Mul(r)), eHigh.Add(s.Mul(s))
+	}
+	out = [4]float32{sumLanes(bLow.Add(bHigh)), sumLanes(cLow.Add(cHigh)), sumLanes(dLow.Add(dHigh)), sumLanes(eLow.Add(eHigh))}
+	for i := 0; whole < len(a) && i < len(out); i++ {
+		out[i] = addSquaredDistance(out[i], a[whole:], others[i][whole:])
+	}
+	return out
+}

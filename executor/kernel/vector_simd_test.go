@@ -4,6 +4,7 @@ package kernel
 
 import (
 	"math/rand/v2"
+	"slices"
 	"testing"
 )
 
@@ -16,6 +17,12 @@ func TestVectorKernelsAgreeWithTheirTwins(t *testing.T) {
 		}
 		if got, want := SquaredDistance(a, b), scalarSquaredDistance(a, b); got != want {
 			t.Fatalf("SquaredDistance of %d = %v, not %v", length, got, want)
+		}
+		others := [4][]float32{b, a, make([]float32, length), slices.Sorted(slices.Values(b))}
+		for i, got := range SquaredDistances(a, &others) {
+			if want := scalarSquaredDistance(a, others[i]); got != want {
+				t.Fatalf("SquaredDistances of %d has %v, not %v", length, got, want)
+			}
 		}
 		var got, want [3]float32
 		got[0], got[1], got[2] = Products(a, b)

@@ -49,6 +49,24 @@ func (g *Graph) Point(number uint32) []float32 {
 	return ctx.Slice[float32](n.point, int(n.dimensions))
 }
 
+// measure gives the squared distances to the first n of some nodes, where n is at least one.
+func (g *Graph) measure(from []float32, numbers []uint32) (keys [4]rank.Key, n int) {
+	if len(numbers) == 1 {
+		keys[0] = rank.NewKey(kernel.SquaredDistance(from, g.Point(numbers[0])), numbers[0])
+		return keys, 1
+	}
+	var points [4][]float32
+	n = min(len(numbers), len(points))
+	for i := range points {
+		points[i] = g.Point(numbers[min(i, n-1)])
+	}
+	distances := kernel.SquaredDistances(from, &points)
+	for i, number := range numbers[:n] {
+		keys[i] = rank.NewKey(distances[i], number)
+	}
+	return keys, n
+}
+
 func (g *Graph) mostLinks(layer int) int {
 	if layer == 0 {
 		return 2 * g.m
@@ -148,8 +166,12 @@ func (g *Graph) link(from, to uint32, layer int) {
 	}
 	point := g.Point(from)
 	g.candidates.Push(g.mem, rank.NewKey(kernel.SquaredDistance(point, g.Point(to)), to))
-	for _, other := range room[1:] {
-		g.candidates.Push(g.mem, rank.NewKey(kernel.SquaredDistance(point, g.Point(other)), other))
+	for others := room[1:]; len(others) > 0; {
+		keys, n := g.measure(point, others)
+		for _, key := range keys[:n] {
+			g.candidates.Push(g.mem, key)
+		}
+		others = others[n:]
 	}
 	g.setLinks(room, g.choose(g.candidates.Drain(), len(room)-1))
 }

@@ -85,11 +85,14 @@ func (w *Walker) walk(layer, ef int, passes func(number uint32) bool, most int) 
 				isVisited[number/64] |= bit
 			}
 		}
-		for _, number := range w.visited.Items()[before:] {
-			key := rank.NewKey(kernel.SquaredDistance(w.goal, w.Point(number)), number)
-			if w.found.Len() < ef || key < w.found.Top() {
-				w.reach(key, ef, passes)
+		for fresh := w.visited.Items()[before:]; len(fresh) > 0; {
+			keys, n := w.measure(w.goal, fresh)
+			for _, key := range keys[:n] {
+				if w.found.Len() < ef || key < w.found.Top() {
+					w.reach(key, ef, passes)
+				}
 			}
+			fresh = fresh[n:]
 		}
 		w.spend(1 + (w.visited.Len()-before)*Work(len(w.goal)))
 	}
