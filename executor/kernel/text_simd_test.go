@@ -68,6 +68,9 @@ func TestCharactersAndCaseAgreeWithTheirTwins(t *testing.T) {
 	}
 }
 
+// counted keeps a result from being optimised away.
+var counted int
+
 func BenchmarkText(b *testing.B) {
 	const line = "Bolan tidy rivers run down past a bank of alders. "
 	for size, text := range map[string]string{"12B": line[:12], "50B": line, "5kB": strings.Repeat(line, 100)} {
@@ -75,7 +78,7 @@ func BenchmarkText(b *testing.B) {
 		for name, twins := range map[string][2]func(){
 			"Index":      {func() { Index(text, "bade") }, func() { scalarIndex(text, "bade") }},
 			"Count":      {func() { Count(text, " ") }, func() { scalarCount(text, " ") }},
-			"Characters": {func() { Characters(text) }, func() { scalarCharacters(text) }},
+			"Characters": {func() { counted = Characters(text) }, func() { counted = scalarCharacters(text) }},
 			"SwapCase":   {func() { SwapCase(out, text, 'A') }, func() { scalarSwapCase(out, text, 'A') }},
 		} {
 			for i, twin := range []string{"SIMD", "scalar"} {

@@ -61,7 +61,7 @@ func (s *stepper) step(m *Matcher, from []int32, r rune, at int, anywhere bool) 
 func (s *stepper) try(m *Matcher, from []int32, r rune, at int, anywhere bool, assumed int32) step {
 	clear(s.visited)
 	result, steps := step{threads: s.taken[:0], asked: s.asked[:0]}, len(s.visited)
-	pending := append(s.pending[:0], from...)
+	pending := s.pending[:copy(s.pending, from)]
 	if anywhere && !startsAnchored(s.code) {
 		pending = append(pending, 0)
 	}

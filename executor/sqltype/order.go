@@ -88,7 +88,8 @@ func arraySortKey(env *function.Env, array datum.Value) datum.Value {
 	for v := array; v.Kind() == datum.KindList && v.Len() > 0; v = v.Items()[0] {
 		dimensions++
 	}
-	key := append(datum.NewItems(env.Mem, 2+dimensions)[:0], Flatten(env, array), datum.Int(int64(dimensions)))
+	key := datum.NewItems(env.Mem, 2+dimensions)[:0]
+	key = append(key, Flatten(env, array), datum.Int(int64(dimensions)))
 	for v := array; len(key) < 2+dimensions; v = v.Items()[0] {
 		key = append(key, datum.Int(int64(v.Len())))
 	}

@@ -78,11 +78,6 @@ func (b *binder) leastOrGreatest(def *function.Def, offset int, args []typed) ty
 	return b.extreme(args, b.unify(strings.ToUpper(def.Name), args), func(t sqltype.Type, args ...typed) typed { return call(def, t, offset, args...) })
 }
 
-// builtIn calls a function that the statement does not itself name.
-func (b *binder) builtIn(name string, args ...typed) typed {
-	return b.overloaded(name, args[0].Offset, args...)
-}
-
 // overloaded calls whichever function or operator of a name suits some arguments.
 func (b *binder) overloaded(name string, offset int, args ...typed) typed {
 	def, args := b.resolve(name, offset, args)
