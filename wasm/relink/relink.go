@@ -36,8 +36,9 @@ type Report struct {
 	Rebuilt int
 	// Kept have a loop with two ways in.
 	Kept int
-	// strange counts those that are not in the shape that build.Toolchain gives them, and simplified the instructions saved.
-	strange, simplified int
+	// strange counts those that are not in the shape that build.Toolchain gives them, simplified the instructions
+	// saved, and split the return addresses that were.
+	strange, simplified, split int
 }
 
 // A few functions have a loop with two entries. If more than one in this many does, calls that never return were missed.
@@ -57,6 +58,8 @@ func (r Report) missed(exits *exits) error {
 		return fmt.Errorf("the branches of only %d of %d functions could be rebuilt", r.Rebuilt, r.Rebuilt+r.Kept)
 	case r.simplified == 0:
 		return errors.New("no instruction could be simplified")
+	case r.split < r.Rebuilt:
+		return fmt.Errorf("only %d return addresses were found", r.split)
 	default:
 		return nil
 	}
@@ -160,14 +163,18 @@ func rewriteCode(section []byte, exits *exits, report *Report) []byte {
 	in := reader{section}
 	count := in.unsigned()
 	out := binary.AppendUvarint(nil, count)
-	for range count {
+	for n := range int(count) {
 		f := decodeFunction(in.sized())
-		if f.jumpsThroughTable() {
+		isGo := f.jumpsThroughTable() // and so has the one parameter and the locals of Go's functions
+		if isGo {
 			f.rebuild(exits, report)
 		}
 		before := len(f.code)
 		f.code = simplify(f.code)
 		report.simplified += before - len(f.code)
+		if isGo {
+			report.split += f.splitAddresses(n)
+		}
 		out = appendSized(out, f.encode())
 	}
 	return out
