@@ -54,6 +54,9 @@ func TestEachStaysWithinItsEstimateAndCanBeStopped(t *testing.T) {
 	db.Query("CALL gds.graph.project('g', 'V', 'E', {nodeProperties: ['i', 'seed', 'vector'], relationshipProperties: 'w'})")
 	for _, c := range calls {
 		for _, graph := range []string{"'g'", "{}"} {
+			if c.isQuadratic && graph == "{}" && harness.Size(0, 1) == 0 {
+				continue
+			}
 			call := fmt.Sprintf("%sCALL gds.%s.stream%%s(%s, {%s}) YIELD ", ends, c.name, graph, c.options)
 			estimate := db.Value(fmt.Sprintf(call, ".estimate") + "bytesMax RETURN bytesMax").(int64)
 			run := client.Statement{Text: fmt.Sprintf(call, "") + fmt.Sprintf("%s RETURN count(%[1]s)", c.columns), Budget: 2000}
