@@ -157,6 +157,9 @@ func (f *FanOut) Flush() bool {
 	f.Run.Spend(n)
 	f.Scratch.Release(f.mark)
 	f.pace.End(f.Run, n)
+	if !more { // a subquery's next run may want as few rows, as under LIMIT 1
+		f.pace = batch.Pace{}
+	}
 	f.Origins, f.N = nil, 0
 	return more || f.writes
 }

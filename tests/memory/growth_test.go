@@ -34,6 +34,9 @@ var growingShapes = []workload{
 	{"SET after MERGE", "", loop + "MERGE (g:Log {id: 1}) SET g.items = coalesce(g.items, []) + i", wholeLog},
 	{"SET on a match", "", loop + "MERGE (g:Log {id: i % 2}) ON CREATE SET g.items = [] ON MATCH SET g.items = g.items + toString(i)",
 		"MATCH (g:Log {id: 0}) RETURN g.items = [i IN range(4, $n, 2) | toString(i)]"},
+	{"an uncorrelated CALL", makeVertices, "MATCH (v:V) CALL () { MATCH (a:V) RETURN max(a.k) AS m } RETURN sum(m) = $n * $n", ""},
+	{"a hub's degree for each leaf", makeHub, "MATCH (:V)<-[:E]-(h) RETURN sum(COUNT { (h)-->() }) = $n * $n", ""},
+	{"a seek by elementId", makeVertices, "MATCH (a:V) WITH elementId(a) AS e MATCH (b) WHERE elementId(b) = e RETURN count(*) = $n", ""},
 	{"one long path", makeChain, "MATCH p = (:V {id: 1})-[*]->(b) WHERE NOT (b)-->() RETURN length(p) = $n - 1", ""},
 	{"<> ALL", makeTable, "SELECT count(*) = $n - 1 FROM " + firstRows + " a WHERE k <> ALL (ARRAY(SELECT -i FROM generate_series(1, $n) i))", ""},
 	{"IS NOT DISTINCT FROM", makeTable, "SELECT count(*) = $n FROM " + firstRows + " a JOIN " + firstRows + " b ON a.k IS NOT DISTINCT FROM b.k", ""},
@@ -48,6 +51,22 @@ func TestWorkAndMemoryFollowTheRows(t *testing.T) {
 			assert.Less(t, large.work, small.work*factor*3/2, "work")
 			assert.Less(t, large.Memory.PeakWorkBytes, int64(2*miB), "peak_work_bytes")
 		})
+	}
+}
+
+func TestASearchForEachRowReadsLittleOfItsIndexes(t *testing.T) {
+	const rows, mostEach = 4000, 100
+	db, params := harness.Open(t), harness.Params{"n": rows}
+	db.Query(makeVertices, params)
+	db.Query("CREATE INDEX FOR (v:V) ON (v.id)")
+	db.Query("CREATE INDEX FOR (v:V) ON (v.k)")
+	for _, statement := range []string{
+		"MATCH (a:V) CALL (a) { MATCH (b:V) WHERE b.k > a.k RETURN b ORDER BY b.k LIMIT 1 } RETURN sum(b.k - a.k) = $n - 1",
+		"MATCH (a:V) MATCH (b:V) WHERE b.k = a.k OR b.id = a.k + 1 RETURN count(*) = 2 * $n - 1",
+	} {
+		result := db.Query(statement, params)
+		assert.Equal(t, [][]any{{true}}, result.Rows, statement)
+		assert.Less(t, result.Work, int64(rows*mostEach), statement)
 	}
 }
 
