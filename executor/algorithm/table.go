@@ -93,13 +93,13 @@ var algorithms = [...]algorithm{
 		name: "betweenness", help: "Counts the shortest paths that pass through each vertex.",
 		streamed: scores, summarized: centrality, modes: allModes,
 		options: []*option{{name: "samplingSize", kind: integer}, {name: "samplingSeed", kind: integer, byDefault: 0, least: unbounded}, weighted},
-		weights: positive, perVertex: 120, perArc: 4, weightedArc: 8, more: betweennessBytes, run: betweenness,
+		weights: positive, perVertex: 124, perArc: 4, weightedArc: 8, more: betweennessBytes, run: betweenness,
 	},
 	{
 		name: "closeness", help: "Scores each vertex by how near the others are to it.",
 		streamed: scores, summarized: centrality, modes: allModes, options: []*option{{name: "useWassermanFaust", kind: flag, byDefault: false}},
-		perVertex: 52, more: func(_ *job, n int) int { return 12 * n * kernel.Lanes(n) },
-		run: func(j *job) { j.giveScores(j.Closeness(j.g, j.flag("useWassermanFaust"))) },
+		perVertex: 76, perArc: 4, more: func(_ *job, n int) int { return 12 * n * kernel.Lanes(n) },
+		run: func(j *job) { j.giveScores(j.Closeness(j.Simplify(j.g, kernel.Lightest), j.flag("useWassermanFaust"))) },
 	},
 
 	{

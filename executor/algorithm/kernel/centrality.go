@@ -5,7 +5,7 @@ import (
 	"math/bits"
 )
 
-// Closeness gives each vertex the inverse of the mean distance to it, from those that can reach it.
+// Closeness gives each vertex of a simple graph the inverse of the mean distance to it, from those that can reach it.
 // Wasserman and Faust's form multiplies that by their share of the other vertices.
 func (w *Work) Closeness(g Graph, wassermanFaust bool) []float64 {
 	n := g.Vertices()
@@ -124,15 +124,12 @@ func (b *brandes) credit(v int32, dependency float64, isSource bool) {
 
 // dependency needs sums to be all zero, and leaves it so.
 func (s *searches) dependency(v int32, visitors uint64, shares, sums *row) (total float64) {
-	deeper, paths, lanes := s.arriving, s.paths, s.lanes
+	steps := s.stepsFrom(v, visitors, s.arriving, 0)
+	paths, lanes := s.paths, s.lanes
 	_, _ = shares[0], sums[0] // checks the pointers once
-	for _, to := range s.g.Neighbours(v) {
-		onward := visitors & deeper[to]
-		if onward == 0 {
-			continue
-		}
-		theirs, whole := rowOf(paths, to, lanes), fours(onward)
-		sums.add(theirs, onward-15*whole)
+	for _, step := range steps {
+		theirs, whole := rowOf(paths, step.to, lanes), fours(step.lanes)
+		sums.add(theirs, step.lanes-15*whole)
 		for ; whole != 0; whole &= whole - 1 {
 			sums.addFour(theirs, bits.TrailingZeros64(whole)&(mostLanes-4))
 		}

@@ -1,6 +1,7 @@
 package kernel
 
 import (
+	"math"
 	"math/bits"
 
 	"github.com/ebbgraph/ebb/ctx"
@@ -11,7 +12,7 @@ const mostLanes = 64
 // Lanes is how many breadth-first searches run together on n vertices. Each takes its own memory, so a large graph has fewer.
 func Lanes(n int) int { return max(1, min(mostLanes, n, 1<<20/max(n, 1))) }
 
-// searches is breadth-first searches from several sources, with a bit of a word for each. In a
+// searches is breadth-first searches of a simple graph from several sources, with a bit of a word for each. In a
 // small world they reach a vertex at few depths, so its arcs are read a few times and not once for each.
 type searches struct {
 	*Work
@@ -22,6 +23,7 @@ type searches struct {
 	visitors        []uint64
 	// seen and arriving are by vertex. arriving is all zero between uses.
 	seen, arriving []uint64
+	steps          []step
 	// paths has, for each vertex and lane, the number of shortest paths to it. It is nil if they are not counted.
 	paths []float64
 }
@@ -31,7 +33,7 @@ func (w *Work) newSearches(g Graph) *searches {
 	lanes := Lanes(n)
 	return &searches{
 		Work: w, g: g, lanes: lanes, visited: w.Ints(n * lanes), visitors: w.Words(n * lanes), depths: w.Ints(n + 2),
-		seen: w.Words(n), arriving: w.Words(n),
+		seen: w.Words(n), arriving: w.Words(n), steps: ctx.Make[step](w.Mem, n),
 	}
 }
 
@@ -95,15 +97,31 @@ func (r *row) add(terms *row, lanes uint64) {
 	}
 }
 
+// step is an arc's target, with the searches that take that arc.
+type step struct {
+	to    int32
+	lanes uint64
+}
+
+// stepsFrom lists the arcs that some of a vertex's visitors take: those whose bit in the target's mask differs from
+// that in flip. Most arcs are taken by none, and a branch on that would be mispredicted.
+func (s *searches) stepsFrom(v int32, visitors uint64, masks []uint64, flip uint64) []step {
+	steps, count := s.steps, uint64(0)
+	for _, to := range s.g.Neighbours(v) {
+		lanes := visitors & (masks[to] ^ flip)
+		steps[count] = step{to, lanes}
+		count += (lanes | -lanes) >> 63
+	}
+	return steps[:count]
+}
+
 // expand adds the visits that follow from one, and returns where they now end.
 func (s *searches) expand(v int32, visitors uint64, end int) int {
-	seen, arriving, paths, lanes := s.seen, s.arriving, s.paths, s.lanes
+	steps := s.stepsFrom(v, visitors, s.seen, math.MaxUint64)
+	arriving, paths, lanes := s.arriving, s.paths, s.lanes
 	own := rowOf(paths, v, lanes)
-	for _, to := range s.g.Neighbours(v) {
-		fresh := visitors &^ seen[to]
-		if fresh == 0 {
-			continue
-		}
+	for _, step := range steps {
+		to, fresh := step.to, step.lanes
 		if arriving[to] == 0 {
 			s.visited[end] = to
 			end++
