@@ -85,29 +85,29 @@ func orders(n int) files {
 	var text strings.Builder
 	text.WriteString("Order,Customer,Product,Quantity,Price\n")
 	for i := range n {
-		fmt.Fprintf(&text, "SO-%d,customer %d,%d,%d,1.5\n", i/2, i/2*7919%(n/10), i*31%(n/20), i%9)
+		fmt.Fprintf(&text, "SO-%d,customer %d.,%d,%d,1.5\n", i/2, i/2*7919%(n/10), i*31%(n/20), i%9)
 	}
 	return files{"orders.csv": text.String()}
 }
 
 func TestAModelTakesLinearWorkAndFlatMemory(t *testing.T) {
-	n := harness.Size(60_000, 1_000_000)
+	n := harness.Size(100_000, 1_000_000)
 	load := func(rows int, preview bool) (site, harness.Result) {
 		s := open(t, orders(rows))
 		s.Set("work_mem", "64kB")
 		return s, s.Sampled("IMPORT {files: 'orders.csv', model: $model, preview: $preview}", harness.Params{"model": ordersModel, "preview": preview})
 	}
-	_, small := load(n/6, false)
+	_, small := load(40_000, false)
 	s, large := load(n, false)
 	assert.Equal(t, []int64{int64(n/2 + n/10 + n/20), int64(n/2 + n)}, []int64{large.Changes.VerticesCreated, large.Changes.EdgesCreated})
 	assert.Equal(t, int64(n/2), s.Value(
-		"MATCH (c)-[:PLACED]->(o) WHERE c.name = 'customer ' + toString(toInteger(substring(o.id, 3)) * 7919 % $n) RETURN count(*)", harness.Params{"n": n / 10}))
-	assert.InDelta(t, 6, float64(large.Work)/float64(small.Work), 1)
-	// All that grows is the list of the temporary file's pages, at four bytes for each.
+		"MATCH (c)-[:PLACED]->(o) WHERE c.name = 'customer ' + toString(toInteger(substring(o.id, 3)) * 7919 % $n) + '.' RETURN count(*)", harness.Params{"n": n / 10}))
+	assert.InEpsilon(t, float64(n)/40_000, float64(large.Work)/float64(small.Work), 0.15)
+	// The smaller has filled the tables of keys. The lists of pages still grow, and the bits that count vertices.
 	assert.Less(t, large.Memory.PeakWorkBytes, small.Memory.PeakWorkBytes+64<<10+int64(n/8))
 	if !harness.Native() {
 		assert.Less(t, large.Samples[len(large.Samples)-1].GoAllocations-large.Samples[0].GoAllocations, int64(n/10))
 	}
-	_, preview := load(n/6, true)
+	_, preview := load(40_000, true)
 	assert.Equal(t, counts(small), counts(preview))
 }

@@ -173,7 +173,7 @@ func (g *graphLoad) seek(v *vertexModel) {
 			panic(s.bad(v.id, "BadValue", "a key cannot be %s", kind.WithArticle()))
 		}
 	case v.id.isPosition:
-		v.sought = key{low: uint64(s.record - 1)}
+		v.sought = numberKey(uint64(s.record - 1))
 	case s.hasID(v.id):
 		v.sought = keyOfText(s.cells[v.id.index].text)
 	case v.isOptional:

@@ -17,7 +17,7 @@ type graphLoad struct {
 	*vertexFinder
 	rehearsal
 	hasVertexFiles bool
-	pairs          map[string]*keySpace // by type
+	pairs          map[string]*pairSet // by type
 
 	// These are of the present pass.
 	source   *source
@@ -37,7 +37,7 @@ const batchCells = 16 << 10
 func newGraphLoad(j *job) *graphLoad {
 	return &graphLoad{
 		Loader: executor.NewRules(j.Run, j.Environment).NewLoader(), vertexFinder: j.finder,
-		hasVertexFiles: j.hasVertexFiles(), pairs: map[string]*keySpace{},
+		hasVertexFiles: j.hasVertexFiles(), pairs: map[string]*pairSet{},
 	}
 }
 
@@ -195,12 +195,8 @@ func (g *graphLoad) createVertex(v *vertexModel) {
 // createEdge only queues the edge. It has its place in the batch once createWaiting has run.
 func (g *graphLoad) createEdge(e *edgeModel) {
 	class, w := e.classes.last, &e.waiting
-	if e.isPerPair {
-		pairs, pair := g.pairsOf(class), pairKey(e.from.ref, e.to.ref)
-		if pairs.get(pair) != store.NoRef {
-			return
-		}
-		pairs.put(pair, 0)
+	if e.isPerPair && !g.pairsOf(class).add(e.from.ref, e.to.ref) {
+		return
 	}
 	e.madeCount++
 	if g.job.Preview {
@@ -216,20 +212,20 @@ func (g *graphLoad) createEdge(e *edgeModel) {
 }
 
 // pairsOf returns the pairs that an edge of a type joins: in the graph as it was, or by any model of the import.
-func (g *graphLoad) pairsOf(c *class) *keySpace {
+func (g *graphLoad) pairsOf(c *class) *pairSet {
 	if c.pairs == nil {
 		c.pairs = g.pairs[c.labels[0]]
 	}
 	if c.pairs != nil {
 		return c.pairs
 	}
-	c.pairs = g.keys.newSpace()
+	c.pairs = g.keys.newPairSet()
 	g.pairs[c.labels[0]] = c.pairs
 	if g.hadVertices {
 		entities := g.reader.Entities()
 		g.reader.Each(datum.KindEdge, c.labels, func(edge datum.Value) {
 			start, end := entities.Endpoints(edge)
-			c.pairs.put(pairKey(start.Ref(), end.Ref()), 0)
+			c.pairs.add(start.Ref(), end.Ref())
 		})
 	}
 	return c.pairs

@@ -15,8 +15,8 @@ type class struct {
 	labels []string
 	text   string // of the label column
 	stored store.Class
-	number int       // in a preview
-	pairs  *keySpace // for edges that are made once for each
+	number int      // in a preview
+	pairs  *pairSet // for edges that are made once for each
 }
 
 // classCache has an element's classes by the text of its label column. last is the present row's.

@@ -64,7 +64,7 @@ func (g *graphLoad) compareColumn(b *batchOf, i int, p *property) {
 	}
 	values := g.values[p.key]
 	for row, vertex := range b.entities {
-		given, k := b.values[i][row], key{low: uint64(ordinal(vertex.Ref()))}
+		given, k := b.values[i][row], numberKey(uint64(ordinal(vertex.Ref())))
 		if given.IsNull() {
 			continue
 		}

@@ -91,6 +91,7 @@ export function Diagram({ name, things, links }: { name: string; things: DrawnTh
         {lanes.map((link, lane) =>
           drawn(link, {
             position: "absolute",
+            gridRow: "auto",
             width: `${GAP}px`,
             top: `${top - (lane + 1) * LANE}px`,
             left: `${(centre(link.from) + centre(link.to) - GAP) / 2}px`,

@@ -8,6 +8,7 @@ const PARTIES = "customer client buyer user member student patient author actor 
 const DEALINGS = "order invoice ticket booking transaction".split(" ");
 const OBJECTS = "product item course book movie film project supplier vendor doctor teacher team".split(" ");
 const KEY_ENDINGS = ["id", "no", "number", "code", "key", "name", "title"];
+const PERSONAL = /^((first|last|full) )?name$|^(title|email|phone)$/;
 const VERBS: Record<string, string> = {
   "customer order": "PLACED",
   "customer product": "BOUGHT",
@@ -72,8 +73,12 @@ export function proposeModel(
     things: ordered.map(([, column]) => thingFor(column, labels)),
     links: linksBetween(words, Math.max(0, words.map(place).indexOf(1))),
   };
-  for (const { name } of usable)
-    if (!ordered.some(([, key]) => key.name === name)) addProperty(model, words, name);
+  let last: Thing | undefined;
+  for (const { name } of usable) {
+    const identified = model.things.find(({ key }) => key?.column === name);
+    last = identified ?? last;
+    if (!identified) addProperty(model, words, name, last);
+  }
   return model;
 }
 
@@ -85,14 +90,24 @@ function linksBetween(words: string[], hub: number): Link[] {
   });
 }
 
-/** "Customer City" is the customer's. The rest go on the last link, which is made for each row, and so loses none. */
-function addProperty({ things, links }: RowModel, words: string[], column: string): void {
+/**
+ * "Customer City" is the customer's, and "Email" is of the last thing before it. The rest go on
+ * the last link, which is made for each row, and so loses none.
+ */
+function addProperty(
+  { things, links }: RowModel,
+  words: string[],
+  column: string,
+  last: Thing | undefined,
+): void {
   const header = wordsOf(column).join(" ");
   const at = words.findIndex((word) => header.startsWith(`${word} `));
-  const thing = things[at];
-  const short = header.slice((words[at]?.length ?? 0) + 1);
+  const thing = things[at] ?? (PERSONAL.test(header) ? last : undefined);
+  const short = at < 0 ? keyFrom(column) : header.slice((words[at]?.length ?? 0) + 1);
   const isTaken = [thing?.key, ...(thing?.properties ?? [])].some((property) => property?.key === short);
-  (thing ?? links.at(-1))?.properties.push({ key: thing && !isTaken ? short : keyFrom(column), column });
+  if (thing && !(isTaken && at < 0))
+    thing.properties.push({ key: isTaken ? keyFrom(column) : short, column });
+  else links.at(-1)?.properties.push({ key: keyFrom(column), column });
 }
 
 /** Names a file's vertices or edges after it, where nothing in it names them. */
