@@ -103,8 +103,8 @@ func TestAModelTakesLinearWorkAndFlatMemory(t *testing.T) {
 	assert.Equal(t, int64(n/2), s.Value(
 		"MATCH (c)-[:PLACED]->(o) WHERE c.name = 'customer ' + toString(toInteger(substring(o.id, 3)) * 7919 % $n) + '.' RETURN count(*)", harness.Params{"n": n / 10}))
 	assert.InEpsilon(t, float64(n)/40_000, float64(large.Work)/float64(small.Work), 0.15)
-	// The smaller has filled the tables of keys. The lists of pages still grow, and the bits that count vertices.
-	assert.Less(t, large.Memory.PeakWorkBytes, small.Memory.PeakWorkBytes+64<<10+int64(n/8))
+	// The smaller has filled the tables of keys, but not the three sets that count vertices. Only the lists of pages grow on.
+	assert.Less(t, large.Memory.PeakWorkBytes, small.Memory.PeakWorkBytes+3*64<<10+int64(n/4))
 	if !harness.Native() {
 		assert.Less(t, large.Samples[len(large.Samples)-1].GoAllocations-large.Samples[0].GoAllocations, int64(n/10))
 	}

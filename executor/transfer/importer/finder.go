@@ -53,6 +53,15 @@ type lookup struct {
 	isAbsent bool
 	sought   key
 	ref      datum.Ref
+
+	// These are of the last vertex that was found.
+	hasLast bool
+	last    key
+	lastRef datum.Ref
+}
+
+func (l *lookup) isRepeat() bool {
+	return l.hasLast && l.sought.low == l.last.low && l.sought.high == l.last.high
 }
 
 func newVertexFinder(j *job) *vertexFinder {

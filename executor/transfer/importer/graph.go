@@ -125,6 +125,11 @@ func (g *graphLoad) resolveRow() {
 		if v.isAbsent {
 			continue
 		}
+		// Files are often sorted by one end.
+		if v.isRepeat() {
+			v.ref = v.lastRef
+			continue
+		}
 		v.ref = g.find(v)
 		if v.ref != store.NoRef {
 			continue
@@ -163,9 +168,10 @@ func (g *graphLoad) createRow() {
 			hasMade = true
 			continue
 		}
-		if v.counted.add(g.job, ordinal(v.ref)) {
+		if !v.isRepeat() && v.counted.add(g.job, ordinal(v.ref)) {
 			v.foundCount++
 		}
+		v.last, v.lastRef, v.hasLast = v.sought, v.ref, v.labelColumn == nil
 		if len(v.properties) > 1 {
 			v.met.add(v.ref, s.line, v.row)
 		}

@@ -218,19 +218,21 @@ func (s *keySpace) claim(k key, ref datum.Ref) (isNew, has bool) {
 // bitSet is a set of numbers that spills. The zero value is empty.
 type bitSet struct{ bytes *spill.Array }
 
-func (b *bitSet) has(n int) bool {
-	return b.bytes != nil && *ctx.At[byte](b.bytes.At(n>>3, false))&(1<<(n&7)) != 0
-}
+// has is small enough to inline, for the many sets that stay empty.
+func (b *bitSet) has(n int) bool { return b.bytes != nil && b.holds(n) }
+
+func (b *bitSet) holds(n int) bool { return *ctx.At[byte](b.bytes.At(n>>3, false))&(1<<(n&7)) != 0 }
 
 // add reports whether n is new.
 func (b *bitSet) add(j *job, n int) bool {
-	if b.has(n) {
-		return false
-	}
 	if b.bytes == nil {
 		b.bytes = j.Spill.NewArray(j.mem, "marks")
 	}
-	*ctx.At[byte](b.bytes.At(n>>3, true)) |= 1 << (n & 7)
+	bit := byte(1) << (n & 7)
+	if *ctx.At[byte](b.bytes.At(n>>3, false))&bit != 0 {
+		return false
+	}
+	*ctx.At[byte](b.bytes.At(n>>3, true)) |= bit
 	return true
 }
 
