@@ -12,7 +12,7 @@ type Tracker interface {
 	// RolledBack comes when the writes since a Position have been undone, but can still be replayed.
 	RolledBack(t *Txn, to Position)
 	// Ending comes when a transaction that has written commits or has rolled back.
-	Ending()
+	Ending(spend func(units int))
 }
 
 // Track tells a tracker of rollbacks, for as long as the context that it returns is not deleted.

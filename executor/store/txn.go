@@ -97,7 +97,7 @@ func (t *Txn) end(indexes []*Index, undone bool) {
 	wrote := t.HasWritten()
 	if wrote {
 		for _, tracker := range t.graph.trackers {
-			tracker.Ending()
+			tracker.Ending(t.Spend)
 		}
 		t.graph.tidy(t.Spend)
 	}

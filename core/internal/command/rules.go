@@ -92,11 +92,12 @@ func nameRule(rule *schema.Rule, rules *schema.Schema, s *ast.CreateRule) bool {
 
 func defaultName(rule *schema.Rule) string {
 	suffix := "index"
-	if rule.Method != 0 {
+	switch {
+	case rule.Method != 0:
 		suffix = strings.ReplaceAll(rule.Method.String(), "-", "")
-	} else if rule.Unique {
+	case rule.Unique:
 		suffix = "unique"
-	} else if rule.Kind == schema.Constraint {
+	case rule.Kind == schema.Constraint:
 		suffix = "not_null"
 	}
 	return rule.Label + "_" + strings.Join(rule.Keys, "_") + "_" + suffix

@@ -206,9 +206,8 @@ func (m *groupMatcher) match(first uint32, out []Hit) []Hit {
 			c.score += h.Score
 			if clause.occur == required {
 				c.required++
-			} else if clause.occur == prohibited {
-				c.isProhibited = true
 			}
+			c.isProhibited = c.isProhibited || clause.occur == prohibited
 		}
 	}
 	kept := out[:0]

@@ -208,9 +208,10 @@ func (p *parser) operand(field, depth int) Query {
 		p.fail("a term is missing")
 	}
 	for i := 0; i < len(word); i++ {
-		if word[i] == '\\' {
+		switch word[i] {
+		case '\\':
 			i++
-		} else if word[i] == '*' || word[i] == '?' {
+		case '*', '?':
 			return Query{form: wildcard, field: field, text: word, boost: 1}
 		}
 	}

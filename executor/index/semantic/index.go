@@ -289,9 +289,9 @@ func (x *Index) RolledBack(t *store.Txn, to store.Position) {
 }
 
 // Ending implements store.Tracker.
-func (x *Index) Ending() {
+func (x *Index) Ending(spend func(units int)) {
 	if x.pending > 0 {
-		x.buryUncovered()
+		x.buryUncovered(spend)
 	}
 	if x.shown == 0 && x.entries.Len() > 0 {
 		x.empty()
@@ -307,13 +307,14 @@ func (x *Index) bury(p *page, ref datum.Ref) {
 	}
 }
 
-func (x *Index) buryUncovered() {
+func (x *Index) buryUncovered(spend func(units int)) {
 	r := x.newReader()
 	x.eachPending(func(p *page, ref datum.Ref) {
 		if !r.read(ref) {
 			x.bury(p, ref)
 			x.setPending(p, ref, false)
 		}
+		spend(1)
 	})
 }
 
@@ -342,7 +343,7 @@ func (x *Index) PrepareCommit(t *store.Txn, isPlentiful bool, spend func(units i
 		return
 	}
 	if x.pending > 0 {
-		x.buryUncovered()
+		x.buryUncovered(spend)
 	}
 	// Starting again then costs at most two entries for each tombstone.
 	if tombstones := x.entries.Len() - x.shown; tombstones > (x.shown+x.pending)/2+leastTombstones {
