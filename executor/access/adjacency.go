@@ -45,6 +45,14 @@ func (a *Adjacency) Read(vertices []datum.Ref, direction plan.Direction, cursor 
 	return room[:n]
 }
 
+// Prefetch readies the cache for vertices, or nulls, that will be read one at a time.
+func (a *Adjacency) Prefetch(scratch *batch.Scratch, vertices batch.Vector, direction plan.Direction) {
+	hop, mark := newHop(a.types, direction), scratch.Mark()
+	hop.Refresh()
+	hop.Prefetch(refsOf(scratch, vertices))
+	scratch.Release(mark)
+}
+
 func newHop(edges *store.Selector, direction plan.Direction) store.Hop {
 	switch direction {
 	case plan.Outgoing:

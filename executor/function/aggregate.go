@@ -40,7 +40,7 @@ var aggregateFunctions = []Def{
 	{
 		Name: "avg", Params: takesAmount, Returns: datum.TypeFloat | datum.TypeDuration,
 		Help:      "The mean, or null if there are no values.",
-		Aggregate: &Aggregate{StateSize: ctx.SizeOf[total](), Add: addAvg, AddWeighted: addAvg, Result: avgResult},
+		Aggregate: &Aggregate{StateSize: ctx.SizeOf[total](), Add: addAvg, AddWeighted: addAvg, Partial: PartialMean, Result: avgResult},
 	},
 	{
 		Name: "stDev", Params: takesNumber, Returns: datum.TypeFloat,

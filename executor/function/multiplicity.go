@@ -69,9 +69,20 @@ const (
 	NoPartial Partial = iota
 	PartialCount
 	PartialSum
+	// PartialMean is a sum and a count, which AddWeighted takes as two arguments.
+	PartialMean
 	PartialMin
 	PartialMax
 )
+
+// Multiplicities reads one row of the vectors that Add or AddWeighted gives a sum or a mean. weight is how many
+// times its value is added, and count how many values that makes.
+func Multiplicities(args [][]datum.Value, row int) (weight, count int64) {
+	if len(args) == 1 {
+		return 1, 1
+	}
+	return Weight(args[len(args)-1][row]), Weight(args[1][row])
+}
 
 // IgnoresDuplicates reports whether a row's multiplicity makes no difference.
 func (p Partial) IgnoresDuplicates() bool { return p == PartialMin || p == PartialMax }
@@ -104,7 +115,7 @@ func (r *Reduced) Of(kind Partial, args [][]datum.Value, isWeighted bool, n int)
 		r.value[0], ok = sumOfIntegers(values, weights)
 	case PartialMin, PartialMax:
 		r.value[0], ok = extremeOfIntegers(values, kind == PartialMin)
-	case NoPartial:
+	case NoPartial, PartialMean:
 	}
 	return ok
 }

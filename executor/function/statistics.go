@@ -31,10 +31,8 @@ func addAvg(env *Env, kept *ctx.Context, states []ctx.Ptr, args [][]datum.Value)
 // addTotal takes the values and, if they have any, their multiplicities.
 func addTotal(function string, env *Env, kept *ctx.Context, states []ctx.Ptr, args [][]datum.Value) {
 	for i, v := range args[0][:len(states)] {
-		t, weight := ctx.At[total](states[i]), int64(1)
-		if len(args) > 1 {
-			weight = Weight(args[1][i])
-		}
+		t := ctx.At[total](states[i])
+		weight, count := Multiplicities(args, i)
 		switch v.Kind() {
 		case datum.KindNull:
 			continue
@@ -48,8 +46,8 @@ func addTotal(function string, env *Env, kept *ctx.Context, states []ctx.Ptr, ar
 				t.wraps += term>>63 | 1
 			}
 			t.ints = sum
-			if t.kinds == datum.TypeInt && t.count+weight < TooMany>>1 && weight < TooMany>>1 {
-				t.count += weight
+			if t.kinds == datum.TypeInt && t.count|count < TooMany>>1 {
+				t.count += count
 				continue
 			}
 		case datum.KindFloat:
@@ -61,7 +59,7 @@ func addTotal(function string, env *Env, kept *ctx.Context, states []ctx.Ptr, ar
 		default:
 			panic(wrongKind(function, "value", amounts, v))
 		}
-		t.count = Plus(t.count, weight)
+		t.count = Plus(t.count, count)
 		if t.count == TooMany {
 			panic(TooManyRows())
 		}

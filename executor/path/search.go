@@ -128,6 +128,9 @@ func (o *search) Push(n int) bool {
 		o.addSources(n)
 		return true
 	}
+	if first := &o.segments[0].hops[0]; n > 1 {
+		first.edges.Prefetch(o.out.Scratch, o.endsHeld.Vectors[0][:n], first.direction)
+	}
 	return o.out.Each(n, o.searchRow)
 }
 

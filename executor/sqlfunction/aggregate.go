@@ -53,7 +53,7 @@ func sumOrAverage(gives sqltype.Kind, isMean bool) *function.Aggregate {
 	c := sqltype.Conversion{To: gives.Type(), How: sqltype.Assignment}
 	partial := function.PartialSum
 	if isMean {
-		partial = function.NoPartial
+		partial = function.PartialMean
 	}
 	return &function.Aggregate{StateSize: ctx.SizeOf[total](), Add: addToTotals, AddWeighted: addToTotals, Partial: partial, Result: func(env *function.Env, state ctx.Ptr) datum.Value {
 		t := ctx.At[total](state)
@@ -84,12 +84,11 @@ func addToTotals(env *function.Env, kept *ctx.Context, states []ctx.Ptr, args []
 			continue
 		}
 		t := ctx.At[total](states[i])
-		weight := int64(1)
-		if len(args) > 1 {
-			weight = function.Weight(args[1][i])
+		weight, count := function.Multiplicities(args, i)
+		if weight > 1 {
 			v = scaled(env, v, weight)
 		}
-		t.count = function.Plus(t.count, weight)
+		t.count = function.Plus(t.count, count)
 		if t.count == function.TooMany {
 			panic(function.TooManyRows())
 		}

@@ -109,7 +109,7 @@ func (s *summary) condition() string {
 
 func (s *summary) call() string {
 	return fmt.Sprintf(pick(s.dice, "count(*)%.0s", "count(*)%.0s", "count(%s)", "count(%s.x)", "sum(%s.x)", "sum(%s.x)", "sum(%s.y)", "sum(%s.big)", "sum(%s.z)",
-		"avg(%s.x)", "max(%s.x)", "min(%s.y)", "max(%s.z)", "count(DISTINCT %s.x)", "sum(%s.x + 1)", "sum(6 / %s.x)", "max(6 / coalesce(%s.x, 0))", "size(collect(%s.x))"), s.entity())
+		"avg(%s.x)", "avg(%s.y)", "avg(6 / %s.x)", "max(%s.x)", "min(%s.y)", "max(%s.z)", "count(DISTINCT %s.x)", "sum(%s.x + 1)", "sum(6 / %s.x)", "max(6 / coalesce(%s.x, 0))", "size(collect(%s.x))"), s.entity())
 }
 
 func (s *summary) query() string {

@@ -1,6 +1,8 @@
 package planner
 
 import (
+	"slices"
+
 	"github.com/ebbgraph/ebb/agtype/datum"
 	"github.com/ebbgraph/ebb/executor/plan"
 )
@@ -150,13 +152,25 @@ func (p *pattern) apply(m move, found elementSet, rows float64) (after, cost flo
 	case found.has(e.left) && found.has(e.right):
 		cost = rows * (1 + e.count/max(p.elements[e.left].count, p.elements[e.right].count))
 	default:
-		cost = rows * (1 + e.count/p.elements[m.from].count)
+		far := e.left + e.right - int(m.from)
+		cost = rows * (1 + e.count/p.elements[m.from].count*e.skew(found)*float64(1+p.joinConditions(far, found)))
 	}
 	after = p.find(int(m.element), found, rows)
 	if e.edge != nil {
 		after = p.find(e.right, found, p.find(e.left, found, after))
 	}
 	return bounded(after), cost + bounded(after)
+}
+
+// joinConditions counts the conditions between a vertex and others that wait only for it.
+func (p *pattern) joinConditions(vertex int, found elementSet) (count int) {
+	for _, number := range p.elements[vertex].conditions {
+		needs := p.conditions[number].needs
+		if len(needs) > 1 && !slices.ContainsFunc(needs, func(need int) bool { return need != vertex && !found.has(need) }) {
+			count++
+		}
+	}
+	return count
 }
 
 func (p *pattern) directCost(e *element, found elementSet, rows float64) float64 {

@@ -28,6 +28,8 @@ type weightedCall struct {
 	// Once a Combine has done part of its work, it has factors of its own.
 	isFolded bool
 	factors  []plan.Slot
+	// count is, for a mean that is folded, the factors of how many values it has. Its own are then those of their sum.
+	count []plan.Slot
 	// resume, if set, raises the errors that its argument met when it was folded.
 	resume *plan.Expr
 }
@@ -67,6 +69,9 @@ func (p *planner) factorizeBefore(steps []plan.Step, consumer plan.Step) []plan.
 		}
 		if call.resume != nil {
 			call.resume.Args[0], call.Args[0] = call.Args[0], call.resume
+		}
+		if call.count != nil {
+			call.Args = append(call.Args, f.product(call.count))
 		}
 	}
 	return steps
@@ -149,7 +154,11 @@ func (f *factorizer) weigh(steps []plan.Step) []plan.Step {
 		counts := countsOf(step)
 		f.factors = append(f.factors, counts...)
 		for i := range f.calls {
-			f.calls[i].factors = append(f.calls[i].factors, counts...)
+			call := &f.calls[i]
+			call.factors = append(call.factors, counts...)
+			if call.count != nil {
+				call.count = append(call.count, counts...)
+			}
 		}
 	}
 	return steps
@@ -161,7 +170,7 @@ func (f *factorizer) addPartials(combine *plan.Combine, bound *batch.SlotSet) {
 		call := &f.calls[i]
 		slot := f.foldedSlot(call.AggregateCall)
 		if call.isFolded || bound.Has(slot) && !slices.Contains(combine.Keys, slot) {
-			combine.Partials = append(combine.Partials, f.fold(call))
+			combine.Partials = append(combine.Partials, f.fold(call)...)
 			continue
 		}
 		countsRows = countsRows || needsWeight(call.AggregateCall)
@@ -177,8 +186,8 @@ func (f *factorizer) addPartials(combine *plan.Combine, bound *batch.SlotSet) {
 	combine.Keys = slices.DeleteFunc(combine.Keys, func(slot plan.Slot) bool { return !bound.Has(slot) })
 }
 
-// fold has a call read the result of a partial in place of its argument.
-func (f *factorizer) fold(call *weightedCall) plan.Partial {
+// fold has a call read the results of partials in place of its argument.
+func (f *factorizer) fold(call *weightedCall) []plan.Partial {
 	arg := call.Args[0]
 	partial := plan.Partial{Kind: call.Func.Aggregate.Partial, Value: arg, Result: f.statement.NewSlot("", arg.Type), ResultWeight: plan.NoSlot}
 	if needsWeight(call.AggregateCall) {
@@ -190,6 +199,14 @@ func (f *factorizer) fold(call *weightedCall) plan.Partial {
 		partial.Value = &plan.Expr{Op: plan.Defer, Type: datum.TypeAny, Offset: arg.Offset, Args: []*plan.Expr{arg, f.statement.Ref(slot, arg.Offset)}}
 		call.resume = &plan.Expr{Op: plan.Resume, Type: arg.Type, Offset: arg.Offset, Slot: again, Args: []*plan.Expr{nil, bind(arg, slot, f.statement.Ref(again, 0))}}
 	}
+	var others []plan.Partial
+	if partial.Kind == function.PartialMean {
+		count := plan.Partial{Kind: function.PartialCount, Value: partial.Value, Weight: partial.Weight, Result: f.statement.NewSlot("", datum.TypeInt), ResultWeight: plan.NoSlot}
+		if call.isFolded {
+			count.Weight = f.product(call.count)
+		}
+		partial.Kind, call.count, others = function.PartialSum, []plan.Slot{count.Result}, []plan.Partial{count}
+	}
 	switch partial.Kind {
 	case function.PartialCount:
 		f.statement.Slots[partial.Result].Type, call.factors = datum.TypeInt, []plan.Slot{partial.Result}
@@ -199,7 +216,7 @@ func (f *factorizer) fold(call *weightedCall) plan.Partial {
 	default:
 	}
 	call.isFolded, call.Args = true, []*plan.Expr{f.statement.Ref(partial.Result, arg.Offset)}
-	return partial
+	return append(others, partial)
 }
 
 func (f *factorizer) weightOf(call *weightedCall) *plan.Expr {
