@@ -104,7 +104,7 @@ func (c Compiler) compileNode(e *plan.Expr) (eval Eval, constant bool) {
 		return c.resume(e), false
 	case e.Binds():
 		return c.binding(e), false
-	case len(e.Args) == 2 && !c.isWithinTyped && c.isTyped(e):
+	case len(e.Args) == 2 && !c.isWithinTyped && repaysBoxing(e) && c.isTyped(e):
 		c.isWithinTyped = true
 		eval, constant = c.compileNode(e)
 		return c.typedOr(e, eval), constant

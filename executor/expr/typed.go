@@ -32,6 +32,11 @@ const (
 
 func isComparison(op plan.Op) bool { return op >= plan.Equal && op <= plan.GreaterOrEqual }
 
+// repaysBoxing reports whether an operation gains enough to pay for making values of its results. One addition does not.
+func repaysBoxing(e *plan.Expr) bool {
+	return e.Op == plan.Divide || e.Op == plan.Modulo || len(e.Args[0].Args) == 2 || len(e.Args[1].Args) == 2 || isComparison(e.Op)
+}
+
 // isTyped reports whether a Typed could compute an operation.
 func (c Compiler) isTyped(e *plan.Expr) bool {
 	if isComparison(e.Op) {

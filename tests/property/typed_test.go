@@ -25,13 +25,10 @@ func arithmetic(d dice, depth int) string {
 func TestTypedVectorsGiveWhatValuesGive(t *testing.T) {
 	db := harness.Open(t)
 	runTrials(t, 400, 20_000, func(d dice) verdict {
-		columns := make([]any, 4)
-		for i := range columns {
-			columns[i] = pick(d, numberColumns[:pick(d, 4, len(numberColumns))]...)
-		}
+		column := func() string { return pick(d, numberColumns[:pick(d, 4, len(numberColumns))]...) }
 		setup := []string{
 			"DROP GRAPH main",
-			fmt.Sprintf("UNWIND range(1, 60) AS i CREATE (:V {a: %s, b: %s, c: %s})-[:E]->(:W {a: %s})", columns...),
+			fmt.Sprintf("UNWIND range(1, 60) AS i CREATE (:V {a: %s, b: %s, c: %s})-[:E]->(:W {a: %s})", column(), column(), column(), column()),
 		}
 		runAll(db, setup)
 		comparison := arithmetic(d, 2) + pick(d, " = ", " <> ", " < ", " <= ", " > ", " >= ") + arithmetic(d, 1)

@@ -95,12 +95,12 @@ type outcome struct {
 func (p *pattern) advance(m move, found elementSet, last outcome) (o outcome) {
 	const combineCost, leastGain = 1.5, 2.5
 	before, rows := found[0], last.rows
+	missing := p.missCost(m, found, last)
 	o.rows, o.cost = p.apply(m, found, rows)
 	o.ordered = last.ordered
 	if m.from == direct {
 		o.ordered = m.element
 	}
-	missing := p.missCost(m, last)
 	o.cost += missing
 	f, e := p.folding, &p.elements[m.element]
 	if f == nil {
@@ -129,13 +129,19 @@ func (p *pattern) advance(m move, found elementSet, last outcome) (o outcome) {
 	return o
 }
 
-// missCost is the extra cost of following edges from vertices that come in no order, and are too many for the cache.
-func (p *pattern) missCost(m move, last outcome) float64 {
-	const cached, miss = 50_000, 4
-	if m.from == direct || m.from == last.ordered {
+// missCost is the extra cost of following edges from vertices that come in no order. They may be too many
+// for the cache, and if both ends are known, neither comes often enough in a row to be hashed.
+func (p *pattern) missCost(m move, found elementSet, last outcome) float64 {
+	const cached, miss, unhashed = 50_000, 4, 6
+	e := &p.elements[m.element]
+	switch isInto := e.edge != nil && !e.isPath() && found.has(e.left) && found.has(e.right); {
+	case m.from == direct || m.from == last.ordered:
 		return 0
+	case isInto && last.ordered != direct && e.left != int(last.ordered) && e.right != int(last.ordered):
+		return last.rows * min(unhashed, e.count/max(p.elements[e.left].count, p.elements[e.right].count))
+	default:
+		return last.rows * miss * max(0, 1-cached/p.elements[m.from].count)
 	}
-	return last.rows * miss * max(0, 1-cached/p.elements[m.from].count)
 }
 
 // distinctAmong is how many values are expected among so many draws from a domain.
