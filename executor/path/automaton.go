@@ -170,10 +170,10 @@ func (a *automaton) require(waypoint *formula, kind datum.Kind) {
 	transitions, offset := a.transitions, a.states
 	a.transitions, a.states = nil, 2*offset
 	split := func(from, to int32, t transition) {
-		tests := slices.Clip(t.tests)
-		t.tests = append(tests, met)
+		tests := t.tests
+		t.tests = append(slices.Clip(tests), met)
 		a.add(from, to+offset, t)
-		t.tests = append(tests, missed)
+		t.tests = append(slices.Clip(tests), missed)
 		a.add(from, to, t)
 	}
 	for _, t := range transitions {
