@@ -150,10 +150,8 @@ test("scripts get their files, from the drop or from the visitor, and a long one
   await playground.drop({ "c.csv": "c" });
   await expect(cells).toHaveText(["abc"]);
 
-  const statements = process.env.EBB_TEST_FULL ? 100 : 25;
-  await playground.choose("Import data", {
-    "long.cypher": `CREATE (:Long {text: '${"x".repeat(210_000)}'});\n`.repeat(statements),
-  });
+  const comments = `// ${"x".repeat(996)}\n`.repeat(17_000);
+  await playground.choose("Import data", { "long.cypher": `CREATE (:Long);\n${comments}CREATE (:Long)` });
   await dialog.getByRole("button", { name: "Run" }).click();
-  await expect(playground.schema.getByRole("button", { name: `Long ${statements}` })).toBeVisible();
+  await expect(playground.schema.getByRole("button", { name: "Long 2" })).toBeVisible();
 });

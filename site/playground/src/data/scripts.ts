@@ -1,5 +1,5 @@
 /** A longer script is run as it is, since the editor would crawl. */
-export const LONGEST_EDITED = 4 << 20;
+export const LONGEST_EDITED = 16 << 20;
 
 export function isScript({ name }: File): boolean {
   return /\.(cypher|cyp|cql|sql)$/i.test(name);
