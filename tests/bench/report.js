@@ -6,7 +6,7 @@ import { geometricMean, median, variation } from "./statistics.js";
 export function report(results, engines, footprint, options) {
   const sections = [
     heading(options),
-    timesTable(results, engines, options),
+    ...byRivals(results).map((group) => timesTable(group, engines, options)),
     failures(results),
     socialTable(results, engines),
     widthsTable(results, engines, options),
@@ -26,7 +26,19 @@ const title = ({ name, width }) => (width ? `${name}, ${width} properties` : nam
 const middle = (series) => (series && !series.failure ? median(series.times) : Number.NaN);
 const figure = (value, digits) => (Number.isNaN(value) ? "" : value.toFixed(value < 100 ? digits : 0));
 
-function timesTable(results, engines, { runs }) {
+/** Workloads that have the same peers share a table. */
+function byRivals(results) {
+  const groups = new Map();
+  for (const [workload, series] of results) {
+    const key = String(workload.rivals);
+    groups.set(key, (groups.get(key) ?? new Map()).set(workload, series));
+  }
+  return [...groups.values()];
+}
+
+function timesTable(results, allEngines, { runs }) {
+  const engines = allEngines.filter((engine) => [...results.values()].some((series) => series.has(engine)));
+  const [[{ rivals = ["kuzu"] }]] = results;
   const peers = engines.includes("ebb") ? engines.filter((engine) => ENGINES[engine].isPeer) : [];
   const cell = (series) => {
     if (!series) return "";
@@ -39,10 +51,10 @@ function timesTable(results, engines, { runs }) {
     title(workload),
     ...engines.map((engine) => cell(series.get(engine))),
     ...peers.map((peer) => figure(middle(series.get(peer)) / middle(series.get("ebb")), 1)),
-    workload.rivals ? `${workload.goal}, for ${workload.rivals[0]}` : String(workload.goal ?? ""),
+    String(workload.goal ?? ""),
   ]);
   return table(
-    ["workload", ...engines, ...peers.map((peer) => `${peer} / ebb`), "goal for kuzu / ebb"],
+    ["workload", ...engines, ...peers.map((peer) => `${peer} / ebb`), `goal for ${rivals[0]} / ebb`],
     rows,
   );
 }

@@ -139,7 +139,7 @@ func (p *placer) placeBeforeSelection(condition *plan.Expr) *plan.Expr {
 	}
 	rest, isDone := p.absorb(condition, func(*plan.Expr) bool { return true })
 	if !isDone {
-		addConjunct(&p.PathPattern.Condition, condition)
+		addConjunct(&p.Condition, condition)
 	}
 	return rest
 }
@@ -243,12 +243,12 @@ func (p *placer) absorbBound(measure pathMeasure, op plan.Op, bound *plan.Expr) 
 
 // refuseEndlessWalk refuses a search that could try longer and longer walks for ever.
 func (p *placer) refuseEndlessWalk() {
-	if p.Mode != plan.Walk || p.MaxLength() != plan.Unbounded || p.PathPattern.Condition == nil || len(p.Limits) > 0 && !p.IsWeighted() {
+	if p.Mode != plan.Walk || p.MaxLength() != plan.Unbounded || p.Condition == nil || len(p.Limits) > 0 && !p.IsWeighted() {
 		return
 	}
 	isList := func(slot plan.Slot) bool { return p.statement.Slots[slot].Type&datum.TypeEntity == 0 }
-	if slices.ContainsFunc(p.pathSlots(p.PathPattern.Condition), isList) {
+	if slices.ContainsFunc(p.pathSlots(p.Condition), isList) {
 		panic(fault.New(fault.Semantic, "UnboundedQuantifier",
-			"a search for a WALK that meets a condition on the whole path could go on for ever; give its quantifiers upper bounds, or use TRAIL or ACYCLIC").At(p.PathPattern.Condition.Offset))
+			"a search for a WALK that meets a condition on the whole path could go on for ever; give its quantifiers upper bounds, or use TRAIL or ACYCLIC").At(p.Condition.Offset))
 	}
 }
