@@ -9,6 +9,17 @@ import { Task } from "./task.js";
 import type { ConnectOptions, OpenOptions, SaveOptions } from "./types.js";
 import type { Request } from "./wire/messages.js";
 
+const OPEN_OPTIONS = [
+  "name",
+  "from",
+  "files",
+  "memoryCeiling",
+  "role",
+  "wasm",
+  "onWorkerLost",
+  "signal",
+] as const;
+
 /** A database, and its first connection. */
 export class Ebb extends Connection {
   readonly #session: Session;
@@ -23,6 +34,7 @@ export class Ebb extends Connection {
 
   /** Opens a database: in a Web Worker in browsers, in-process in Node. */
   static async open(options: OpenOptions = {}): Promise<Ebb> {
+    checkOptions(options, OPEN_OPTIONS);
     const { memoryCeiling = 0, signal } = options;
     if (!Number.isSafeInteger(memoryCeiling) || memoryCeiling < 0) {
       throw invalidArgument(`memoryCeiling must be a whole number of bytes, not ${memoryCeiling}`);
@@ -63,7 +75,9 @@ export class Ebb extends Connection {
   }
 
   /** Makes another connection. It starts from the defaults and `options`, whatever this one has set. */
-  async connect({ role, graph, settings = {} }: ConnectOptions = {}): Promise<Connection> {
+  async connect(options: ConnectOptions = {}): Promise<Connection> {
+    checkOptions(options, ["role", "graph", "settings"]);
+    const { role, graph, settings = {} } = options;
     const request: Request = { op: "connect", role: checkRole(role), settings: settingsAsText(settings) };
     if (graph !== undefined) request.graph = checkGraph(graph);
     // It does not wait its turn, so that a long statement on this connection holds up no other.
@@ -114,6 +128,15 @@ export class Ebb extends Connection {
     await engine.run({ op: "close" }).catch(() => {});
     await engine.transport.close();
   }
+}
+
+/** A misspelt `name` must not throw the writes away, nor a misspelt `role` give the owner's rights. */
+function checkOptions<T extends object>(options: T, known: readonly (keyof T & string)[]): void {
+  const expected = `the options are ${known.join(", ")}`;
+  if (typeof options !== "object" || options === null)
+    throw invalidArgument(`expected an object: ${expected}`);
+  const unknown = Object.keys(options).find((key) => !known.some((name) => name === key));
+  if (unknown !== undefined) throw invalidArgument(`there is no option "${unknown}": ${expected}`);
 }
 
 function checkRole(role: string | undefined): string {

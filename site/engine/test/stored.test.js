@@ -105,4 +105,7 @@ test("remove deletes a database, and nothing else", async (t) => {
   assert.equal(readFileSync(name, "utf8"), "a thesis");
   await assert.rejects(Ebb.open({ name: join(name, "below") }), { code: "StorageUnavailable" });
   await assert.rejects(Ebb.open({ name: "" }), { code: "InvalidArgumentValue" });
+  await assert.rejects(Ebb.open({ path: "graph.ebb" }), /no option "path": the options are name,/);
+  await assert.rejects(Ebb.open("graph.ebb"), { code: "InvalidArgumentValue" });
+  await assert.rejects((await Ebb.open()).connect({ user: "guest" }), /no option "user"/);
 });
