@@ -1,6 +1,6 @@
 import { Bookmark, Play, Square } from "lucide-preact";
 import type { ComponentChildren } from "preact";
-import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { SaveDialog } from "../library/save-dialog";
 import { useModel } from "../model";
 import { describe } from "../session/script-run";
@@ -66,7 +66,9 @@ export function QueryPanel({ bench, children }: { bench: Workbench; children: Co
   }, [bench]);
 
   const progress = progressOf(session);
-  const problem = found?.script === draft.script ? found.problem : undefined;
+  // Comparing two copies of a long script at each report of progress would slow its run.
+  const isChecked = useMemo(() => found?.script === draft.script, [found, draft.script]);
+  const problem = isChecked ? found?.problem : undefined;
   return (
     <section class="query" aria-label="Query" data-busy={progress !== undefined}>
       <div class="bar">
