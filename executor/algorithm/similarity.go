@@ -102,6 +102,9 @@ func nearestBytes(j *job, n int) int {
 	// The descent's two samples are each twice as long as the share of a list that it follows.
 	samples := 4 * (1 + j.float("sampleRate")*float64(size))
 	bytes := j.pairBytes(n, size) + int(min(float64(n)*samples*float64(ctx.SizeOf[kernel.Match]()), mostBytes))
+	if j.view == nil {
+		bytes += j.size.Lists
+	}
 	eachNamed("nodeProperties", j.value("nodeProperties"), func(name string, _ datum.Value) {
 		bytes += n * 3 * datum.ValueSize
 		if j.view == nil {

@@ -143,7 +143,7 @@ func (c *call) unnamedSpec(o *options) *projection.Spec {
 // measure sizes a projection, or one of the counts that the options give.
 func (c *call) measure(spec *projection.Spec, o *options) projection.Size {
 	if !o.given("nodeCount") && !o.given("relationshipCount") {
-		return spec.Measure(readerOf(c.env))
+		return spec.Measure(&c.Work, readerOf(c.env))
 	}
 	if !strings.HasSuffix(c.procedure.Name, ".estimate") {
 		panic(invalidOption("nodeCount and relationshipCount are only for an estimate"))

@@ -10,7 +10,7 @@ import (
 const mostLanes = 64
 
 // Lanes is how many breadth-first searches run together on n vertices. Each takes its own memory, so a large graph has fewer.
-func Lanes(n int) int { return max(1, min(mostLanes, n, 1<<20/max(n, 1))) }
+func Lanes(n int) int { return max(1, min(mostLanes, n, 1<<21/max(n, 1))) }
 
 // searches is breadth-first searches of a simple graph from several sources, with a bit of a word for each. In a
 // small world they reach a vertex at few depths, so its arcs are read a few times and not once for each.

@@ -38,29 +38,31 @@ func (w *Work) checkpoint() {
 	w.Spend(units)
 }
 
-// Ints makes n zeros. Like the makers below, it accounts for a pass over them.
+// zeros clears a piece at a time, so that a large array does not hold up a checkpoint.
+func zeros[T int32 | float64 | uint64](w *Work, n int) []T {
+	items := ctx.Make[T](w.Mem, n)
+	for from := 0; from < n; from += stepsPerCheckpoint {
+		piece := items[from:min(n, from+stepsPerCheckpoint)]
+		clear(piece)
+		w.Tick(len(piece))
+	}
+	return items
+}
+
+// Ints makes n zeros.
 //
 //go:noinline
-func (w *Work) Ints(n int) []int32 {
-	w.Tick(n)
-	return ctx.MakeZero[int32](w.Mem, n)
-}
+func (w *Work) Ints(n int) []int32 { return zeros[int32](w, n) }
 
 // Floats makes n zeros.
 //
 //go:noinline
-func (w *Work) Floats(n int) []float64 {
-	w.Tick(n)
-	return ctx.MakeZero[float64](w.Mem, n)
-}
+func (w *Work) Floats(n int) []float64 { return zeros[float64](w, n) }
 
 // Words makes n zeros.
 //
 //go:noinline
-func (w *Work) Words(n int) []uint64 {
-	w.Tick(n)
-	return ctx.MakeZero[uint64](w.Mem, n)
-}
+func (w *Work) Words(n int) []uint64 { return zeros[uint64](w, n) }
 
 // Flags makes n that are false.
 //

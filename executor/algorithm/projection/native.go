@@ -58,10 +58,12 @@ type Size struct {
 	Vertices, Arcs int
 	// Kept is its bytes, and Passing those that it needs besides while it is made.
 	Kept, Passing int
+	// Lists is the part of Kept that is the lists in its properties.
+	Lists int
 }
 
 // Measure fails for a label or a type that the role sees none of. It must come before Read.
-func (s *Spec) Measure(r *access.Reader) Size {
+func (s *Spec) Measure(w *kernel.Work, r *access.Reader) Size {
 	for _, label := range s.Labels {
 		label.count = int(r.Count(datum.KindVertex, label.storedNames(r)))
 		if label.count == 0 && label.Stored != "*" {
@@ -74,7 +76,29 @@ func (s *Spec) Measure(r *access.Reader) Size {
 			panic(Invalid("no edge has the type %q; CALL db.relationshipTypes() lists those in use", t.Stored))
 		}
 	}
-	return s.size()
+	size := s.size()
+	for _, label := range s.Labels {
+		size.Lists += label.listBytes(w, r)
+	}
+	size.Kept += size.Lists
+	return size
+}
+
+// listBytes reads the properties, since lists such as embeddings may outweigh all the rest.
+func (s *Selection) listBytes(w *kernel.Work, r *access.Reader) (bytes int) {
+	entities := r.Entities()
+	for _, mapping := range s.Properties {
+		r.Each(datum.KindVertex, s.storedNames(r), func(vertex datum.Value) {
+			mark := w.Mem.Mark()
+			value := entities.Property(w.Mem, vertex, mapping.Key)
+			if value.IsNull() {
+				value = mapping.Default
+			}
+			bytes += value.PayloadSize()
+			w.Mem.Rewind(mark)
+		})
+	}
+	return bytes
 }
 
 // Suppose is Measure for a graph that is not there.
