@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { readFileSync, statSync } from "node:fs";
-import { test } from "node:test";
+import { mock, test } from "node:test";
 import { Ebb } from "ebbgraph";
 import { cell, newPath, open } from "./open.js";
 
@@ -21,7 +21,13 @@ async function turnsDuring(call, onTurn = () => {}) {
     next = setImmediate(tick);
   };
   let next = setImmediate(tick);
-  await call().finally(() => clearImmediate(next));
+  // On this clock every step uses up its slice, so the turns do not depend on the machine's speed.
+  let now = performance.now();
+  const clock = mock.method(performance, "now", () => (now += 10));
+  await call().finally(() => {
+    clearImmediate(next);
+    clock.mock.restore();
+  });
   return turns;
 }
 
@@ -80,7 +86,7 @@ test("a rollback lets the event loop turn", async (t) => {
   assert.ok((await turnsDuring(() => other.close())) >= 2);
 
   const stream = db.stream(`${change} RETURN v.s`);
-  while ((await stream.next()).value.stats.properties_set < VERTICES / 2);
+  while ((await stream.next()).value.stats.properties_set < VERTICES * 0.9);
   assert.ok((await turnsDuring(() => stream.return())) >= 2);
   assert.equal(await cell(db, "MATCH (v:V) WHERE v.s ENDS WITH '!' RETURN count(v)"), 0);
 });
