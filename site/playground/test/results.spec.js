@@ -88,7 +88,7 @@ test("cells are exact on the screen and in files, and a script shows each statem
   await test.step("a plan gives each operator's rows, time and memory", async () => {
     await playground.run(`SET work_mem = '64kB';
       EXPLAIN ANALYZE UNWIND range(1, 9000) AS i WITH i WHERE i % 3 = 0 OR '${MARKUP}' = toString(i)
-      CALL { WITH i UNWIND [1, 2] AS j RETURN j } RETURN i, j ORDER BY -i`);
+      CALL { WITH i UNWIND [i, 2] AS j RETURN j } RETURN i, j ORDER BY -i`);
     const figures = (name) =>
       results
         .getByRole("row")
