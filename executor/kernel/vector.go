@@ -12,7 +12,8 @@ func (s *partialSums) total() float32 {
 	return ((s[0] + s[4]) + (s[1] + s[5])) + ((s[2] + s[6]) + (s[3] + s[7]))
 }
 
-func scalarSquaredDistance(a, b []float32) float32 {
+// ScalarSquaredDistance is the twin of SquaredDistance.
+func ScalarSquaredDistance(a, b []float32) float32 {
 	var sums partialSums
 	whole := len(a) &^ (floatsPerStep - 1)
 	for i, x := range a[:whole] {
@@ -30,7 +31,8 @@ func addSquaredDistance(sum float32, a, b []float32) float32 {
 	return sum
 }
 
-func scalarProducts(a, b []float32) (ab, aa, bb float32) {
+// ScalarProducts is the twin of Products.
+func ScalarProducts(a, b []float32) (ab, aa, bb float32) {
 	var abs, aas, bbs partialSums
 	whole := len(a) &^ (floatsPerStep - 1)
 	for i, x := range a[:whole] {
