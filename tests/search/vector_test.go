@@ -93,7 +93,9 @@ func TestAVectorTakesFourBytesADimension(t *testing.T) {
 		c.load(f.DB, 0, count)
 		f.reopen()
 		perDimension := float64(bytesOf(f.DB, "total_bytes", "vectors of .*")) / float64(count*dimensions)
-		assert.InDelta(t, 4.1, perDimension, 0.1)
+		if !harness.Checking { // whose chunks are larger
+			assert.InDelta(t, 4.1, perDimension, 0.1)
+		}
 		f.Query("MATCH (d) DELETE d")
 		assert.Zero(t, bytesOf(f.DB, "total_bytes", "vectors of .*"))
 	}
