@@ -6,6 +6,8 @@ import "fmt"
 type Arena struct {
 	// OnDelete, if set, sees each context as it goes, still below its parent.
 	OnDelete func(*Context)
+	// Tag is given to each context as it is made, so that a debugger can tell who made it.
+	Tag int32
 
 	root  *Context
 	limit int64

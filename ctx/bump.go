@@ -72,6 +72,9 @@ func (c *Context) Since(m Mark) int {
 // stay for reuse. Children and reset callbacks are left alone.
 func (c *Context) Rewind(m Mark) (released int) {
 	released = c.Since(m)
+	if released > 0 {
+		c.resets++
+	}
 	for c.oversize.first != m.oversize {
 		b := c.oversize.first
 		c.oversize.remove(b)

@@ -12,6 +12,7 @@ type Context struct {
 	// that Alloc's fast path need not ask for the kind.
 	cursor, end Ptr
 	allocations int64
+	resets      int64
 	// The cost of the live chunks, less cursor: moving the cursor accounts for a chunk.
 	inUseBase int64
 
@@ -37,6 +38,7 @@ type Context struct {
 
 	name    string
 	id      uint32 // what its blocks name as their owner
+	tag     int32
 	kind    Kind
 	deleted bool
 }
@@ -49,7 +51,7 @@ func newContext(arena *Arena, name string, kind Kind, sizes Sizes) *Context {
 	if id == unowned {
 		id = lastContextID.Add(1)
 	}
-	return &Context{arena: arena, name: name, id: id, kind: kind, sizes: sizes, nextBlockSize: sizes.First}
+	return &Context{arena: arena, name: name, id: id, tag: arena.Tag, kind: kind, sizes: sizes, nextBlockSize: sizes.First}
 }
 
 // NewChild makes a context below c. It takes no block until it is used.
@@ -68,6 +70,15 @@ func (c *Context) NewChild(name string, kind Kind, sizes Sizes) *Context {
 
 // Name returns the name that c was made with.
 func (c *Context) Name() string { return c.name }
+
+// ID tells c from every other context that is alive.
+func (c *Context) ID() uint32 { return c.id }
+
+// Tag returns what the arena's Tag was when c was made.
+func (c *Context) Tag() int32 { return c.tag }
+
+// Resets counts the resets and rewinds of c that have freed something.
+func (c *Context) Resets() int64 { return c.resets }
 
 // Kind returns c's allocator.
 func (c *Context) Kind() Kind { return c.kind }
@@ -94,6 +105,9 @@ func (c *Context) Reset() {
 func (c *Context) ResetOnly() {
 	c.checkAlive()
 	c.runCallbacks()
+	if c.inUse() > 0 {
+		c.resets++
+	}
 	c.freeAll(c.blocks.first)
 }
 

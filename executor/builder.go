@@ -24,10 +24,10 @@ func (b *builder) pipeline(p *plan.Pipeline, next op.Operator) *op.Pipeline {
 	for _, step := range slices.Backward(p.Steps) {
 		var own op.Operator
 		b.Clause = step.Source()
-		if b.profile == nil {
-			next, own = b.step(step, next)
+		if b.trace == nil {
+			next, own = b.untracedStep(step, next)
 		} else {
-			next, own = b.measuredStep(step, next)
+			next, own = b.tracedStep(step, next)
 		}
 		if s, ok := own.(op.Starter); ok {
 			built.Starters = append(built.Starters, s)
@@ -44,6 +44,13 @@ func (b *builder) pipeline(p *plan.Pipeline, next op.Operator) *op.Pipeline {
 	slices.Reverse(built.Finishers)
 	built.Head = next
 	return built
+}
+
+func (b *builder) untracedStep(step plan.Step, next op.Operator) (head, own op.Operator) {
+	if b.profile != nil {
+		return b.measuredStep(step, next)
+	}
+	return b.step(step, next)
 }
 
 // step returns a step's operator, and the one to push its rows to: the same, or

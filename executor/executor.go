@@ -26,6 +26,7 @@ type Environment struct {
 	// Deferred takes the events of triggers that wait for the commit.
 	Deferred *write.Queue
 	Profile  *Profile // or nil
+	Trace    *Trace   // or nil
 	Graphs   Graphs
 }
 

@@ -37,7 +37,7 @@ func (p *program) openGraphs(graphs []*store.Graph) {
 	p.reader.ReadAcross(homes)
 	for i, graph := range graphs {
 		run.Graph = graph
-		other := newProgram(p.state.Child(0), Environment{Schema: p.graphs.SchemaOf(graph), Role: p.reader.Role, Profile: p.profile, Graphs: p.graphs})
+		other := newProgram(p.state.Child(0), Environment{Schema: p.graphs.SchemaOf(graph), Role: p.reader.Role, Profile: p.profile, Trace: p.trace, Graphs: p.graphs})
 		homes[i] = other.reader.Entities()
 		other.reader.ReadAcross(homes)
 		p.others = append(p.others, otherGraph{other, graph})

@@ -21,6 +21,7 @@ type program struct {
 	rules  *write.Rules
 
 	profile *Profile // or nil
+	trace   *Trace   // or nil
 	graphs  Graphs
 	others  []otherGraph
 
@@ -33,7 +34,7 @@ type program struct {
 }
 
 func newProgram(state *op.Program, environment Environment) *program {
-	p := &program{state: state, profile: environment.Profile, graphs: environment.Graphs}
+	p := &program{state: state, profile: environment.Profile, trace: environment.Trace, graphs: environment.Graphs}
 	p.reader = access.NewReader(state.Run, environment.Schema, environment.Role, p)
 	p.rules = write.NewRules(state, p.reader, environment.Deferred, p)
 	return p

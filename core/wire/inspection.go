@@ -17,6 +17,8 @@ type Inspection struct {
 
 // ContextReport has the figures of one context, without its children.
 type ContextReport struct {
+	// ID is the same in every Inspection for as long as the context lives.
+	ID   int64  `msg:"id"`
 	Name string `msg:"name"`
 	// Parent is a position in Contexts, or -1.
 	Parent int `msg:"parent"`
@@ -28,6 +30,10 @@ type ContextReport struct {
 	UsedBytes  int64  `msg:"used_bytes"`
 	PeakBytes  int64  `msg:"peak_bytes"`
 	Blocks     int64  `msg:"blocks"`
+	// Resets counts the times that it has been emptied or rewound.
+	Resets int64 `msg:"resets"`
+	// Operators are those that use it, by position in a Trace's, if it is a traced statement's.
+	Operators []int `msg:"operators,omitempty"`
 }
 
 // Slab is a stretch of memory that blocks tile. Its three lists have an item for each block.

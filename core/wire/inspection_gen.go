@@ -9,31 +9,58 @@ import (
 // MarshalMsg implements msgp.Marshaler
 func (z *ContextReport) MarshalMsg(b []byte) (o []byte, err error) {
 	o = msgp.Require(b, z.Msgsize())
-	// map header, size 8
-	// string "name"
-	o = append(o, 0x88, 0xa4, 0x6e, 0x61, 0x6d, 0x65)
-	o = msgp.AppendString(o, z.Name)
-	// string "parent"
-	o = append(o, 0xa6, 0x70, 0x61, 0x72, 0x65, 0x6e, 0x74)
-	o = msgp.AppendInt(o, z.Parent)
-	// string "type"
-	o = append(o, 0xa4, 0x74, 0x79, 0x70, 0x65)
-	o = msgp.AppendString(o, z.Type)
-	// string "family"
-	o = append(o, 0xa6, 0x66, 0x61, 0x6d, 0x69, 0x6c, 0x79)
-	o = msgp.AppendString(o, z.Family)
-	// string "total_bytes"
-	o = append(o, 0xab, 0x74, 0x6f, 0x74, 0x61, 0x6c, 0x5f, 0x62, 0x79, 0x74, 0x65, 0x73)
-	o = msgp.AppendInt64(o, z.TotalBytes)
-	// string "used_bytes"
-	o = append(o, 0xaa, 0x75, 0x73, 0x65, 0x64, 0x5f, 0x62, 0x79, 0x74, 0x65, 0x73)
-	o = msgp.AppendInt64(o, z.UsedBytes)
-	// string "peak_bytes"
-	o = append(o, 0xaa, 0x70, 0x65, 0x61, 0x6b, 0x5f, 0x62, 0x79, 0x74, 0x65, 0x73)
-	o = msgp.AppendInt64(o, z.PeakBytes)
-	// string "blocks"
-	o = append(o, 0xa6, 0x62, 0x6c, 0x6f, 0x63, 0x6b, 0x73)
-	o = msgp.AppendInt64(o, z.Blocks)
+	// check for omitted fields
+	zb0001Len := uint32(11)
+	var zb0001Mask uint16 /* 11 bits */
+	_ = zb0001Mask
+	if z.Operators == nil {
+		zb0001Len--
+		zb0001Mask |= 0x400
+	}
+	// variable map header, size zb0001Len
+	o = append(o, 0x80|uint8(zb0001Len))
+
+	// skip if no fields are to be emitted
+	if zb0001Len != 0 {
+		// string "id"
+		o = append(o, 0xa2, 0x69, 0x64)
+		o = msgp.AppendInt64(o, z.ID)
+		// string "name"
+		o = append(o, 0xa4, 0x6e, 0x61, 0x6d, 0x65)
+		o = msgp.AppendString(o, z.Name)
+		// string "parent"
+		o = append(o, 0xa6, 0x70, 0x61, 0x72, 0x65, 0x6e, 0x74)
+		o = msgp.AppendInt(o, z.Parent)
+		// string "type"
+		o = append(o, 0xa4, 0x74, 0x79, 0x70, 0x65)
+		o = msgp.AppendString(o, z.Type)
+		// string "family"
+		o = append(o, 0xa6, 0x66, 0x61, 0x6d, 0x69, 0x6c, 0x79)
+		o = msgp.AppendString(o, z.Family)
+		// string "total_bytes"
+		o = append(o, 0xab, 0x74, 0x6f, 0x74, 0x61, 0x6c, 0x5f, 0x62, 0x79, 0x74, 0x65, 0x73)
+		o = msgp.AppendInt64(o, z.TotalBytes)
+		// string "used_bytes"
+		o = append(o, 0xaa, 0x75, 0x73, 0x65, 0x64, 0x5f, 0x62, 0x79, 0x74, 0x65, 0x73)
+		o = msgp.AppendInt64(o, z.UsedBytes)
+		// string "peak_bytes"
+		o = append(o, 0xaa, 0x70, 0x65, 0x61, 0x6b, 0x5f, 0x62, 0x79, 0x74, 0x65, 0x73)
+		o = msgp.AppendInt64(o, z.PeakBytes)
+		// string "blocks"
+		o = append(o, 0xa6, 0x62, 0x6c, 0x6f, 0x63, 0x6b, 0x73)
+		o = msgp.AppendInt64(o, z.Blocks)
+		// string "resets"
+		o = append(o, 0xa6, 0x72, 0x65, 0x73, 0x65, 0x74, 0x73)
+		o = msgp.AppendInt64(o, z.Resets)
+		if (zb0001Mask & 0x400) == 0 { // if not omitted
+			// string "operators"
+			o = append(o, 0xa9, 0x6f, 0x70, 0x65, 0x72, 0x61, 0x74, 0x6f, 0x72, 0x73)
+			o = msgp.AppendArrayHeader(o, uint32(len(z.Operators)))
+			for za0001 := range z.Operators {
+				o = msgp.AppendInt(o, z.Operators[za0001])
+			}
+		}
+	}
 	return
 }
 
@@ -55,6 +82,12 @@ func (z *ContextReport) UnmarshalMsg(bts []byte) (o []byte, err error) {
 			return
 		}
 		switch msgp.UnsafeString(field) {
+		case "id":
+			z.ID, bts, err = msgp.ReadInt64Bytes(bts)
+			if err != nil {
+				err = msgp.WrapError(err, "ID")
+				return
+			}
 		case "name":
 			z.Name, bts, err = msgp.ReadStringBytes(bts)
 			if err != nil {
@@ -103,6 +136,31 @@ func (z *ContextReport) UnmarshalMsg(bts []byte) (o []byte, err error) {
 				err = msgp.WrapError(err, "Blocks")
 				return
 			}
+		case "resets":
+			z.Resets, bts, err = msgp.ReadInt64Bytes(bts)
+			if err != nil {
+				err = msgp.WrapError(err, "Resets")
+				return
+			}
+		case "operators":
+			var zb0002 uint32
+			zb0002, bts, err = msgp.ReadArrayHeaderBytes(bts)
+			if err != nil {
+				err = msgp.WrapError(err, "Operators")
+				return
+			}
+			if cap(z.Operators) >= int(zb0002) {
+				z.Operators = (z.Operators)[:zb0002]
+			} else {
+				z.Operators = make([]int, zb0002)
+			}
+			for za0001 := range z.Operators {
+				z.Operators[za0001], bts, err = msgp.ReadIntBytes(bts)
+				if err != nil {
+					err = msgp.WrapError(err, "Operators", za0001)
+					return
+				}
+			}
 		default:
 			bts, err = msgp.Skip(bts)
 			if err != nil {
@@ -117,7 +175,7 @@ func (z *ContextReport) UnmarshalMsg(bts []byte) (o []byte, err error) {
 
 // Msgsize returns an upper bound estimate of the number of bytes occupied by the serialized message
 func (z *ContextReport) Msgsize() (s int) {
-	s = 1 + 5 + msgp.StringPrefixSize + len(z.Name) + 7 + msgp.IntSize + 5 + msgp.StringPrefixSize + len(z.Type) + 7 + msgp.StringPrefixSize + len(z.Family) + 12 + msgp.Int64Size + 11 + msgp.Int64Size + 11 + msgp.Int64Size + 7 + msgp.Int64Size
+	s = 1 + 3 + msgp.Int64Size + 5 + msgp.StringPrefixSize + len(z.Name) + 7 + msgp.IntSize + 5 + msgp.StringPrefixSize + len(z.Type) + 7 + msgp.StringPrefixSize + len(z.Family) + 12 + msgp.Int64Size + 11 + msgp.Int64Size + 11 + msgp.Int64Size + 7 + msgp.Int64Size + 7 + msgp.Int64Size + 10 + msgp.ArrayHeaderSize + (len(z.Operators) * (msgp.IntSize))
 	return
 }
 

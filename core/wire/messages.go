@@ -103,6 +103,10 @@ type Request struct {
 	// InspectFrom, for OpStart, adds an Inspection to the first sample in which undo,
 	// statement and scratch come to that many bytes, and to each that is an eighth higher again.
 	InspectFrom int64 `msg:"inspect_from,omitempty"`
+	// Trace, for OpStart, adds a Trace to each sample, and an Inspection to the last.
+	Trace bool `msg:"trace,omitempty"`
+	// ByBatch ends a traced statement's step early: at its next batch, or before its commit.
+	ByBatch bool `msg:"by_batch,omitempty"`
 	// NameGraphs, for OpStart, asks which graphs a query reads.
 	NameGraphs bool `msg:"name_graphs,omitempty"`
 	// Check, for OpSplit, asks for the error that each statement is sure to fail with.
@@ -234,6 +238,7 @@ type Sample struct {
 	WorkMem     int64       `msg:"work_mem"`
 	MemoryLimit int64       `msg:"memory_limit"`
 	Inspection  *Inspection `msg:"inspection,omitempty"`
+	Trace       *Trace      `msg:"trace,omitempty"`
 }
 
 // ContextBytes is the size of one family of contexts.

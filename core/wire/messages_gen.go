@@ -1604,8 +1604,8 @@ func (z *Reply) Msgsize() (s int) {
 func (z *Request) MarshalMsg(b []byte) (o []byte, err error) {
 	o = msgp.Require(b, z.Msgsize())
 	// check for omitted fields
-	zb0001Len := uint32(20)
-	var zb0001Mask uint32 /* 20 bits */
+	zb0001Len := uint32(22)
+	var zb0001Mask uint32 /* 22 bits */
 	_ = zb0001Mask
 	if z.Connection == 0 {
 		zb0001Len--
@@ -1671,17 +1671,25 @@ func (z *Request) MarshalMsg(b []byte) (o []byte, err error) {
 		zb0001Len--
 		zb0001Mask |= 0x10000
 	}
-	if z.NameGraphs == false {
+	if z.Trace == false {
 		zb0001Len--
 		zb0001Mask |= 0x20000
 	}
-	if z.Check == false {
+	if z.ByBatch == false {
 		zb0001Len--
 		zb0001Mask |= 0x40000
 	}
-	if z.RefuseBlock == 0 {
+	if z.NameGraphs == false {
 		zb0001Len--
 		zb0001Mask |= 0x80000
+	}
+	if z.Check == false {
+		zb0001Len--
+		zb0001Mask |= 0x100000
+	}
+	if z.RefuseBlock == 0 {
+		zb0001Len--
+		zb0001Mask |= 0x200000
 	}
 	// variable map header, size zb0001Len
 	o = msgp.AppendMapHeader(o, zb0001Len)
@@ -1788,16 +1796,26 @@ func (z *Request) MarshalMsg(b []byte) (o []byte, err error) {
 			o = msgp.AppendInt64(o, z.InspectFrom)
 		}
 		if (zb0001Mask & 0x20000) == 0 { // if not omitted
+			// string "trace"
+			o = append(o, 0xa5, 0x74, 0x72, 0x61, 0x63, 0x65)
+			o = msgp.AppendBool(o, z.Trace)
+		}
+		if (zb0001Mask & 0x40000) == 0 { // if not omitted
+			// string "by_batch"
+			o = append(o, 0xa8, 0x62, 0x79, 0x5f, 0x62, 0x61, 0x74, 0x63, 0x68)
+			o = msgp.AppendBool(o, z.ByBatch)
+		}
+		if (zb0001Mask & 0x80000) == 0 { // if not omitted
 			// string "name_graphs"
 			o = append(o, 0xab, 0x6e, 0x61, 0x6d, 0x65, 0x5f, 0x67, 0x72, 0x61, 0x70, 0x68, 0x73)
 			o = msgp.AppendBool(o, z.NameGraphs)
 		}
-		if (zb0001Mask & 0x40000) == 0 { // if not omitted
+		if (zb0001Mask & 0x100000) == 0 { // if not omitted
 			// string "check"
 			o = append(o, 0xa5, 0x63, 0x68, 0x65, 0x63, 0x6b)
 			o = msgp.AppendBool(o, z.Check)
 		}
-		if (zb0001Mask & 0x80000) == 0 { // if not omitted
+		if (zb0001Mask & 0x200000) == 0 { // if not omitted
 			// string "refuse_block"
 			o = append(o, 0xac, 0x72, 0x65, 0x66, 0x75, 0x73, 0x65, 0x5f, 0x62, 0x6c, 0x6f, 0x63, 0x6b)
 			o = msgp.AppendInt(o, z.RefuseBlock)
@@ -1959,6 +1977,18 @@ func (z *Request) UnmarshalMsg(bts []byte) (o []byte, err error) {
 				err = msgp.WrapError(err, "InspectFrom")
 				return
 			}
+		case "trace":
+			z.Trace, bts, err = msgp.ReadBoolBytes(bts)
+			if err != nil {
+				err = msgp.WrapError(err, "Trace")
+				return
+			}
+		case "by_batch":
+			z.ByBatch, bts, err = msgp.ReadBoolBytes(bts)
+			if err != nil {
+				err = msgp.WrapError(err, "ByBatch")
+				return
+			}
 		case "name_graphs":
 			z.NameGraphs, bts, err = msgp.ReadBoolBytes(bts)
 			if err != nil {
@@ -2004,7 +2034,7 @@ func (z *Request) Msgsize() (s int) {
 	} else {
 		s += z.Procedure.Msgsize()
 	}
-	s += 7 + msgp.Int64Size + 7 + msgp.BoolSize + 13 + msgp.Int64Size + 12 + msgp.BoolSize + 6 + msgp.BoolSize + 13 + msgp.IntSize
+	s += 7 + msgp.Int64Size + 7 + msgp.BoolSize + 13 + msgp.Int64Size + 6 + msgp.BoolSize + 9 + msgp.BoolSize + 12 + msgp.BoolSize + 6 + msgp.BoolSize + 13 + msgp.IntSize
 	return
 }
 
@@ -2012,12 +2042,16 @@ func (z *Request) Msgsize() (s int) {
 func (z *Sample) MarshalMsg(b []byte) (o []byte, err error) {
 	o = msgp.Require(b, z.Msgsize())
 	// check for omitted fields
-	zb0001Len := uint32(8)
-	var zb0001Mask uint8 /* 8 bits */
+	zb0001Len := uint32(9)
+	var zb0001Mask uint16 /* 9 bits */
 	_ = zb0001Mask
 	if z.Inspection == nil {
 		zb0001Len--
 		zb0001Mask |= 0x80
+	}
+	if z.Trace == nil {
+		zb0001Len--
+		zb0001Mask |= 0x100
 	}
 	// variable map header, size zb0001Len
 	o = append(o, 0x80|uint8(zb0001Len))
@@ -2063,6 +2097,19 @@ func (z *Sample) MarshalMsg(b []byte) (o []byte, err error) {
 				o, err = z.Inspection.MarshalMsg(o)
 				if err != nil {
 					err = msgp.WrapError(err, "Inspection")
+					return
+				}
+			}
+		}
+		if (zb0001Mask & 0x100) == 0 { // if not omitted
+			// string "trace"
+			o = append(o, 0xa5, 0x74, 0x72, 0x61, 0x63, 0x65)
+			if z.Trace == nil {
+				o = msgp.AppendNil(o)
+			} else {
+				o, err = z.Trace.MarshalMsg(o)
+				if err != nil {
+					err = msgp.WrapError(err, "Trace")
 					return
 				}
 			}
@@ -2190,6 +2237,23 @@ func (z *Sample) UnmarshalMsg(bts []byte) (o []byte, err error) {
 					return
 				}
 			}
+		case "trace":
+			if msgp.IsNil(bts) {
+				bts, err = msgp.ReadNilBytes(bts)
+				if err != nil {
+					return
+				}
+				z.Trace = nil
+			} else {
+				if z.Trace == nil {
+					z.Trace = new(Trace)
+				}
+				bts, err = z.Trace.UnmarshalMsg(bts)
+				if err != nil {
+					err = msgp.WrapError(err, "Trace")
+					return
+				}
+			}
 		default:
 			bts, err = msgp.Skip(bts)
 			if err != nil {
@@ -2213,6 +2277,12 @@ func (z *Sample) Msgsize() (s int) {
 		s += msgp.NilSize
 	} else {
 		s += z.Inspection.Msgsize()
+	}
+	s += 6
+	if z.Trace == nil {
+		s += msgp.NilSize
+	} else {
+		s += z.Trace.Msgsize()
 	}
 	return
 }

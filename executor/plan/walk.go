@@ -8,16 +8,17 @@ func (p *Pipeline) Writes() bool { return slices.ContainsFunc(p.Steps, Writes) }
 // Writes reports whether a step may change the graph or its projections, itself or in its bodies.
 func Writes(step Step) bool {
 	changes := step.Writes()
-	return changes.Projections || changes.touchGraph() || slices.ContainsFunc(step.Bodies(), (*Pipeline).Writes)
+	return changes.Projections || changes.TouchGraph() || slices.ContainsFunc(step.Bodies(), (*Pipeline).Writes)
 }
 
 // WritesGraph is Writes for the graph alone.
 func WritesGraph(step Step) bool {
 	changes := step.Writes()
-	return changes.touchGraph() || slices.ContainsFunc(step.Bodies(), func(p *Pipeline) bool { return slices.ContainsFunc(p.Steps, WritesGraph) })
+	return changes.TouchGraph() || slices.ContainsFunc(step.Bodies(), func(p *Pipeline) bool { return slices.ContainsFunc(p.Steps, WritesGraph) })
 }
 
-func (c *Changes) touchGraph() bool {
+// TouchGraph reports whether they are to the graph.
+func (c *Changes) TouchGraph() bool {
 	return c.Anything || len(c.Creates)+len(c.Sets)+len(c.Deletes) > 0
 }
 

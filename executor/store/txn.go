@@ -75,6 +75,9 @@ func (t *Txn) Graph() *Graph { return t.graph }
 // Open makes the undo log now, and not at the first write.
 func (t *Txn) Open() { t.log.reserve() }
 
+// UndoMem returns the context of the undo log, or nil if it has none.
+func (t *Txn) UndoMem() *ctx.Context { return t.log.mem }
+
 // HasWritten reports whether anything has been logged, even if it has since been undone.
 func (t *Txn) HasWritten() bool { return t.log.mem != nil }
 

@@ -35,6 +35,9 @@ func runText(s *statement) {
 	dispatch(s, entry)
 
 	commits := s.txn.holdsWriteLock && (s.ending == byCommit || s.ending == byDefault && s.txn.status == "")
+	if commits && s.tracer != nil {
+		s.tracer.beforeCommit(s)
+	}
 	if commits {
 		fireDeferred(s)
 		for _, g := range s.txn.graphs {

@@ -30,7 +30,7 @@ func explainQuery(s *statement, written *ast.Explain) {
 		command.RequireParameters(c, bound)
 		environment := c.Environment()
 		environment.Profile = executor.NewProfile(clock, s.Spill.Written)
-		executor.Open(bound, s.Run, environment).Execute(nil)
+		openOperators(s, bound, environment).Execute(nil)
 		figures.Profile, figures.ExecutionTime = environment.Profile, clock()-figures.PlanningTime
 	}
 	described := explain.Describe(bound, figures)

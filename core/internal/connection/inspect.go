@@ -13,6 +13,12 @@ func (m *Manager) Inspect() *wire.Inspection {
 	report.GoHeapBytes, _ = ctx.GoHeap()
 
 	heads, positions := familyHeads(m), map[*ctx.Context]int{nil: -1}
+	owners := map[*ctx.Context][]int{}
+	for _, s := range m.statements {
+		if s.tracer != nil {
+			s.tracer.noteOwners(s, owners)
+		}
+	}
 	m.db.Memory.Arena.Root().Walk(func(c *ctx.Context, _ int) {
 		stats, parent, inherited := c.Stats(), positions[c.Parent()], "other"
 		if parent >= 0 {
@@ -22,6 +28,7 @@ func (m *Manager) Inspect() *wire.Inspection {
 		report.Contexts = append(report.Contexts, wire.ContextReport{
 			Name: c.Name(), Parent: parent, Type: c.Kind().String(), Family: cmp.Or(heads[c], inherited),
 			TotalBytes: stats.Total, UsedBytes: stats.Used, PeakBytes: stats.Peak, Blocks: stats.Blocks,
+			ID: int64(c.ID()), Resets: c.Resets(), Operators: owners[c],
 		})
 	})
 

@@ -90,6 +90,9 @@ func (m *Manager) Step(request *wire.Request, reply *wire.Reply) {
 
 func (m *Manager) step(s *statement, request *wire.Request, reply *wire.Reply) {
 	s.sampler.isOn = request.Sample
+	if s.tracer != nil {
+		s.tracer.beginStep(s, request.ByBatch)
+	}
 	s.advance(request.Budget)
 	if s.isWaiting {
 		now := time.Now()

@@ -46,7 +46,7 @@ type portals struct {
 // workspaceFor returns a prepared query's portal's, or else the statement's own.
 func (all *portals) workspaceFor(s *statement) *workspace {
 	p := s.prepared
-	if p == nil || p.isRemoved || s.conn.session.settings.noPortalReuse || p.portal != nil && p.portal.inUse {
+	if p == nil || p.isRemoved || s.tracer != nil || s.conn.session.settings.noPortalReuse || p.portal != nil && p.portal.inUse {
 		return ownWorkspace(s)
 	}
 	if _, isQuery := p.parsed.(*ast.Query); !isQuery {
@@ -68,7 +68,7 @@ func (all *portals) workspaceFor(s *statement) *workspace {
 func openPortal(s *statement, statement *plan.Statement) *executor.Portal {
 	useOperatorsOf(s, s.workspace)
 	if s.workspace == s.own {
-		return executor.Open(statement, s.Run, s.context().Environment())
+		return openOperators(s, statement, s.context().Environment())
 	}
 	kept := s.prepared.portal
 	s.RowScratch.ResetPeak()

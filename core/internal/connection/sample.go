@@ -54,7 +54,10 @@ func (m *sampler) take(s *statement, isLast bool) {
 	}
 	sample.LinearBytes, sample.SpilledBytes = memory.LinearBytes(), s.Spill.Written()-s.spilledBefore
 	sample.WorkMem, sample.MemoryLimit, sample.Inspection = settings.workMem, settings.memoryLimit, nil
-	if m.isDue(undo+statement, isLast) {
+	if s.tracer != nil {
+		sample.Trace = s.tracer.sample(s, isLast)
+	}
+	if m.isDue(undo+statement, isLast) || isLast && s.tracer != nil {
 		sample.Inspection = s.conn.manager.Inspect()
 	}
 }

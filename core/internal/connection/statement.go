@@ -48,6 +48,7 @@ type statement struct {
 	workspaces
 	output  output
 	sampler sampler
+	tracer  *tracer // or nil
 	result
 }
 
@@ -85,6 +86,9 @@ func (c *Connection) newStatement(request *wire.Request, body func(*statement)) 
 	s.ticket = database.Ticket{Statement: request.Statement, Connection: c.number, Owner: request.Transaction}
 	s.text, s.params, s.namesGraphs, s.refuseBlock = request.Text, request.Params, request.NameGraphs, request.RefuseBlock
 	s.sampler.inspectFrom = request.InspectFrom
+	if request.Trace {
+		s.tracer = newTracer()
+	}
 	return s
 }
 
@@ -147,6 +151,9 @@ func (s *statement) end() {
 func (s *statement) afterStep() {
 	s.output.clear()
 	s.sampler.sample.Inspection = nil
+	if s.tracer != nil {
+		s.tracer.report.Operators = nil
+	}
 	if !s.ended && !s.ownsParams {
 		s.params, s.ownsParams = bytes.Clone(s.params), true
 	}

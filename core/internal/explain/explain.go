@@ -25,6 +25,8 @@ type describer struct {
 	statement *plan.Statement
 	profile   *executor.Profile
 	steps     []wire.PlanStep
+	// described has the step that each of those stands for.
+	described []plan.Step
 	// subqueries collects those of the step being described. Each is described once.
 	subqueries []*plan.Pipeline
 	numbers    map[*plan.Pipeline]int
@@ -40,12 +42,19 @@ func Describe(statement *plan.Statement, figures Figures) *wire.Plan {
 	}
 }
 
+// Steps is Describe without figures, and with the step that each description stands for.
+func Steps(statement *plan.Statement) ([]wire.PlanStep, []plan.Step) {
+	d := &describer{statement: statement, numbers: map[*plan.Pipeline]int{}}
+	d.pipeline(statement.Body, -1, "")
+	return d.steps, d.described
+}
+
 func (d *describer) pipeline(p *plan.Pipeline, parent int, itsRole string) {
 	for _, step := range p.Steps {
 		described := wire.PlanStep{Parent: parent, Role: itsRole, EstimatedRows: math.Ceil(*step.Estimate() - 1e-9), Actual: d.actual(step)}
 		described.Operator, described.Detail = d.step(step)
 		position, subqueries := len(d.steps), d.subqueries
-		d.steps, d.subqueries = append(d.steps, described), nil
+		d.steps, d.described, d.subqueries = append(d.steps, described), append(d.described, step), nil
 		for _, subquery := range subqueries {
 			d.pipeline(subquery, position, fmt.Sprintf("subquery %d", d.numbers[subquery]))
 		}

@@ -5,6 +5,7 @@ export { sheetsOf } from "./formats/index.js";
 export type { ContextReport, Family, Inspection, Slab } from "./inspection.js";
 export type { Name } from "./names.js";
 export type { PreparedStatement } from "./prepared.js";
+export { Stepper } from "./stepper.js";
 export type { Transaction } from "./transaction.js";
 export type * from "./transfer-types.js";
 export type {
@@ -23,6 +24,8 @@ export type {
   ScriptStatement,
   SpillStorage,
   Stats,
+  Trace,
+  TracedOperator,
   TransactionOptions,
   TransactionState,
 } from "./types.js";

@@ -15,6 +15,8 @@ export type Family = "graph" | "undo" | "statement" | "scratch" | "other";
 
 /** The figures of one context, without its children. */
 export interface ContextReport {
+  /** The same in every inspection, for as long as the context lives. */
+  id: number;
   name: string;
   /** An index in `contexts`, or -1. */
   parent: number;
@@ -26,6 +28,10 @@ export interface ContextReport {
   used_bytes: number;
   peak_bytes: number;
   blocks: number;
+  /** How many times it has been emptied or rewound. */
+  resets: number;
+  /** For a traced statement's context, the operators that use it, as indexes in the trace's. */
+  operators?: number[];
 }
 
 /** A stretch of linear memory that blocks tile. Its three lists have an item for each block. */

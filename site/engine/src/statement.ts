@@ -5,6 +5,7 @@ import { checkMark } from "./inspection.js";
 import { pace, type Sampling, type Slice, type TimedSample } from "./runtime/slice.js";
 import type { Session } from "./session.js";
 import { Task } from "./task.js";
+import { Tracer } from "./tracer.js";
 import type { Batch, Memory, QueryOptions, Result, Sample, SpillStorage, Stats } from "./types.js";
 import type { Params, Value } from "./values.js";
 import { decodeExactRows, decodeRows } from "./wire/decode.js";
@@ -25,6 +26,7 @@ export class StatementRun {
   readonly #signal: AbortSignal | undefined;
   readonly #onSample: QueryOptions["onSample"];
   readonly #sampling: Sampling;
+  readonly #tracer: Tracer | undefined;
   readonly #exact: boolean;
   readonly #request: Request = { op: "start" };
   #columns: string[] = [];
@@ -46,6 +48,10 @@ export class StatementRun {
     else this.#request.text = checkText(source);
     if (cells === "agtype") this.#request.cells = cells;
     if (options?.inspectFrom !== undefined) this.#request.inspect_from = checkMark(options.inspectFrom);
+    if (options?.trace || options?.stepper) {
+      this.#tracer = new Tracer(options.stepper);
+      this.#request.trace = true;
+    }
     if (options?.nameGraphs) this.#request.name_graphs = true;
     // Encoded now, so that the caller may change the parameters while the statement waits.
     if (params != null) this.#request.params = encodeParams(params);
@@ -58,7 +64,7 @@ export class StatementRun {
     try {
       let rows: Value[][] | undefined;
       for (;;) {
-        const batch = run.#toBatch(await task.advance(pace(run.#sampling, run.#work)));
+        const batch = run.#toBatch(await run.#advance(task));
         if (!batch) continue;
         if (rows) for (const row of batch.rows) rows.push(row);
         else rows = batch.rows;
@@ -82,7 +88,7 @@ export class StatementRun {
     const task = this.#start(currentCaller());
     try {
       for (;;) {
-        const batch = this.#toBatch(await task.advance(pace(this.#sampling, this.#work)));
+        const batch = this.#toBatch(await this.#advance(task));
         if (!batch) continue;
         const isLast = batch.memory !== undefined;
         task.startStreaming();
@@ -103,6 +109,10 @@ export class StatementRun {
       this.#handle?.release();
       throw error;
     }
+  }
+
+  #advance(task: Task): Promise<Slice> {
+    return this.#tracer ? this.#tracer.advance(task) : task.advance(pace(this.#sampling, this.#work));
   }
 
   /** Gives the slice's batch, if it has rows or ends the statement. */
@@ -157,7 +167,7 @@ function toSample(
   const contexts: Record<string, number> = {};
   for (const { name, bytes } of sample.contexts) contexts[name] = bytes;
   // The reply's own object is reused, since a spread of it costs more than taking the sample.
-  return Object.assign(sample as Omit<WireSample, "contexts">, {
+  return Object.assign(sample as Omit<WireSample, "contexts" | "trace">, {
     contexts: contexts as Sample["contexts"],
     spill_storage: storage,
     work,

@@ -113,6 +113,16 @@ export class Task implements Stoppable {
     }
   }
 
+  /** Waits between two slices, until `released` resolves or the task is stopped. Call `advance` next. */
+  hold(released: Promise<void>): Promise<void> {
+    this.#isAdvancing = true;
+    return new Promise((resolve) => {
+      this.#wake = resolve;
+      if (this.#refusal) resolve();
+      else void released.then(resolve);
+    });
+  }
+
   /** Lets the calls behind it go on, since it will now wait for its reader. */
   startStreaming(): void {
     if (this.#isStreaming || this.#hasEnded) return;

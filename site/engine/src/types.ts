@@ -1,4 +1,5 @@
 import type { Inspection } from "./inspection.js";
+import type { Stepper } from "./stepper.js";
 import type { PackedRows, Value } from "./values.js";
 
 export interface OpenOptions {
@@ -48,6 +49,10 @@ export interface QueryOptions {
    * bytes, and to each that is an eighth higher again. The last of them shows the statement near its peak.
    */
   inspectFrom?: number | undefined;
+  /** Takes fine samples that each have a `trace`, and of which many have an `inspection`. */
+  trace?: boolean | undefined;
+  /** Pauses the statement, and steps it a batch at a time. It implies `trace`. */
+  stepper?: Stepper | undefined;
   /** Adds `graphs` to each batch. */
   nameGraphs?: boolean | undefined;
   /**
@@ -142,11 +147,45 @@ export interface Sample {
   /** The settings in force, in bytes. */
   work_mem: number;
   memory_limit: number;
-  /** Present where `inspectFrom` asks for it. */
+  /** Present where `inspectFrom` or `trace` asks for it. */
   inspection?: Inspection;
+  trace?: Trace;
   /** Work so far, in units of about one row through one operator. */
   work: number;
   stats: Stats;
+}
+
+/** What a statement was doing when a sample was taken. */
+export interface Trace {
+  /** "finished" is a stop before the commit. "ended" is the last sample, which may be repeated. */
+  stage: "running" | "finished" | "committing" | "ended";
+  /** The query's plan. It is empty until that is made, and for a statement that is no query. */
+  operators: TracedOperator[];
+  /** The index of the one at work, or -1. After an error, it is the one that raised it. */
+  operator: number;
+  /** The rows of the batch that it is handing on. */
+  gave?: number;
+  /** The rows of a batch that it has taken without giving any. */
+  took?: number;
+  /** How many batches have been given or taken so far. */
+  batches: number;
+  /** For each operator, the rows that it has given so far. */
+  rows: number[];
+  /** For each operator, the bytes that it has written to temporary storage. */
+  spilled: number[];
+  /** Whether `scratch_lifetime` is `statement`. */
+  keeps_scratch: boolean;
+}
+
+export interface TracedOperator extends PlanStep {
+  /** The keyword of its clause. */
+  clause: string;
+  /** How many bytes of the query's text, in UTF-8, come before that clause. */
+  offset: number;
+  /** Whether it changes the graph itself, and so fills the undo log. */
+  writes: boolean;
+  /** Whether it keeps rows, within `work_mem`. */
+  buffers: boolean;
 }
 
 /** A statement's plan. No time in it counts waiting for the reader. */

@@ -1,4 +1,5 @@
-import type { Changes, Reply, Request, WireSample } from "../wire/messages.js";
+import type { Inspection } from "../inspection.js";
+import type { Changes, Reply, Request, WireSample, WireTrace } from "../wire/messages.js";
 import type { Instance } from "./instance.js";
 
 /** How long the engine runs without a pause, which is about how long a cancel waits. */
@@ -31,17 +32,27 @@ const STEPPED: ReadonlySet<Request["op"]> = new Set(["open", "save", "start", "s
 export function runSlice(instance: Instance, request: Request, mustWait?: () => boolean): Slice {
   const began = performance.now();
   const samples: TimedSample[] = [];
-  let reply = instance.call(request);
+  /** Recording is no part of the statement's time. */
+  let inspectingMs = 0;
+  let step = request;
+  let reply = instance.call(step);
   for (;;) {
-    const elapsed_ms = performance.now() - began;
+    const sinceMs = performance.now() - began;
+    const elapsed_ms = sinceMs - inspectingMs;
     const { sample, work = 0, changes, columns, graphs, ready } = reply;
     if (sample) samples.push({ sample, work, changes, elapsed_ms });
+    if (step.inspect && sample && !sample.inspection && sample.trace?.stage !== "ended") {
+      sample.inspection = instance.call({ op: "inspect" }).inspection as Inspection;
+      inspectingMs = performance.now() - began - elapsed_ms;
+    }
     const hasNews = reply.done || reply.error || reply.row_count || reply.waiting;
-    if (hasNews || !STEPPED.has(request.op) || elapsed_ms >= SLICE_MS || mustWait?.()) {
+    if (hasNews || request.alone || !STEPPED.has(request.op) || sinceMs >= SLICE_MS || mustWait?.()) {
       return { reply, samples, elapsed_ms };
     }
     const { statement = 0, budget = 0, sampling } = request;
-    reply = instance.call({ op: "step", statement, budget, ...pace(sampling, work) });
+    const next = sampling === "traced" ? tracedPace(work, sample?.trace) : pace(sampling, work);
+    step = { op: "step", statement, budget, ...next };
+    reply = instance.call(step);
     if (columns) reply.columns = columns;
     if (graphs) reply.graphs = graphs;
     if (ready) reply.ready = ready.concat(reply.ready ?? []);
@@ -62,4 +73,18 @@ export function pace(sampling: Sampling, work: number): Pick<Request, "sample" |
   const { least, most } = SAMPLED_BUDGET;
   const budget = Math.min(most, Math.max(least, Math.floor(work * SHARE_OF_WORK_DONE[sampling])));
   return { sample: true, budget, sampling };
+}
+
+/** So many of a traced statement's first batches are each a step, so that even the shortest has several moments. */
+const FIRST_BATCHES = 24;
+/** Later, there are this many inspections while the work done doubles, and no more than one for each step. */
+const INSPECTIONS_PER_DOUBLING = 20;
+
+/** `pace` for a traced statement, after a step that had this trace. */
+export function tracedPace(work: number, trace: WireTrace | undefined): Partial<Request> {
+  const { budget = 0 } = pace("fine", work);
+  const by_batch = (trace?.batches ?? 0) < FIRST_BATCHES;
+  const level = (work: number) => Math.floor(Math.log2(work) * INSPECTIONS_PER_DOUBLING);
+  const inspect = level(work + budget) > level(work);
+  return { sample: true, sampling: "traced", budget, by_batch, inspect };
 }

@@ -2,7 +2,17 @@
 import type { ErrorFields } from "../error.js";
 import type { Inspection } from "../inspection.js";
 import type { Name } from "../names.js";
-import type { GraphName, Memory, Plan, ScriptStatement, Stats, TransactionState } from "../types.js";
+import type {
+  GraphName,
+  Memory,
+  Plan,
+  PlanStep,
+  ScriptStatement,
+  Stats,
+  Trace,
+  TracedOperator,
+  TransactionState,
+} from "../types.js";
 
 type LabOp = "lab_list" | "lab_start" | "lab_step";
 
@@ -36,8 +46,14 @@ export interface Request {
   budget?: number;
   sample?: boolean;
   /** The package's own: how a slice sizes its further steps. The module skips it. */
-  sampling?: "plain" | "fine";
+  sampling?: "plain" | "fine" | "traced";
   inspect_from?: number;
+  trace?: boolean;
+  by_batch?: boolean;
+  /** The package's own: whether the step's sample gets an inspection. */
+  inspect?: boolean;
+  /** The package's own: whether the slice is this one step. */
+  alone?: boolean;
   name_graphs?: boolean;
   check?: boolean;
 }
@@ -79,6 +95,12 @@ export interface WireSample {
   work_mem: number;
   memory_limit: number;
   inspection?: Inspection;
+  trace?: WireTrace;
+}
+
+/** The operators come once, each with its plan's step apart. */
+export interface WireTrace extends Omit<Trace, "operators"> {
+  operators?: (Omit<TracedOperator, keyof PlanStep> & { step: PlanStep })[];
 }
 
 /** The extension types of agtype's binary form. Each payload is a MessagePack array. */
