@@ -26,6 +26,8 @@ func Index(owner, index Value) Value {
 		return v
 	case typeTimed.Has(owner.Kind()) && index.Kind() == KindString:
 		return component(owner, index.Str())
+	case owner.Kind() == KindPoint && index.Kind() == KindString:
+		return pointField(owner, index.Str())
 	}
 	panic(typeError("cannot index %s with %s: only a list, map, vertex or edge can be indexed",
 		owner.Kind().WithArticle(), index.Kind().WithArticle()))
@@ -72,6 +74,8 @@ func Field(_ *ctx.Context, owner Value, key string) Value {
 		return v
 	case KindDate, KindLocalTime, KindTime, KindLocalDateTime, KindDateTime, KindDuration:
 		return component(owner, key)
+	case KindPoint:
+		return pointField(owner, key)
 	}
 	panic(typeError("cannot read the property %q of %s: only a map, vertex or edge has properties",
 		key, owner.Kind().WithArticle()))

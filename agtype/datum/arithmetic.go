@@ -8,7 +8,7 @@ import (
 	"github.com/ebbgraph/ebb/ctx"
 )
 
-// Add is a + b. It also joins lists, a list and an item, strings, and a string and a number.
+// Add is a + b. It also joins lists, a list and an item, strings, and a string and a number or a temporal.
 func Add(mem *ctx.Context, a, b Value) Value {
 	switch {
 	case bothInts(a, b):
@@ -25,7 +25,7 @@ func Add(mem *ctx.Context, a, b Value) Value {
 		return Null
 	case a.Kind() == KindList || b.Kind() == KindList:
 		return joinLists(mem, a, b)
-	case (TypeString | TypeNumber).Has(a.Kind()) && (TypeString | TypeNumber).Has(b.Kind()):
+	case a.Kind() == KindString && typeJoinable.Has(b.Kind()), b.Kind() == KindString && typeJoinable.Has(a.Kind()):
 		return joinStrings(mem, a, b)
 	case typeTimed.Has(a.Kind()) && b.Kind() == KindDuration:
 		return later(mem, a, b.Duration())
@@ -175,10 +175,13 @@ func joinLists(mem *ctx.Context, a, b Value) Value {
 	return List(items)
 }
 
-// joinStrings takes two strings, or a string and a number.
+// typeJoinable is what + joins to a string.
+const typeJoinable = TypeString | TypeNumber | typeTimed
+
+// joinStrings takes two values of typeJoinable, of which at least one is a string.
 func joinStrings(mem *ctx.Context, a, b Value) Value {
-	var digits [maxNumberText]byte
-	left, right := plainText(digits[:0], a), plainText(digits[:0], b)
+	var room [maxPlainText]byte
+	left, right := plainText(room[:0], a), plainText(room[:0], b)
 	joined, bytes := NewBytes(mem, KindString, len(left)+len(right))
 	copy(bytes[copy(bytes, left):], right)
 	return joined

@@ -10,13 +10,14 @@ import (
 )
 
 // The binary form is MessagePack with these extension types. The payload of
-// each but the last is a MessagePack array.
+// each but ExtensionFloats is a MessagePack array.
 const (
 	ExtensionVertex    = 1 // [id, [labels], {properties}]
 	ExtensionEdge      = 2 // [id, type, start id, end id, {properties}]
 	ExtensionPath      = 3 // [vertex, edge, vertex, ...]
 	ExtensionTypedText = 4 // [type name, text], for numerics and temporals
 	ExtensionFloats    = 5 // little-endian 32-bit floats: a packed list, in parameters and files
+	ExtensionPoint     = 6 // [srid, x, y] or [srid, x, y, z]
 )
 
 // The MessagePack markers that are handled without msgp.
@@ -63,6 +64,8 @@ func (b *Buffer) WriteBinary(v Value, entities Entities, scratch *ctx.Context) {
 		b.packString(v.Str())
 	case KindNumeric, KindDate, KindLocalTime, KindTime, KindLocalDateTime, KindDateTime, KindDuration:
 		b.packTypedText(v)
+	case KindPoint:
+		b.packPoint(v.Point())
 	default:
 		panic(unhandled(v.Kind()))
 	}

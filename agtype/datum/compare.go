@@ -60,7 +60,7 @@ func Equal(a, b Value) Truth {
 			return equalPacked(a, b)
 		}
 		return equalItems(a.children(), b.children())
-	case KindString, KindDate, KindLocalTime, KindTime, KindLocalDateTime, KindDateTime, KindDuration:
+	case KindString, KindDate, KindLocalTime, KindTime, KindLocalDateTime, KindDateTime, KindDuration, KindPoint:
 		return truth(a.Str() == b.Str())
 	case KindNumeric:
 		return equalNumbers(a, b)
@@ -142,7 +142,7 @@ func (c Comparison) In(item, list Value) Truth {
 	return found
 }
 
-// Less is Cypher's a < b: Unknown for null, for unequal durations and across types, False for NaN.
+// Less is Cypher's a < b: Unknown for null, for unequal durations or points and across types, False for NaN.
 func Less(a, b Value) Truth {
 	r := relate(a, b)
 	if r == incomparable {
@@ -168,7 +168,7 @@ const (
 	level
 	after
 	unordered    // a NaN: every comparison is false
-	incomparable // a null, two types, or unequal durations: every comparison is null
+	incomparable // a null, two types, or unequal durations or points: every comparison is null
 )
 
 func relate(a, b Value) relation {
@@ -178,7 +178,7 @@ func relate(a, b Value) relation {
 			return unordered
 		}
 		return relation(orderNumbers(a, b))
-	case kind != b.Kind() || kind == KindNull || kind == KindDuration && a.Str() != b.Str():
+	case kind != b.Kind() || kind == KindNull || (TypeDuration|TypePoint).Has(kind) && a.Str() != b.Str():
 		return incomparable
 	case !kind.isContainer(), kind == KindMap && a.Len() != b.Len():
 		return relation(Order(a, b))
@@ -196,9 +196,9 @@ func relate(a, b Value) relation {
 
 // ranks is the order of the kinds under ORDER BY.
 var ranks = [kindCount]uint8{
-	KindMap: 0, KindVertex: 1, KindEdge: 2, KindList: 3, KindPath: 4,
-	KindDateTime: 5, KindLocalDateTime: 6, KindDate: 7, KindTime: 8, KindLocalTime: 9, KindDuration: 10,
-	KindString: 11, KindBool: 12, KindJSONNull: 13, KindInt: 14, KindFloat: 14, KindNumeric: 14, KindNull: 15,
+	KindMap: 0, KindVertex: 1, KindEdge: 2, KindList: 3, KindPath: 4, KindPoint: 5,
+	KindDateTime: 6, KindLocalDateTime: 7, KindDate: 8, KindTime: 9, KindLocalTime: 10, KindDuration: 11,
+	KindString: 12, KindBool: 13, KindJSONNull: 14, KindInt: 15, KindFloat: 15, KindNumeric: 15, KindNull: 16,
 }
 
 // Order is the total order of ORDER BY, as -1, 0 or 1. NaN is the largest number
@@ -234,6 +234,8 @@ func Order(a, b Value) int {
 		return a.Moment().Compare(b.Moment())
 	case KindDuration:
 		return a.Duration().Compare(b.Duration())
+	case KindPoint:
+		return a.Point().Compare(b.Point())
 	}
 	panic(unhandled(kind))
 }

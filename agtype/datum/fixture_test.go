@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/ebbgraph/ebb/agtype/fault"
+	"github.com/ebbgraph/ebb/agtype/spatial"
 	"github.com/ebbgraph/ebb/agtype/temporal"
 	"github.com/ebbgraph/ebb/ctx"
 )
@@ -111,6 +112,12 @@ func (g generator) temporal() Value {
 	return Moment(g.mem, m.As(temporal.Kind(g.IntN(5))))
 }
 
+func (g generator) point() Value {
+	crs := spatial.CRS(g.IntN(4))
+	coordinates := []float64{pick(g, 0, math.Copysign(0, -1), -1.5, 1e300, 5e-324), pick(g, 0.0, 90, -1e-5), pick(g, 0, -1e15)}
+	return Point(g.mem, spatial.New(crs, coordinates[:crs.Dimensions()]))
+}
+
 func (g generator) value(depth int) Value {
 	switch choice := g.IntN(7 + 3*min(depth, 1)); {
 	case choice == 0:
@@ -122,6 +129,8 @@ func (g generator) value(depth int) Value {
 		return g.numeric()
 	case choice <= 6 && g.IntN(4) == 0:
 		return g.temporal()
+	case choice <= 6 && g.IntN(6) == 0:
+		return g.point()
 	case choice <= 2:
 		return Int(g.integer())
 	case choice == 3:

@@ -65,7 +65,7 @@ func digest(v Value) uint64 {
 			h = stir(stir(h) ^ digest(v.Item(i)))
 		}
 		return h
-	case KindString, KindDate, KindLocalTime, KindTime, KindLocalDateTime, KindDateTime, KindDuration:
+	case KindString, KindDate, KindLocalTime, KindTime, KindLocalDateTime, KindDateTime, KindDuration, KindPoint:
 		return digestBytes(seed, v)
 	case KindNumeric:
 		return digestNumeric(seed, v)

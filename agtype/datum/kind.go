@@ -28,6 +28,7 @@ const (
 	KindLocalDateTime
 	KindDateTime
 	KindDuration
+	KindPoint
 
 	kindCount
 )
@@ -36,7 +37,7 @@ var kindNames = [kindCount]string{
 	KindNull: "null", KindBool: "boolean", KindInt: "integer", KindFloat: "float", KindJSONNull: "JSON null",
 	KindVertex: "vertex", KindEdge: "edge", KindList: "list", KindMap: "map", KindPath: "path",
 	KindString: "string", KindNumeric: "numeric", KindDate: "date", KindLocalTime: "localtime", KindTime: "time",
-	KindLocalDateTime: "localdatetime", KindDateTime: "datetime", KindDuration: "duration",
+	KindLocalDateTime: "localdatetime", KindDateTime: "datetime", KindDuration: "duration", KindPoint: "point",
 }
 
 func (k Kind) String() string { return kindNames[k] }
@@ -70,6 +71,7 @@ const (
 	TypeLocalDateTime Type = 1 << KindLocalDateTime
 	TypeDateTime      Type = 1 << KindDateTime
 	TypeDuration      Type = 1 << KindDuration
+	TypePoint         Type = 1 << KindPoint
 
 	// TypeTemporal is the five kinds that say when. A duration is not among them.
 	TypeTemporal = TypeDate | TypeLocalTime | TypeTime | TypeLocalDateTime | TypeDateTime

@@ -65,7 +65,7 @@ func (p *textParser) cast(v Value) Value {
 		return v
 	case name == "vertex", name == "edge", name == "path":
 		panic(p.invalid("a vertex, edge or path cannot be read from text"))
-	case v.Kind() == KindString && typeTimed.Has(kindNamed(name)):
+	case v.Kind() == KindString && (typeTimed | TypePoint).Has(kindNamed(name)):
 		return parseTypedText(p.mem, name, v.Str())
 	default:
 		panic(p.invalid("%s cannot be read as %.40q", v.Kind().WithArticle(), name))

@@ -32,6 +32,8 @@ func SortPrefix(v Value) uint64 {
 		detail = uint64(v.Len())
 	case KindDate, KindLocalTime, KindTime, KindLocalDateTime, KindDateTime, KindDuration:
 		detail = timePrefix(v)
+	case KindPoint:
+		detail = pointPrefix(v.Point())
 	case KindString:
 		for i, b := range v.Bytes()[:min(v.Len(), 8)] {
 			detail |= uint64(b) << (56 - 8*uint(i))

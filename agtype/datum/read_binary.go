@@ -74,6 +74,9 @@ func (r *binaryReader) extended() Value {
 	if extension == ExtensionFloats {
 		return r.floats(payload)
 	}
+	if extension == ExtensionPoint {
+		return r.point(payload)
+	}
 	if extension != ExtensionTypedText {
 		panic(badValue("a vertex, edge, path or other extension type cannot be a parameter: pass an id or a map"))
 	}

@@ -14,8 +14,8 @@ func (b *Buffer) WriteText(v Value, entities Entities, scratch *ctx.Context) {
 	b.printValue(v, &textForm{entities: entities, scratch: scratch})
 }
 
-// WriteJSON writes v as plain JSON: the text form without its ::suffixes, and
-// with NaN and the infinities as strings.
+// WriteJSON writes v as plain JSON: the text form without its ::suffixes, with
+// NaN and the infinities as strings, and with a point as a map.
 func (b *Buffer) WriteJSON(v Value, entities Entities, scratch *ctx.Context) {
 	b.printValue(v, &textForm{entities: entities, scratch: scratch, json: true})
 }
@@ -67,7 +67,13 @@ func (b *Buffer) printValue(v Value, form *textForm) {
 	case KindNumeric:
 		b.printNumeric(v, form)
 	case KindDate, KindLocalTime, KindTime, KindLocalDateTime, KindDateTime, KindDuration:
-		b.printTemporal(v, form)
+		b.printTypedText(v, form)
+	case KindPoint:
+		if form.json {
+			b.printPointAsJSON(v.Point())
+		} else {
+			b.printTypedText(v, form)
+		}
 	default:
 		panic(unhandled(v.Kind()))
 	}
@@ -97,8 +103,8 @@ func (b *Buffer) printNumeric(v Value, form *textForm) {
 	b.printSuffix("::numeric", form)
 }
 
-// printTemporal writes the text as it is: nothing in it needs escaping, even in a zone's name.
-func (b *Buffer) printTemporal(v Value, form *textForm) {
+// printTypedText writes the text as it is: nothing in it needs escaping, even in a zone's name.
+func (b *Buffer) printTypedText(v Value, form *textForm) {
 	b.appendByte('"')
 	b.used += len(plainText(b.spare(maxPlainText), v))
 	b.appendByte('"')

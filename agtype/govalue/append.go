@@ -57,6 +57,8 @@ func appendValue(b []byte, v any, depth int) ([]byte, error) {
 		return appendTime(b, v)
 	case agtype.Temporal:
 		return appendTypedText(b, v.Type, v.Text)
+	case agtype.Point:
+		return appendPoint(b, v)
 	}
 	value := reflect.ValueOf(v)
 	if value.Kind() == reflect.Pointer && value.IsNil() {
@@ -117,6 +119,19 @@ func appendNumberText(b []byte, number numberText) ([]byte, error) {
 func appendTypedText(b []byte, name, text string) ([]byte, error) {
 	fields := msgp.AppendString(msgp.AppendString(msgp.AppendArrayHeader(nil, 2), name), text)
 	return msgp.AppendExtension(b, &msgp.RawExtension{Type: datum.ExtensionTypedText, Data: fields})
+}
+
+// appendPoint sends a Z that the system has no place for, so that the engine refuses the point.
+func appendPoint(b []byte, p agtype.Point) ([]byte, error) {
+	coordinates := []float64{p.X, p.Y}
+	if p.Is3D() || p.Z != 0 {
+		coordinates = append(coordinates, p.Z)
+	}
+	fields := msgp.AppendInt(msgp.AppendArrayHeader(nil, uint32(1+len(coordinates))), p.SRID)
+	for _, c := range coordinates {
+		fields = msgp.AppendFloat64(fields, c)
+	}
+	return msgp.AppendExtension(b, &msgp.RawExtension{Type: datum.ExtensionPoint, Data: fields})
 }
 
 // appendTime keeps the name of t's location if the engine knows it and agrees on its offset.

@@ -170,7 +170,7 @@ func FuzzRead(f *testing.F) {
 	})
 }
 
-func TestNumericsAndTemporalsPassThroughTheEngine(t *testing.T) {
+func TestNumericsTemporalsAndPointsPassThroughTheEngine(t *testing.T) {
 	paris, err := time.LoadLocation("Europe/Paris")
 	require.NoError(t, err)
 	noon := func(zone *time.Location) time.Time { return time.Date(2024, 5, 1, 12, 0, 0, 0, zone) }
@@ -178,6 +178,8 @@ func TestNumericsAndTemporalsPassThroughTheEngine(t *testing.T) {
 	for _, c := range []struct{ given, want any }{
 		{agtype.Numeric("+1.50e1"), agtype.Numeric("15.0")},
 		{agtype.Temporal{Type: "date", Text: "2024-W18-3"}, agtype.Temporal{Type: "date", Text: "2024-05-01"}},
+		{agtype.Point{SRID: 4326, X: 190, Y: -1.5}, agtype.Point{SRID: 4326, X: -170, Y: -1.5}},
+		{agtype.Point{SRID: 9157, X: 1}, agtype.Point{SRID: 9157, X: 1}},
 		{-1500 * time.Millisecond, agtype.Temporal{Type: "duration", Text: "PT-1.5S"}},
 		{new(noon(time.UTC)), datetime("2024-05-01T12:00Z")},
 		{noon(paris), datetime("2024-05-01T12:00+02:00[Europe/Paris]")},

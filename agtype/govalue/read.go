@@ -153,6 +153,8 @@ func (r *reader) extension() (v any) {
 		v = r.path()
 	case datum.ExtensionTypedText:
 		v = r.typedText()
+	case datum.ExtensionPoint:
+		v = r.point()
 	default:
 		r.fail(fmt.Errorf("unknown extension type %d", ext.Type))
 	}
@@ -208,6 +210,16 @@ func (r *reader) path() agtype.Path {
 		r.fail(errPathShape)
 	}
 	return path
+}
+
+func (r *reader) point() (p agtype.Point) {
+	fields := take(r, msgp.ReadArrayHeaderBytes)
+	p.SRID = take(r, msgp.ReadIntBytes)
+	p.X, p.Y = take(r, msgp.ReadFloat64Bytes), take(r, msgp.ReadFloat64Bytes)
+	if fields > 3 {
+		p.Z = take(r, msgp.ReadFloat64Bytes)
+	}
+	return p
 }
 
 func (r *reader) typedText() any {

@@ -17,6 +17,9 @@ func (d *Def) Apply(env *Env, args []datum.Value) datum.Value {
 	}
 	for i, arg := range args {
 		if param := &d.Params[min(i, len(d.Params)-1)]; !param.Type.Has(arg.Kind()) && !arg.IsNull() {
+			if d.Lenient {
+				return datum.Null
+			}
 			panic(d.wrongKind(param, arg))
 		}
 	}

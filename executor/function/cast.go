@@ -51,6 +51,11 @@ var casts = []Def{
 		Params: []Param{{Name: "value", Type: datum.TypeString | datum.TypeDuration}},
 		Help:   "The same as duration(value), for a string or a duration.",
 	},
+	{
+		Name: "::point", Returns: datum.TypePoint, Call: newPoint,
+		Params: []Param{{Name: "value", Type: datum.TypeString | datum.TypeMap | datum.TypePoint}},
+		Help:   "The same as point(value), and also for a string such as toString gives.",
+	},
 }
 
 func castToMoment(kind temporal.Kind) Def {

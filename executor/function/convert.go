@@ -56,7 +56,7 @@ var conversionFunctions = []Def{
 	},
 	{
 		Name: "toString", Params: takesAny, Returns: datum.TypeString,
-		Help: "The text of a boolean, number, string, temporal or duration.",
+		Help: "The text of a boolean, number, string, temporal, duration or point.",
 		Call: func(env *Env, args []datum.Value) datum.Value { return toString.strictly(env, args[0]) },
 	},
 	{
@@ -78,7 +78,7 @@ type conversion struct {
 	convert func(env *Env, v datum.Value) datum.Value
 }
 
-const scalars = datum.TypeBool | datum.TypeNumber | datum.TypeString | datum.TypeTemporal | datum.TypeDuration
+const scalars = datum.TypeBool | datum.TypeNumber | datum.TypeString | datum.TypeTemporal | datum.TypeDuration | datum.TypePoint
 
 var (
 	toBoolean = conversion{"toBoolean", datum.TypeBool | datum.TypeInt | datum.TypeString, booleanOf}

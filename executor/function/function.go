@@ -97,6 +97,8 @@ type Def struct {
 	Writes bool
 	// SeesNull functions are called with null arguments; the others give null unasked.
 	SeesNull bool
+	// Lenient functions give null for an argument of the wrong type.
+	Lenient bool
 	// PrefersPacked functions pack their lists, so one that many rows share may be packed for them once.
 	PrefersPacked bool
 

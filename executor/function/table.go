@@ -19,6 +19,7 @@ var families = [...]struct {
 	{"Strings", stringFunctions},
 	{"Numbers", numberFunctions},
 	{"Dates and times", temporalFunctions},
+	{"Points", spatialFunctions},
 	{"Conversions", conversionFunctions},
 	{"General", generalFunctions},
 	{"Aggregates", aggregateFunctions},

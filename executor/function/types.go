@@ -23,6 +23,7 @@ var typeNames = [...]struct {
 	{datum.KindLocalDateTime, []string{"LOCAL DATETIME", "TIMESTAMP WITHOUT TIME ZONE"}},
 	{datum.KindDateTime, []string{"ZONED DATETIME", "TIMESTAMP WITH TIME ZONE"}},
 	{datum.KindDuration, []string{"DURATION"}},
+	{datum.KindPoint, []string{"POINT"}},
 	{datum.KindVertex, []string{"NODE", "VERTEX"}},
 	{datum.KindEdge, []string{"RELATIONSHIP", "EDGE"}},
 	{datum.KindMap, []string{"MAP"}},

@@ -56,7 +56,7 @@ func ToJSON(env *function.Env, v datum.Value, from Type) datum.Value {
 		return datum.SortedMap(entries)
 	case kind == datum.KindString && from.PaddedTo() > 0:
 		return pad(env, v, from)
-	case v.IsEntity(), kind == datum.KindPath:
+	case v.IsEntity(), kind == datum.KindPath, kind == datum.KindPoint:
 		return parseJSON(env, JSONText(env, v).Str())
 	case kind == datum.KindFloat:
 		return floatToJSON(env, v, from.ItemType().IsDynamic() && from.Kind == Agtype)

@@ -100,6 +100,7 @@ func TestValuesComeBackExactly(t *testing.T) {
 	for _, value := range []string{
 		"-9223372036854775807 - 1", "9223372036854775807", "-0.0", "0.0 / 0", "1.0 / 0", "5e-324", "''", "'\\u0000\\uFEFF😀'",
 		"'NaN'::numeric", "'-0.000'::numeric", "'1e900'::numeric", "'1e-900'::numeric", "[]", "{}", "[null, {a: null, ``: [[]]}]",
+		"point({x: 1e-320, y: -1.5})", "[point({longitude: -180, latitude: 90, height: 1e300})]",
 		"date('-999999999-01-01')", "date('+999999999-12-31')", "date('0001-01-01')", "localtime('23:59:59.999999999')", "time('00:00-18:00')",
 		"localdatetime('+999999999-12-31T23:59:59.999999999')", "datetime('1800-01-01T00:00[Europe/Stockholm]')",
 		"datetime('2024-10-27T02:30+01:00[Europe/Paris]')", "datetime('2024-10-27T02:30+02:00[Europe/Paris]')", "datetime('2024-01-01T00:00[UTC]')",

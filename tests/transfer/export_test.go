@@ -46,6 +46,24 @@ func TestEveryTypeAndAwkwardTextRoundTrips(t *testing.T) {
 	assertRoundTrips(t, open(t, nil))
 }
 
+func TestPointsRoundTrip(t *testing.T) {
+	s := open(t, nil)
+	s.Query(`CREATE ({at: point({x: -1e-7, y: 2}), some: [point({x: 1, y: 2, z: 3}), 1]})-[:T {m: {k: point({x: 1, y: 2})}}]->
+		({at: point({latitude: -1, longitude: 2, height: 3})})`)
+	assertRoundTrips(t, s)
+}
+
+func TestPointsAreReadAsNeo4jWritesThem(t *testing.T) {
+	s := open(t, nil)
+	s.reset(map[string]string{"stops.csv": `n:int,at:point{crs:WGS-84}
+1,"{latitude:55.6, longitude:13}"
+2,"{y:1.5,x:2}"
+3,"{""crs"":""cartesian"",""x"":1,""y"":2,""z"":null}"
+`}).Query("IMPORT {files: 'stops.csv'}")
+	assert.Equal(t, s.lines("UNWIND [{x: 13, y: 55.6, srid: 4326}, {x: 2, y: 1.5, srid: 4326}, {x: 1, y: 2}] AS m RETURN point(m)"),
+		s.lines("MATCH (s) RETURN s.at ORDER BY s.n"))
+}
+
 func TestRandomGraphsRoundTrip(t *testing.T) {
 	pieces := []string{
 		"a", "B", "id", "label", "source", "target", "7", "007", "1.5", "true", "null", "NA", " ", "\t", "\n", "\r", "\x00", ",", ";", "|", ":", ":int", "ID",
@@ -199,7 +217,7 @@ func TestNeo4jsFilesHaveOnlyItsTypes(t *testing.T) {
 	assert.Len(t, s.edges(), edges)
 
 	s.reset(nil).Query(`CREATE (:A:B {n: -1, x: 0.5, ok: true, tags: ['a', 'b c'], ns: [1, 2], on: date('2024-05-01'), for: duration('P1D'),
-		at: datetime('2024-05-01T10:00[Europe/Oslo]')})-[:T {s: '', xs: [1.5]}]->()`)
+		at: datetime('2024-05-01T10:00[Europe/Oslo]'), home: point({latitude: 1.5, longitude: -2}), route: [point({x: 1, y: 2, z: 3}), point({x: 0, y: 0, z: 0})]})-[:T {s: '', xs: [1.5]}]->()`)
 	want = s.graph()
 	exported, notes = s.export("{format: 'neo4j'}")
 	assert.Empty(t, notes)

@@ -16,7 +16,8 @@ var absences = [...]struct{ names, explanation string }{
 	{"algo", "the algorithms have the names of the Graph Data Science library, such as gds.pageRank.stream"},
 	{"gds.dfs", lacking}, // which would pass for a slip
 	{"gds.graph.create", "use gds.graph.project"},
-	{"point distance spatial", "points and spatial functions are not supported"},
+	{"distance", "use point.distance()"},
+	{"spatial", "the Neo4j Spatial library is not supported; use point(), point.distance() and point.withinBBox()"},
 	{"dbms", "Neo4j's administration procedures are not supported"},
 	{"genai ai", "Ebb makes no embeddings; compute them in your program, and pass them as parameters"},
 	{"normalize", "Unicode normalization is not supported"},

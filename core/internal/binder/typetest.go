@@ -70,7 +70,7 @@ func kindsNamed(name ast.Name) datum.Type {
 		return nullKind
 	case "ANY", "ANY VALUE":
 		return datum.TypeAny | nullKind
-	case "POINT", "PROPERTY VALUE", "ANY PROPERTY VALUE":
+	case "PROPERTY VALUE", "ANY PROPERTY VALUE":
 		panic(syntaxError("UnsupportedFeature", name.Offset, "the type %s is not supported", name.Text))
 	}
 	kind, found := function.KindNamed(strings.TrimPrefix(name.Text, "ANY "))

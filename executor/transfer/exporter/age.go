@@ -31,7 +31,7 @@ type ageScript struct {
 	taken    map[string]bool
 	labelKey string // the property for a vertex's labels, if it has several
 
-	severalLabels, temporals, nuls bool
+	severalLabels, temporals, points, nuls bool
 }
 
 type ageLabel struct {
@@ -152,6 +152,9 @@ func (a *ageScript) noteMapped() {
 	if a.temporals {
 		a.note("AGE has no dates, times or durations: each is written as its ISO 8601 string.")
 	}
+	if a.points {
+		a.note("AGE has no points: each is written as a map of its coordinates and crs.")
+	}
 	if a.nuls {
 		a.note("PostgreSQL's text cannot hold the character U+0000: each is written as U+FFFD.")
 	}
@@ -232,6 +235,11 @@ func (a *ageScript) mapped(v datum.Value) datum.Value {
 	case kind == datum.KindString && strings.IndexByte(v.Str(), 0) >= 0:
 		a.nuls = true
 		return datum.String(mem, strings.ReplaceAll(v.Str(), "\x00", "\uFFFD"))
+	case kind == datum.KindPoint:
+		a.points = true
+		a.aside.Truncate(0)
+		a.aside.WriteJSON(v, nil, nil)
+		return datum.ParseText(mem, a.aside.Value().Str())
 	case kind > datum.KindNumeric:
 		a.temporals = true
 		return datum.PlainText(mem, v)

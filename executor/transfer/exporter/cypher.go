@@ -142,6 +142,8 @@ func (j *job) writeCypherValue(v datum.Value) {
 		j.write("toFloat('", j.plainText(v), "')")
 	case kind == datum.KindNumeric:
 		j.write("'", j.plainText(v), "'::numeric")
+	case kind == datum.KindPoint:
+		j.write(j.plainText(v))
 	case kind > datum.KindNumeric:
 		j.write(kind.String(), "('", j.plainText(v), "')")
 	default:

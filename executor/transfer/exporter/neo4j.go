@@ -115,7 +115,7 @@ func (s kindSet) neo4jType() string {
 		return "long"
 	case s&^(1<<datum.KindInt) == 1<<datum.KindFloat:
 		return "double"
-	case s == 1<<kind && (kind == datum.KindBool || kind == datum.KindString || datum.KindDate <= kind && kind <= datum.KindDuration):
+	case s == 1<<kind && (kind == datum.KindBool || kind == datum.KindString || datum.KindDate <= kind && kind <= datum.KindPoint):
 		return kind.String()
 	}
 	return ""
@@ -157,14 +157,23 @@ func (n *neo4jFiles) writeValue(value datum.Value, declared string) {
 		joined := datum.Buffer{Mem: n.scratch.Context}
 		for i, item := range value.Items() {
 			joined.Append(";"[:min(i, 1)])
-			joined.Append(n.plainText(item))
+			joined.Append(n.cellText(item))
 		}
 		n.writeText(joined.Value().Str())
-	case kind == datum.KindString:
-		n.writeText(value.Str())
+	case kind == datum.KindString, kind == datum.KindPoint:
+		n.writeText(n.cellText(value))
 	default:
 		n.write(n.plainText(value))
 	}
+}
+
+// cellText writes a point as the map alone, which is how Neo4j's importer documents it.
+func (n *neo4jFiles) cellText(value datum.Value) string {
+	text := n.plainText(value)
+	if value.Kind() == datum.KindPoint {
+		return text[len("point(") : len(text)-len(")")]
+	}
+	return text
 }
 
 func (n *neo4jFiles) writeText(text string) {

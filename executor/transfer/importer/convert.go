@@ -5,6 +5,7 @@ import (
 
 	"github.com/ebbgraph/ebb/agtype/datum"
 	"github.com/ebbgraph/ebb/agtype/fault"
+	"github.com/ebbgraph/ebb/agtype/spatial"
 	"github.com/ebbgraph/ebb/agtype/temporal"
 	"github.com/ebbgraph/ebb/ctx"
 	"github.com/ebbgraph/ebb/executor/transfer/csvwrite"
@@ -113,13 +114,15 @@ func parseTruth(text string) datum.Value {
 	return datum.Null
 }
 
-// parseRarer reads agtype, numerics and temporals, whose parsers raise their own errors.
+// parseRarer reads agtype, numerics, temporals and points, whose parsers raise their own errors.
 func (s *source) parseRarer(mem *ctx.Context, c *column, text string) datum.Value {
 	switch c.scalar {
 	case typeAgtype:
 		return datum.ParseText(mem, text)
 	case typeDuration:
 		return datum.Duration(mem, temporal.ParseDuration(text))
+	case typePoint:
+		return datum.Point(mem, spatial.Parse(text, c.crs))
 	case typeNumeric:
 		if plain := readNumeral(s.job.room, text, c.decimal).plain; plain != nil {
 			text = view(plain)

@@ -23,9 +23,9 @@ type column struct {
 	exact bool
 	role  role
 	space string // in which an id is unique, as in :ID(Person)
-	// labels and zone are from Neo4j's options, as in :ID{label:Person} and seen:datetime{timezone:Europe/Oslo}.
-	labels []string
-	zone   string
+	// labels, zone and crs are from Neo4j's options, as in :ID{label:Person}, seen:datetime{timezone:Europe/Oslo} and at:point{crs:WGS-84}.
+	labels    []string
+	zone, crs string
 	// isLiteral is set for a header that declares nothing, and isPosition for an id that is its row's number.
 	isLiteral, isPosition bool
 	keepsSpaces           bool
@@ -133,6 +133,8 @@ func (c *column) readOptions(options string) {
 			c.labels = splitLabels(value)
 		case "timezone":
 			c.zone = value
+		case "crs":
+			c.crs = value
 		case "id-type":
 			c.valueType, c.declared = typeNamed(value)
 		}

@@ -32,18 +32,19 @@ const (
 	typeLocalDateTime
 	typeDateTime
 	typeDuration
+	typePoint
 	typeAgtype
 	typeAny
 )
 
 var typeNames = [...]string{
 	"", "string", "integer", "float", "numeric", "boolean",
-	"date", "localtime", "time", "localdatetime", "datetime", "duration", "agtype", "any",
+	"date", "localtime", "time", "localdatetime", "datetime", "duration", "point", "agtype", "any",
 }
 
 // typeAliases are Neo4j's, Gremlin's and SQL's names.
 var typeAliases = map[string]scalarType{
-	"text": typeString, "char": typeString, "point": typeString,
+	"text": typeString, "char": typeString,
 	"int": typeInteger, "long": typeInteger, "short": typeInteger, "byte": typeInteger, "bigint": typeInteger,
 	"double": typeFloat, "decimal": typeNumeric, "bool": typeBoolean, "json": typeAgtype,
 }
@@ -74,6 +75,6 @@ func (t valueType) kind() datum.Kind {
 	}
 	return [len(typeNames)]datum.Kind{
 		typeString: datum.KindString, datum.KindInt, datum.KindFloat, datum.KindNumeric, datum.KindBool,
-		datum.KindDate, datum.KindLocalTime, datum.KindTime, datum.KindLocalDateTime, datum.KindDateTime, datum.KindDuration,
+		datum.KindDate, datum.KindLocalTime, datum.KindTime, datum.KindLocalDateTime, datum.KindDateTime, datum.KindDuration, datum.KindPoint,
 	}[t.scalar]
 }

@@ -30,4 +30,4 @@ export type {
   TransactionState,
 } from "./types.js";
 export type { PackedRows, Params, Value, ValueMap } from "./values.js";
-export { Edge, Path, TypedText, Vertex } from "./values.js";
+export { Edge, Path, Point, TypedText, Vertex } from "./values.js";

@@ -14,6 +14,7 @@ export type ColumnType =
   | "localdatetime"
   | "datetime"
   | "duration"
+  | "point"
   | "agtype"
   | "any";
 

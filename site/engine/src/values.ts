@@ -7,7 +7,7 @@ export type Params = { readonly [name: string]: Parameter };
 export type ValueMap = { [key: string]: Value };
 
 type Parameter = Scalar | Float32Array | readonly Parameter[] | Params;
-type Scalar = null | boolean | number | bigint | string | TypedText;
+type Scalar = null | boolean | number | bigint | string | TypedText | Point;
 
 // These are classes so that `instanceof` tells them from maps with the same keys.
 
@@ -35,6 +35,37 @@ export class Path {
     readonly vertices: Vertex[],
     readonly edges: Edge[],
   ) {}
+}
+
+const CRS_NAMES: Record<number, string> = {
+  4326: "wgs-84",
+  4979: "wgs-84-3d",
+  7203: "cartesian",
+  9157: "cartesian-3d",
+};
+
+/**
+ * A position. `srid` is 7203 or 9157 for a Cartesian one in two or three dimensions, and 4326 or 4979 for one
+ * in WGS-84, where `x` is the longitude, `y` the latitude and `z` the height.
+ */
+export class Point {
+  constructor(
+    readonly srid: number,
+    readonly x: number,
+    readonly y: number,
+    readonly z?: number,
+  ) {}
+
+  /** The name of the coordinate reference system, such as "wgs-84". */
+  get crs(): string {
+    return CRS_NAMES[this.srid] ?? `SRID ${this.srid}`;
+  }
+
+  /** The call of Cypher's `point()` that makes it. */
+  toString(): string {
+    const z = this.z === undefined ? "" : `z: ${floatText(this.z)}, `;
+    return `point({x: ${floatText(this.x)}, y: ${floatText(this.y)}, ${z}crs: '${this.crs}'})`;
+  }
 }
 
 /** A value that JavaScript has no exact type for, as the name of its type and its text. */

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { Edge, Path, TypedText, Vertex } from "ebbgraph";
+import { Edge, Path, Point, TypedText, Vertex } from "ebbgraph";
 import { cell, open } from "./open.js";
 
 const asText = async (db, x) => (await db.query("RETURN $x", { x }, { cells: "agtype" })).rows[0][0];
@@ -109,6 +109,17 @@ test("numerics and temporals go in and out as typed text", async (t) => {
   const at = new TypedText("datetime", new Date(1500).toISOString());
   assert.equal(await cell(db, "RETURN $at.epochMillis", { at }), 1500);
   await assert.rejects(db.query("RETURN $x", { x: new TypedText("date", "soon") }), { name: "EbbError" });
+});
+
+test("points go in and out, with exact cells too", async (t) => {
+  const db = await open(t);
+  const points = [new Point(7203, 1, -2.5), new Point(4979, 12.5, 55, 1e300)];
+  assert.deepEqual(await cell(db, "RETURN $points", { points }), points);
+  assert.deepEqual((await db.query("RETURN $points", { points }, { cells: "exact" })).rows, [[points]]);
+  assert.deepEqual(await cell(db, "RETURN [p IN $points | toString(p)]", { points }), points.map(String));
+  await assert.rejects(db.query("RETURN $p", { p: new Point(1, 0, 0) }), /SRID 1/);
+  await assert.rejects(db.query("RETURN $p", { p: new Point(7203, 0, 0, 0) }), /2 coordinates, not 3/);
+  await assert.rejects(db.query("RETURN $p", { p: new Point(7203, "0", 0) }), /finite numbers/);
 });
 
 test("exact cells keep floats apart, in the engine's own text, and a stream packs them", async (t) => {

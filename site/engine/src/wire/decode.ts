@@ -5,6 +5,7 @@ import {
   floatText,
   type PackedRows,
   Path,
+  Point,
   TypedText,
   type Value,
   type ValueMap,
@@ -224,6 +225,8 @@ class Reader {
         );
       case Extension.typedText:
         return new TypedText(...(fields as ConstructorParameters<typeof TypedText>));
+      case Extension.point:
+        return new Point(...(fields.map(Number) as ConstructorParameters<typeof Point>));
       default:
         throw new RangeError(`the module sent a value of unknown extension type ${type}`);
     }

@@ -1,6 +1,6 @@
 // Writes MessagePack, and refuses whatever agtype could not hold unchanged.
 import { describe, invalidArgument } from "../error.js";
-import { type Params, TypedText } from "../values.js";
+import { type Params, Point, TypedText } from "../values.js";
 import { Extension, type Request } from "./messages.js";
 
 const utf8 = new TextEncoder();
@@ -113,6 +113,8 @@ class Writer {
       this.#floats(value);
     } else if (value instanceof TypedText) {
       this.#typedText(value);
+    } else if (value instanceof Point) {
+      this.#point(value);
     } else if (isPlainObject(value)) {
       const entries = Object.entries(value);
       this.header(Tag.map, entries.length);
@@ -202,9 +204,21 @@ class Writer {
       this.#float(Number(text));
       return;
     }
+    this.#extension(Extension.typedText, [type, text]);
+  }
+
+  #point({ srid, x, y, z }: Point): void {
+    const fields = z === undefined ? [srid, x, y] : [srid, x, y, z];
+    if (!Number.isInteger(srid) || !fields.every(Number.isFinite)) {
+      throw new RangeError("a point needs a whole number as its SRID, and finite numbers as its coordinates");
+    }
+    this.#extension(Extension.point, fields);
+  }
+
+  #extension(type: number, fields: unknown[]): void {
     const at = this.#tag(Tag.extension, 5);
-    this.#view.setUint8(at + 4, Extension.typedText);
-    this.value([type, text], 0);
+    this.#view.setUint8(at + 4, type);
+    this.value(fields, 0);
     this.#view.setUint32(at, this.#length - (at + 5));
   }
 

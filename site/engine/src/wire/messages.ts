@@ -104,4 +104,4 @@ export interface WireTrace extends Omit<Trace, "operators"> {
 }
 
 /** The extension types of agtype's binary form. Each payload is a MessagePack array. */
-export const Extension = { vertex: 1, edge: 2, path: 3, typedText: 4, floats: 5 } as const;
+export const Extension = { vertex: 1, edge: 2, path: 3, typedText: 4, floats: 5, point: 6 } as const;

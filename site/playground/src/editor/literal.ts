@@ -33,6 +33,7 @@ class Reader {
     if (word) return JSON.parse(word.toLowerCase());
     const temporal = this.#take(TEMPORAL);
     if (temporal) return this.#temporal(temporal.toLowerCase());
+    if (this.#take(/point\s*\(/iy)) return this.#point(depth);
     const string = this.#take(STRING);
     const text = string ? stringValue(string) : this.expect(NUMBER, "a value");
     if (this.#take(/::\s*numeric\b/iy)) return new TypedText("numeric", text);
@@ -66,6 +67,15 @@ class Reader {
     const text = stringValue(this.expect(STRING, "a string"));
     this.expect(/\)/y, ")");
     return new TypedText(type, text);
+  }
+
+  /** The engine reads the fields, so that it alone knows their rules. */
+  #point(depth: number): TypedText {
+    const start = this.#offset;
+    this.value(depth + 1);
+    const fields = this.text.slice(start, this.#offset);
+    this.expect(/\)/y, ")");
+    return new TypedText("point", fields);
   }
 
   /** Passes any spaces, and then the token if it is there. */

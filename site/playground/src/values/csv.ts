@@ -1,5 +1,5 @@
 // The page's one CSV writer. Its records are those of `ebb run --format csv`, which a test compares.
-import type { Value } from "ebbgraph";
+import { Point, type Value } from "ebbgraph";
 import { toJson } from "./json";
 import { isScalar } from "./types";
 
@@ -13,7 +13,7 @@ export function csvRecord(values: readonly Value[]): string {
 
 function field(value: Value): string {
   if (value === null) return "";
-  const text = isScalar(value) ? defuse(String(value)) : toJson(value);
+  const text = isScalar(value) && !(value instanceof Point) ? defuse(String(value)) : toJson(value);
   // Some spreadsheets split at semicolons or tabs, which would start a new cell.
   return /^$|[",;\t\r\n]/.test(text) ? quote(text) : text;
 }

@@ -1,5 +1,5 @@
 // Values as people read them.
-import { Edge, Path, TypedText, type Value, type ValueMap, Vertex } from "ebbgraph";
+import { Edge, Path, Point, TypedText, type Value, type ValueMap, Vertex } from "ebbgraph";
 import { formatCount } from "../format";
 import { inBackticks } from "../session/quote";
 import { type Entity, isNumberType, isScalar, labelsOf, stepsOf } from "./types";
@@ -38,7 +38,8 @@ class LiteralWriter {
 
   value(value: Value): void {
     if (typeof value === "string") this.text += JSON.stringify(value.slice(0, this.most));
-    else if (value === null || typeof value !== "object") this.text += String(value);
+    else if (value === null || typeof value !== "object" || value instanceof Point)
+      this.text += String(value);
     else if (value instanceof TypedText) this.text += typedLiteral(value);
     else if (value instanceof Vertex || value instanceof Edge) this.#entity(value);
     else if (value instanceof Path) this.#path(value);

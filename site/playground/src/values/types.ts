@@ -1,5 +1,5 @@
 // The page asks the engine for exact cells, in which a float is a TypedText and a number is an integer.
-import { Edge, Path, TypedText, type Value, Vertex } from "ebbgraph";
+import { Edge, Path, Point, TypedText, type Value, Vertex } from "ebbgraph";
 
 export type Entity = Vertex | Edge;
 
@@ -10,6 +10,7 @@ export function typeOf(value: Value): string {
   if (typeof value === "boolean") return "boolean";
   if (value === null) return "null";
   if (value instanceof TypedText) return value.type;
+  if (value instanceof Point) return "point";
   if (value instanceof Vertex) return "vertex";
   if (value instanceof Edge) return "edge";
   if (value instanceof Path) return "path";
@@ -26,7 +27,7 @@ export function isFiniteNumber(value: Value): boolean {
 }
 
 export function isScalar(value: Value): boolean {
-  return value === null || typeof value !== "object" || value instanceof TypedText;
+  return value === null || typeof value !== "object" || value instanceof TypedText || value instanceof Point;
 }
 
 /** An edge has one, its type. */

@@ -1,5 +1,5 @@
 // The order of a sorted column: numbers by value, text by the alphabet, and temporals by time.
-import { TypedText, type Value } from "ebbgraph";
+import { Point, TypedText, type Value } from "ebbgraph";
 import { cellText } from "../../values/text";
 import { isFiniteNumber, isNumberType, typeOf } from "../../values/types";
 
@@ -29,6 +29,10 @@ export function sortKey(value: Value): SortKey {
   if (typeof value === "number") return { group: NUMBERS, number: value, rest: "" };
   if (isNumberType(type)) return numberKey(value, type);
   if (Array.isArray(value)) return { group: type, number: 0, rest: value.map(sortKey) };
+  if (value instanceof Point) {
+    const rest = [value.x, value.y, value.z ?? 0].map(sortKey);
+    return { group: type, number: value.srid, rest };
+  }
   if (value instanceof TypedText) return type === "duration" ? durationKey(value) : momentKey(value);
   return { group: type, number: 0, rest: cellText(value, COMPARED_CHARACTERS) };
 }
