@@ -27,7 +27,7 @@ func TestWhatIsMissingIsNamed(t *testing.T) {
 		"SELECT (SELECT max(t.id)) FROM t":                                "outer query",
 		"SELECT 'a'::bytea":                                               "bytea",
 		"CREATE FUNCTION f() RETURNS int AS $$ SELECT 1; $$ LANGUAGE sql": "CREATE FUNCTION",
-		"CREATE OR REPLACE VIEW v AS SELECT 1":                            "CREATE VIEW",
+		"CREATE VIEW v AS TABLE t WITH CHECK OPTION":                      "CHECK OPTION",
 		"CREATE MATERIALIZED VIEW v AS SELECT 1":                          "CREATE MATERIALIZED VIEW",
 		"CREATE TYPE mood AS ENUM ('a')":                                  "CREATE TYPE",
 		"CREATE SEQUENCE s":                                               "CREATE SEQUENCE",

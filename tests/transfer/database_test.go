@@ -114,3 +114,17 @@ func TestFormatsForOneGraphRefuseTables(t *testing.T) {
 	assert.Equal(t, s.graph(), alone.graph())
 	assert.Contains(t, s.Fail("EXPORT {graph: 'main', all: true}").Message, "not both")
 }
+
+func TestTheScriptHasTheViews(t *testing.T) {
+	from := withTables(t)
+	from.Query("CREATE VIEW links AS SELECT a, b FROM link")
+	from.Query("CREATE VIEW counted AS SELECT * FROM links, cypher('other', $$ MATCH (n) RETURN count(n) $$) AS (n int)")
+	from.Query("GRANT SELECT ON counted TO PUBLIC")
+	to, notes := from.reloaded(t, "{all: true}")
+	assert.Empty(t, notes)
+	assert.Equal(t, from.database(), to.database())
+
+	script, notes := from.export("{all: true, format: 'age'}")
+	assert.Contains(t, script["main.sql"], `CREATE VIEW "links"`)
+	assert.Contains(t, strings.Join(notes, "\n"), `The view "counted" is left out`)
+}

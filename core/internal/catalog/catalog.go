@@ -15,10 +15,10 @@ import (
 // Graph is the name of the graph that holds the rows. No statement can spell it.
 const Graph = ""
 
-// Catalog is the tables, in the order they were made. A nil one is empty.
+// Catalog is the tables and the views, in the order they were made. A nil one is empty.
 type Catalog []*Table
 
-// Table is a table's definition.
+// Table is the definition of a table or a view.
 type Table struct {
 	Name    string
 	Columns []Column
@@ -27,6 +27,8 @@ type Table struct {
 	Checks      []Check
 	ForeignKeys []ForeignKey
 	ACL         ACL
+	// View is nil for a table. A view has no indexes or constraints.
+	View *View
 }
 
 // Column is a column's definition.
@@ -152,7 +154,7 @@ func (c Catalog) Has(name string) bool {
 
 // Clone returns a copy that may be changed.
 func (t *Table) Clone() *Table {
-	return &Table{t.Name, slices.Clone(t.Columns), slices.Clone(t.Indexes), slices.Clone(t.Checks), slices.Clone(t.ForeignKeys), t.ACL}
+	return &Table{t.Name, slices.Clone(t.Columns), slices.Clone(t.Indexes), slices.Clone(t.Checks), slices.Clone(t.ForeignKeys), t.ACL, t.View}
 }
 
 // Position returns that of a column, or -1.

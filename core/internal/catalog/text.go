@@ -10,6 +10,7 @@ import (
 // Statements returns the SQL that makes every table and its grants again, without its rows or
 // the positions of its sequences.
 func (c Catalog) Statements() (statements []string) {
+	c = c.BaseTables()
 	for _, t := range c {
 		statements = append(statements, t.Statements()...)
 	}
@@ -43,6 +44,9 @@ func PositionStatement(s *Sequence) string {
 
 // Statements returns the SQL that makes a table and its indexes, but not its foreign keys or grants.
 func (t *Table) Statements() []string {
+	if t.View != nil {
+		return []string{ViewStatement(t.Name, t.ColumnNames(), t.View.CreateView)}
+	}
 	var parts, indexes []string
 	for _, column := range t.Columns {
 		parts = append(parts, column.definition())

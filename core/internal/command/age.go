@@ -102,7 +102,7 @@ func (c ageCall) dropGraph() {
 	if !c.flag(1, false) {
 		panic(fault.New(fault.Semantic, "DependentObjects", "cannot drop the graph %q, because its labels depend on it; pass true to drop them too", c.text(0)))
 	}
-	dropGraph(c.Context, &ast.DropGraph{Offset: fault.Nowhere, Name: c.text(0)})
+	dropGraph(c.Context, &ast.DropGraph{Offset: fault.Nowhere, Name: c.text(0)}, true)
 }
 
 // createLabel only numbers the label, so that ids come out as in AGE: no label needs declaring.

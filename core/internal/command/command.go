@@ -49,7 +49,7 @@ func For(parsed ast.Statement) Command {
 	case *ast.CreateGraph:
 		return defines(createGraph, s)
 	case *ast.DropGraph:
-		return defines(dropGraph, s)
+		return defines(func(c *Context, s *ast.DropGraph) { dropGraph(c, s, false) }, s)
 	case *ast.CreateRole:
 		return defines(createRole, s)
 	case *ast.DropRole:
@@ -62,7 +62,7 @@ func For(parsed ast.Statement) Command {
 		return defines(createPropertyGraph, s)
 	case *sqlast.DropPropertyGraph:
 		return defines(dropPropertyGraphs, s)
-	case *sqlast.CreateTable, *sqlast.AlterTable, *sqlast.CreateIndex, *sqlast.Drop, *sqlast.Grant:
+	case *sqlast.CreateTable, *sqlast.CreateView, *sqlast.AlterTable, *sqlast.CreateIndex, *sqlast.Drop, *sqlast.Grant:
 		return defines(changeTables, parsed)
 	case *sqlast.Truncate: // which is a privilege
 		return writes(changeTables, parsed)

@@ -22,10 +22,11 @@ func export(c *Context, s *ast.Transfer) {
 	state := c.State()
 	spec := exporter.ParseSpec(options, state.InUse, database.MainGraph)
 	host := exporter.Host{Run: c.Run, Roles: state.KnownRoles(), Graphs: []exporter.Graph{exportedGraph(c, spec.GraphName)}, Emit: emit}
-	tables := state.Tables.ReadableBy(state.Role)
+	tables := state.Tables.BaseTables().ReadableBy(state.Role)
 	switch {
 	case spec.All && spec.IsScript():
 		addAllButMain(c, &host, tables)
+		addViews(c, &host, tables, spec.FormatName() == "age")
 	case spec.All && len(tables) > 0:
 		panic(fault.New(fault.Argument, "TablesNotExportable", "the database has tables, which the format %s cannot hold: "+
 			"export it as cypher or age, or name a graph to export that alone", spec.FormatName()))
@@ -55,7 +56,7 @@ func addAllButMain(c *Context, host *exporter.Host, tables catalog.Catalog) {
 	leaveOut := func(kind, name string) {
 		host.Notes = append(host.Notes, fmt.Sprintf("The %s %q is left out, as the role %q may not read all of it.", kind, name, state.Role))
 	}
-	for _, table := range state.Tables {
+	for _, table := range state.Tables.BaseTables() {
 		if tables.Table(table.Name) == nil {
 			leaveOut("table", table.Name)
 		}
@@ -96,8 +97,11 @@ func addAllButMain(c *Context, host *exporter.Host, tables catalog.Catalog) {
 
 // besides names what the database has apart from one graph.
 func besides(state State, graph string) (others []string) {
-	if len(state.Tables) > 0 {
+	if len(state.Tables.BaseTables()) > 0 {
 		others = append(others, "tables")
+	}
+	if len(state.Tables.Views()) > 0 {
+		others = append(others, "views")
 	}
 	for _, name := range state.GraphNames() {
 		other := state.Graphs[name]

@@ -23,7 +23,8 @@ func makeRows(c *Context) *store.Graph {
 	return c.State().Rows()
 }
 
-func dropGraph(c *Context, s *ast.DropGraph) {
+// dropGraph drops the views that read the graph too, if it may cascade.
+func dropGraph(c *Context, s *ast.DropGraph, cascade bool) {
 	if _, exists := c.State().Graphs[s.Name]; s.IfExists && !exists {
 		return
 	}
@@ -34,6 +35,7 @@ func dropGraph(c *Context, s *ast.DropGraph) {
 			next.Graphs[s.Name] = c.DB.Memory.NewGraph(s.Name)
 		}
 	})
+	recheckViews(c, s.Name, s.Offset, cascade)
 }
 
 func showGraphs(c *Context) {

@@ -88,15 +88,22 @@ func RequireParameters(c *Context, bound *plan.Statement) {
 // RefreshJoinIndexes brings the property graphs that a statement reads up to date, before it reads any.
 func RefreshJoinIndexes(c *Context, bound *plan.Statement) {
 	refreshJoinIndex(c, c.Graph)
-	for _, graph := range bound.Graphs {
-		refreshJoinIndex(c, graph)
+	for _, graph := range bound.Graphs { // the binder has checked the privileges, which within a view are the owner's
+		catchUp(c, graph.JoinIndex())
 	}
 }
 
-// refreshJoinIndex comes before every read of a property graph, so it also checks the role's privileges.
+// refreshJoinIndex is for a read of a property graph that no binder has seen, so it also checks the role's privileges.
 func refreshJoinIndex(c *Context, graph *store.Graph) {
 	if joinIndex := graph.JoinIndex(); joinIndex != nil {
 		sqlEnvironment(c).RequirePropertyGraph(joinIndex, fault.Nowhere)
+		catchUp(c, joinIndex)
+	}
+}
+
+// catchUp does nothing to a nil join index.
+func catchUp(c *Context, joinIndex *store.JoinIndex) {
+	if joinIndex != nil {
 		tables, _ := c.Join(joinIndex.Tables())
 		joinIndex.Refresh(tables, c.Spend)
 	}

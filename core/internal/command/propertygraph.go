@@ -23,6 +23,7 @@ func createPropertyGraph(c *Context, s *sqlast.CreatePropertyGraph) {
 	c.ChangeCatalog(func(next *database.Catalog) {
 		next.Graphs[name] = database.Graph{Graph: graph, Schema: bound.Rules, PropertyTypes: bound.Types}
 	})
+	recheckViews(c, name, s.Name.Offset, false)
 }
 
 func dropPropertyGraphs(c *Context, s *sqlast.DropPropertyGraph) {
@@ -30,7 +31,7 @@ func dropPropertyGraphs(c *Context, s *sqlast.DropPropertyGraph) {
 		if graph, exists := c.State().Graphs[name.Text]; exists && graph.JoinIndex() == nil {
 			panic(fault.New(fault.Semantic, "WrongObjectType", "%q is not a property graph; use DROP GRAPH", name.Text).At(name.Offset))
 		}
-		dropGraph(c, &ast.DropGraph{Offset: name.Offset, Name: name.Text, IfExists: s.IfExists})
+		dropGraph(c, &ast.DropGraph{Offset: name.Offset, Name: name.Text, IfExists: s.IfExists}, s.Cascade)
 	}
 }
 
@@ -38,7 +39,7 @@ func dropPropertyGraphs(c *Context, s *sqlast.DropPropertyGraph) {
 func dropDependentGraphs(c *Context, parsed ast.Statement) {
 	switch s := parsed.(type) {
 	case *sqlast.Drop:
-		for i := 0; !s.Index && i < len(s.Names); i++ {
+		for i := 0; !s.Index && !s.View && i < len(s.Names); i++ {
 			dropGraphsOver(c, s.Names[i], "", s.Cascade)
 		}
 	case *sqlast.AlterTable:
@@ -68,7 +69,7 @@ func dropGraphsOver(c *Context, table ast.Name, column string, cascade bool) {
 			panic(fault.New(fault.Semantic, "DependentObjectsStillExist",
 				"cannot drop %s because property graph %s depends on it; CASCADE drops that too", what, name).At(table.Offset))
 		}
-		dropGraph(c, &ast.DropGraph{Name: name})
+		dropGraph(c, &ast.DropGraph{Name: name}, true)
 	}
 }
 

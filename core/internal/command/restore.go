@@ -62,7 +62,7 @@ func restoreDefinition(c *Context, definition storage.Definition, tables catalog
 		createPropertyGraph(c, s)
 		return tables
 	}
-	if !definesTable(parsed) || len(c.State().Tables) > 0 {
+	if !definesTable(parsed) || len(c.State().Tables) > 0 && !mayFollowGraphs(parsed) {
 		panic(database.ProtocolError("NotADefinition", "it does more than define something"))
 	}
 	environment := sqlEnvironment(c)
@@ -72,10 +72,20 @@ func restoreDefinition(c *Context, definition storage.Definition, tables catalog
 
 func definesTable(parsed ast.Statement) bool {
 	switch s := parsed.(type) {
-	case *sqlast.CreateIndex, *sqlast.AlterTable, *sqlast.Grant:
+	case *sqlast.CreateIndex, *sqlast.CreateView, *sqlast.AlterTable, *sqlast.Grant:
 		return true
 	case *sqlast.CreateTable:
 		return s.As == nil
+	default:
+		return false
+	}
+}
+
+// mayFollowGraphs reports whether a definition leaves alone the tables that property graphs are built on.
+func mayFollowGraphs(parsed ast.Statement) bool {
+	switch parsed.(type) {
+	case *sqlast.CreateView, *sqlast.Grant:
+		return true
 	default:
 		return false
 	}
@@ -108,7 +118,7 @@ func checkRows(c *Context) {
 				break
 			}
 			for _, row := range run {
-				if table == nil || row.Kind() != datum.KindVertex || !slices.Equal(rows.Labels(row), []string{table.Name}) {
+				if table == nil || table.View != nil || row.Kind() != datum.KindVertex || !slices.Equal(rows.Labels(row), []string{table.Name}) {
 					panic(storage.Damaged("a row belongs to no table"))
 				}
 			}

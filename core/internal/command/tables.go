@@ -27,7 +27,7 @@ func showTables(c *Context) {
 			columns[i] = datum.String(c.Mem, column.Name)
 		}
 		var rows any
-		if table.Allows(state.Role, sqlast.MaySelect) {
+		if table.View == nil && table.Allows(state.Role, sqlast.MaySelect) {
 			rows = state.Rows().Count(datum.KindVertex, []string{name})
 		}
 		definition := table.Statements()
@@ -39,8 +39,8 @@ func showTables(c *Context) {
 }
 
 func changeTables(c *Context, parsed ast.Statement) {
-	change := ddl.Apply(parsed, sqlEnvironment(c))
 	dropDependentGraphs(c, parsed)
+	change := ddl.Apply(parsed, sqlEnvironment(c))
 	useTables(c, change.Catalog)
 	if change.Then == nil {
 		return

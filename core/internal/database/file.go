@@ -113,6 +113,9 @@ func listContents(c *Catalog) *storage.Contents {
 	for _, name := range c.PropertyGraphs() {
 		define("", "", c.Graphs[name].JoinIndex().Text)
 	}
+	for _, text := range c.Tables.ViewStatements() {
+		define("", "", text)
+	}
 	for _, sequence := range c.Tables.Sequences() {
 		contents.Counters = append(contents.Counters, storage.Counter{Name: sequence.Name, Value: &sequence.Last})
 	}

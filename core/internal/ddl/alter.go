@@ -46,6 +46,7 @@ func (c *Change) alterTable(s *sqlast.AlterTable) {
 func (c *Change) appendColumn(table *catalog.Table, change sqlast.Change) {
 	name := change.Column.Name
 	c.addColumn(table, change.Column)
+	c.hideNewColumns(table, name)
 	column := table.Column(name.Text)
 	c.checkValue(table, column)
 	c.Then = append(c.Then, c.FillColumn(table, column, name.Offset))
@@ -77,6 +78,9 @@ func (c *Change) alterColumn(table *catalog.Table, change sqlast.Change) {
 func (c *Change) changeType(table *catalog.Table, change sqlast.Change) {
 	name, old := change.Column.Name, table.Clone()
 	column := sqlbinder.ColumnOf(table, name)
+	if view := c.viewOf(table, name.Text); view != "" {
+		panic(invalid("DependentObjectsStillExist", name, "cannot alter type of a column used by a view or rule; drop the view %s first", view))
+	}
 	if user := c.userOfType(table, column); user != "" {
 		panic(invalid("DependentObjectsStillExist", name, `cannot alter the type of column "%s", which %s uses; drop that first`, name.Text, user))
 	}

@@ -22,14 +22,18 @@ type Change struct {
 	sqlbinder.Environment
 	// Then fill, empty or verify rows. They run in order under the new catalog, and fire no trigger.
 	Then []*plan.Statement
+	// before is the catalog that the statement found.
+	before catalog.Catalog
 }
 
 // Apply panics with a *fault.Error if a statement cannot be carried out.
 func Apply(written ast.Statement, environment sqlbinder.Environment) *Change {
-	c := &Change{Environment: environment}
+	c := &Change{Environment: environment, before: environment.Catalog}
 	switch s := written.(type) {
 	case *sqlast.CreateTable:
 		c.createTable(s)
+	case *sqlast.CreateView:
+		c.createView(s)
 	case *sqlast.AlterTable:
 		c.alterTable(s)
 	case *sqlast.CreateIndex:

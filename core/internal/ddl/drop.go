@@ -3,6 +3,7 @@ package ddl
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/ebbgraph/ebb/agtype/fault"
 	"github.com/ebbgraph/ebb/core/internal/ast"
@@ -13,22 +14,39 @@ import (
 )
 
 func (c *Change) drop(s *sqlast.Drop) {
+	kind := "table"
+	if s.View {
+		kind = "view"
+	}
 	for _, name := range s.Names {
 		if s.Index {
 			c.dropIndex(name, s)
-		} else if table := c.Catalog.Table(name.Text); table != nil {
-			c.Catalog, c.Then = c.Catalog.Without(name.Text), append(c.Then, c.DeleteRows(table))
-		} else if !s.IfExists {
-			panic(invalid("UndefinedTable", name, `table "%s" does not exist%s`, name.Text, spelling.Hint(name.Text, c.Catalog.Names())))
+		} else {
+			c.dropRelation(name, s, kind)
 		}
 	}
-	what := "table " + s.Names[0].Text
+	what := kind + " " + s.Names[0].Text
 	if len(s.Names) > 1 {
 		what = "desired object(s)"
 	} else if s.Index {
 		what = "index " + s.Names[0].Text
 	}
 	c.dropDependents(what, s.Names[0], s.Cascade)
+}
+
+// dropRelation drops a table or a view, whichever the statement is for.
+func (c *Change) dropRelation(name ast.Name, s *sqlast.Drop, kind string) {
+	switch table := c.Catalog.Table(name.Text); {
+	case table == nil && s.IfExists:
+	case table == nil:
+		panic(invalid("UndefinedTable", name, `%s "%s" does not exist%s`, kind, name.Text, spelling.Hint(name.Text, c.Catalog.Names())))
+	case table.Kind() != kind:
+		panic(invalid("WrongObjectType", name, `"%s" is not a %s; use DROP %s`, name.Text, kind, strings.ToUpper(table.Kind())))
+	case s.View:
+		c.Catalog = c.Catalog.Without(name.Text)
+	default:
+		c.Catalog, c.Then = c.Catalog.Without(name.Text), append(c.Then, c.DeleteRows(table))
+	}
 }
 
 func (c *Change) dropIndex(name ast.Name, s *sqlast.Drop) {
@@ -45,8 +63,9 @@ func (c *Change) dropIndex(name ast.Name, s *sqlast.Drop) {
 	}
 }
 
-// dropDependents follows a drop. It drops the foreign keys that now refer to no key, if it may.
+// dropDependents follows a drop. It drops the foreign keys that now refer to no key, and the views that it has harmed, if it may.
 func (c *Change) dropDependents(what string, at ast.Name, cascade bool) {
+	c.dropBrokenViews("", what, at, cascade)
 	dangles := func(key catalog.ForeignKey) bool {
 		parent := c.Catalog.Table(key.Parent)
 		return parent == nil || parent.UniqueOn(key.ParentColumns) == nil

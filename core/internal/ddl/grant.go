@@ -22,7 +22,7 @@ func (c *Change) grant(s *sqlast.Grant) {
 	}
 	for _, name := range s.Names {
 		if !s.OnSequences {
-			g.changeTable(c.edit(c.Table(name)))
+			g.changeTable(c.edit(c.Relation(name)))
 			continue
 		}
 		table, column := c.Catalog.SequenceColumn(name.Text)

@@ -41,8 +41,8 @@ type Property struct {
 // DropPropertyGraph is DROP PROPERTY GRAPH.
 type DropPropertyGraph struct {
 	ast.SQL
-	Names    []ast.Name
-	IfExists bool
+	Names             []ast.Name
+	IfExists, Cascade bool
 }
 
 // Preamble is one of the statements with which a script for AGE starts. None has anything to do.

@@ -80,6 +80,9 @@ type Table struct {
 	ast.At
 	Name  string
 	Alias Alias
+	// Start and End are the offsets around the name in a FROM, or with IsQuery, around TABLE name.
+	Start, End int
+	IsQuery    bool
 }
 
 // Aliased is any other source of rows: a *Query, a *Call, a *Join in parentheses, or a graph's.

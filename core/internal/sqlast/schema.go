@@ -125,10 +125,10 @@ type CreateIndex struct {
 	Unique, IfNotExists bool
 }
 
-// Drop is DROP TABLE or DROP INDEX.
+// Drop is DROP TABLE, DROP INDEX or DROP VIEW.
 type Drop struct {
 	ast.SQL
-	Index             bool
+	Index, View       bool
 	Names             []ast.Name
 	IfExists, Cascade bool
 }

@@ -31,6 +31,8 @@ type Environment struct {
 	Restoring bool
 	// Checkpoint, which may be nil, is called for each part of the tree.
 	Checkpoint func()
+	// asOwner is set within a view, whose query reads with the owner's privileges.
+	asOwner bool
 }
 
 // Bind lowers a query or a write. It panics with a *fault.Error that has an offset.
@@ -91,6 +93,7 @@ type binder struct {
 	// common has the queries that may be read in several places.
 	common map[*sqlast.Query]*commonTable
 	graphSources
+	viewSources
 	// constants is where literals are converted, once there has been one.
 	constants *function.Env
 	// depth and size are of the tree so far, with each common table written out wherever it is used.

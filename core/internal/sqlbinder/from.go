@@ -94,10 +94,7 @@ func (b *binder) namedRelation(written *sqlast.Table) relation {
 	if columns := b.ageTable(ast.Name{Offset: written.Offset(), Text: written.Name}, alias); columns != nil {
 		return aliased(columns, written.Alias)
 	}
-	table := b.target(written)
-	b.Require(table, sqlast.MaySelect, written.Offset())
-	_, columns := b.scanTable(table, alias, written.Offset())
-	return aliased(b.masked(table, columns), written.Alias)
+	return b.storedRelation(written, alias)
 }
 
 func (b *binder) target(written *sqlast.Table) *catalog.Table {

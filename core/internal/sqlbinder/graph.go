@@ -118,6 +118,7 @@ func (b *binder) inGraph(keyword string, offset int, spellings ...string) *plan.
 		b.RequirePropertyGraph(joinIndex, offset)
 	}
 	b.statement.OriginOf(step.Graph)
+	b.noteGraph(step.Name)
 	return step
 }
 

@@ -16,7 +16,7 @@ import (
 
 // Require fails unless the role has a privilege on each of some columns, or with none given, on any column.
 func (e Environment) Require(table *catalog.Table, wanted sqlast.Privileges, offset int, columns ...string) {
-	if table.Allows(e.Role, wanted, columns...) {
+	if e.asOwner || table.Allows(e.Role, wanted, columns...) {
 		return
 	}
 	what := "it"
@@ -24,7 +24,7 @@ func (e Environment) Require(table *catalog.Table, wanted sqlast.Privileges, off
 		at := slices.IndexFunc(columns, func(name string) bool { return !table.Allows(e.Role, wanted, name) })
 		what = "its column " + columns[at]
 	}
-	panic(e.Denied("table "+table.Name, wanted, what).At(offset))
+	panic(e.Denied(table.Kind()+" "+table.Name, wanted, what).At(offset))
 }
 
 // Denied is the error for a role that has none of some privileges on an object, or on a part of it.
@@ -70,14 +70,15 @@ func (b *binder) requireOnSequence(function string, column *catalog.Column, offs
 // masked returns columns, of which the first are a table's, as the role may name them. One that
 // it may not read fails when it is named, and holds a null so that no other use can show it.
 func (b *binder) masked(table *catalog.Table, columns relation) relation {
-	if table.ACL.Allows(b.Role, sqlast.MaySelect) {
+	if b.asOwner || table.ACL.Allows(b.Role, sqlast.MaySelect) {
 		return columns
 	}
 	columns = slices.Clone(columns)
 	for i, c := range table.Columns {
 		if !c.ACL.Allows(b.Role, sqlast.MaySelect) {
 			columns[i].typed = b.literal(nil, columns[i].Offset).as(c.Type)
-			columns[i].deny = func(offset int) { b.Require(table, sqlast.MaySelect, offset, c.Name) }
+			reader := b.Environment
+			columns[i].deny = func(offset int) { reader.Require(table, sqlast.MaySelect, offset, c.Name) }
 		}
 	}
 	return columns
@@ -87,6 +88,9 @@ func (b *binder) masked(table *catalog.Table, columns relation) relation {
 func (c column) read(offset int) typed {
 	if c.deny != nil {
 		c.deny(offset)
+	}
+	if c.noteRead != nil {
+		c.noteRead()
 	}
 	return c.at(offset)
 }

@@ -24,6 +24,8 @@ type column struct {
 	isWholeRow bool
 	// deny is set for a column that the role may not read. It panics.
 	deny func(offset int)
+	// noteRead is set for a column that a view would depend on by reading it.
+	noteRead func()
 }
 
 // relation is the columns of a table, a join or a query, in order.
@@ -157,8 +159,17 @@ func (b *binder) star(written *sqlast.Star) (columns relation) {
 	return columns
 }
 
-// Table returns the table of a name, which must exist.
+// Table returns the table of a name, which must exist and not be a view.
 func (e Environment) Table(name ast.Name) *catalog.Table {
+	table := e.Relation(name)
+	if table.View != nil {
+		panic(invalid("WrongObjectType", name.Offset, `"%s" is not a table but a view, which can only be read`, name.Text))
+	}
+	return table
+}
+
+// Relation returns the table or the view of a name, which must exist.
+func (e Environment) Relation(name ast.Name) *catalog.Table {
 	table := e.Catalog.Table(name.Text)
 	if table == nil {
 		panic(invalid("UndefinedTable", name.Offset, `relation "%s" does not exist%s`, name.Text, hint(name.Text, e.Catalog.Names())))

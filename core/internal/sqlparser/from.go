@@ -56,7 +56,7 @@ func (p *parser) fromItem() sqlast.FromItem {
 		item.Source, item.Lateral = p.functionSource(), true
 		p.refuse("WITH ORDINALITY is", "with ordinality")
 	default:
-		table := p.table()
+		table := p.source(item.Offset())
 		table.Alias = p.alias()
 		p.refuse("TABLESAMPLE is", "tablesample")
 		return table

@@ -18,7 +18,7 @@ func (p *parser) graphStatement() ast.Statement {
 		return p.createPropertyGraph(true)
 	case p.accept("drop property graph"):
 		drop := p.drop(false)
-		return &sqlast.DropPropertyGraph{Names: drop.Names, IfExists: drop.IfExists}
+		return &sqlast.DropPropertyGraph{Names: drop.Names, IfExists: drop.IfExists, Cascade: drop.Cascade}
 	case p.is("alter property graph"):
 		panic(unsupported(p.offset(), "ALTER PROPERTY GRAPH is not supported; use CREATE OR REPLACE PROPERTY GRAPH"))
 	case p.accept("create extension"):

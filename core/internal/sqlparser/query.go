@@ -98,7 +98,9 @@ func (p *parser) simpleQuery() sqlast.Body {
 		p.each(func() { values.Rows = append(values.Rows, p.exprsInParentheses()) })
 		return values
 	case p.accept("table"):
-		return &sqlast.Select{At: at, Items: []sqlast.Item{{Value: &sqlast.Star{At: at}}}, From: []sqlast.FromItem{p.table()}}
+		table := p.source(at.Offset())
+		table.IsQuery = true
+		return &sqlast.Select{At: at, Items: []sqlast.Item{{Value: &sqlast.Star{At: at}}}, From: []sqlast.FromItem{table}}
 	default:
 		return p.selectBody()
 	}

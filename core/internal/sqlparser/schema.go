@@ -8,12 +8,14 @@ import (
 
 func (p *parser) create() ast.Statement {
 	verb := ast.Name{Offset: int(p.tokens[0].start), Text: "create"}
-	p.accept("or replace")
+	orReplace := p.accept("or replace")
 	p.refuse("temporary tables and views are", "temp", "temporary", "global", "local")
 	p.refuse("triggers and policies on tables are", "trigger", "policy")
 	switch {
 	case p.acceptAny("table", "unlogged table"):
 		return p.createTable()
+	case p.is("view"):
+		return p.createView(orReplace)
 	case p.is("index"), p.is("unique"):
 		return p.createIndex()
 	default:

@@ -26,6 +26,8 @@ func (p *parser) statement() ast.Statement {
 		return p.alterTable()
 	case p.accept("drop table"):
 		return p.drop(false)
+	case p.accept("drop view"):
+		return p.dropView()
 	case p.accept("drop index"):
 		return p.drop(true)
 	case p.accept("truncate"):

@@ -66,7 +66,7 @@ func (j *job) writeAGE() {
 	for _, a := range scripts {
 		a.writeGraph()
 	}
-	if len(j.Tables.List) > 0 {
+	if len(j.Tables.List)+len(j.Tables.Views) > 0 {
 		j.writePostgresTables()
 	}
 	j.write("COMMIT;\n")
@@ -87,6 +87,7 @@ func (j *job) writePostgresTables() {
 		}
 		j.writeLiteral(v, t)
 	})
+	j.writeStatements(j.Tables.Views...)
 	cells.noteMapped()
 }
 

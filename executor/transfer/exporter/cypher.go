@@ -32,6 +32,7 @@ func (j *job) writeCypher() {
 		j.writeCypherGraph()
 		j.writeStatements("USE " + quotedName(j.Graphs[0].Name))
 	}
+	j.writeStatements(j.Tables.Views...)
 	j.write("COMMIT;\n")
 }
 

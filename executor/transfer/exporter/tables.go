@@ -18,6 +18,8 @@ type Tables struct {
 	List []Table
 	// After has the statements that follow the rows: sequences' positions, foreign keys and grants.
 	After []string
+	// Views has the statements that make the views, and their grants. They follow the graphs.
+	Views []string
 	// Grantees are the roles that those name.
 	Grantees []string
 }

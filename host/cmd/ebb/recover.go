@@ -83,7 +83,12 @@ func reportRecovery(ctx context.Context, conn *client.Conn, output string) error
 		fmt.Printf("  graph %s: %d vertices, %d edges\n", render.Printable(fmt.Sprint(row[0])), row[2], row[3])
 	})
 	return errors.Join(err, eachRow(ctx, conn, "SHOW TABLES", func(row []any) {
-		fmt.Printf("  table %s: %d rows\n", render.Printable(fmt.Sprint(row[0])), row[1])
+		name := render.Printable(fmt.Sprint(row[0]))
+		if row[1] == nil {
+			fmt.Printf("  view %s\n", name)
+		} else {
+			fmt.Printf("  table %s: %d rows\n", name, row[1])
+		}
 	}))
 }
 

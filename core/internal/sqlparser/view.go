@@ -1,0 +1,55 @@
+package sqlparser
+
+import (
+	"strings"
+
+	"github.com/ebbgraph/ebb/core/internal/sqlast"
+)
+
+func (p *parser) createView(orReplace bool) *sqlast.CreateView {
+	p.expect("view")
+	c := &sqlast.CreateView{OrReplace: orReplace, Name: p.objectName(), Columns: p.optionalNames()}
+	if p.accept("with") {
+		p.eachInParentheses(func() { p.viewOption(c) })
+	}
+	p.expect("as")
+	c.TextOffset, c.Query = p.offset(), p.query()
+	c.Text = strings.Clone(p.text[c.TextOffset:p.lastEnd()])
+	p.refuse("WITH CHECK OPTION, like writing to a view, is", "with check", "with local", "with cascaded")
+	return c
+}
+
+func (p *parser) viewOption(c *sqlast.CreateView) {
+	name, isOn := p.label(), true
+	if p.accept("=") {
+		offset, value := p.offset(), strings.ToLower(p.optionValue())
+		isOn = among(value, " true on yes 1 ")
+		if !isOn && !among(value, " false off no 0 ") && name.Text != "check_option" {
+			panic(syntaxError(offset, `invalid value for boolean option "%s": %s`, name.Text, value))
+		}
+	}
+	switch name.Text {
+	case "security_invoker":
+		c.Invoker = isOn
+	case "security_barrier":
+		c.Barrier = isOn
+	default:
+		panic(unsupported(name.Offset, "the view option %s is not supported", name.Text))
+	}
+}
+
+func (p *parser) dropView() *sqlast.Drop {
+	drop := p.drop(false)
+	drop.View = true
+	return drop
+}
+
+// lastEnd is the offset after the token that was last read.
+func (p *parser) lastEnd() int { return int(p.tokens[p.pos-1].end) }
+
+// source reads the name of a table, a view or a common table to take rows from. Its text starts at an offset.
+func (p *parser) source(start int) *sqlast.Table {
+	table := p.table()
+	table.Start, table.End = start, p.lastEnd()
+	return table
+}

@@ -1,0 +1,105 @@
+package sql
+
+import (
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/ebbgraph/ebb/tests/harness"
+)
+
+func makeViews(db *harness.DB) {
+	for _, text := range []string{
+		"CREATE ROLE reader",
+		"CREATE GRAPH notes", "USE notes", "CREATE (:Note {n: 1}), (:Note {n: 2})",
+		"CREATE POLICY first_only FOR (x:Note) TO reader USING (x.n = 1)", "USE main",
+		"CREATE TABLE town (id int PRIMARY KEY, name text)", "INSERT INTO town VALUES (1, 'Ayr'), (2, 'Ely')",
+		"CREATE PROPERTY GRAPH atlas VERTEX TABLES (town)",
+		"CREATE VIEW older AS SELECT 0::bigint AS total",
+		"CREATE VIEW every_town AS SELECT * FROM town",
+		"CREATE VIEW mapped AS SELECT * FROM GRAPH_TABLE (atlas MATCH (t IS town) COLUMNS (t.name))",
+		"CREATE VIEW noted AS SELECT * FROM cypher('notes', $$ MATCH (x:Note) RETURN x.n $$) AS (n int)",
+		"CREATE OR REPLACE VIEW older AS SELECT count(*) AS total FROM mapped, noted",
+		"ALTER TABLE town ADD added int",
+		"GRANT SELECT ON older, mapped TO reader",
+	} {
+		db.Query(text)
+	}
+}
+
+func checkViews(t *testing.T, db *harness.DB) {
+	assert.Equal(t, []string{"id", "name"}, db.Query("TABLE every_town").Columns)
+	assert.EqualValues(t, 4, db.Value("TABLE older"))
+	db.Query("SET ROLE reader")
+	assert.EqualValues(t, 2, db.Value("TABLE older"), "the role's policy holds, and it needs no privilege on the table")
+	assert.Equal(t, "InsufficientPrivilege", db.Fail("TABLE noted").Code)
+	assert.Equal(t, "InsufficientPrivilege", db.Fail("SELECT * FROM GRAPH_TABLE (atlas MATCH (t) COLUMNS (t.name))").Code)
+	db.Query("RESET ROLE")
+}
+
+func TestViewsAreKeptInTheFile(t *testing.T) {
+	file := harness.WithPath(filepath.Join(t.TempDir(), "views.ebb"))
+	db, err := harness.TryOpen(t, file)
+	require.NoError(t, err)
+	makeViews(db)
+	checkViews(t, db)
+	listed := db.Query("SHOW TABLES").Rows
+	require.NoError(t, db.Conn.Close())
+
+	db = harness.Open(t, file)
+	checkViews(t, db)
+	assert.Equal(t, listed, db.Query("SHOW TABLES").Rows)
+	assert.Equal(t, []any{"every_town", nil, []any{"id", "name"},
+		`CREATE VIEW "every_town" ("id", "name") AS SELECT * FROM (SELECT "id", "name" FROM "town") "town"`}, listed[0])
+	assert.Equal(t, "DependentObjectsStillExist", db.Fail("DROP VIEW noted").Code)
+}
+
+func TestViewsDependOnTheirGraphs(t *testing.T) {
+	db := harness.Open(t)
+	makeViews(db)
+	for _, text := range []string{
+		"DROP GRAPH notes", "DROP PROPERTY GRAPH atlas", "CREATE OR REPLACE PROPERTY GRAPH atlas VERTEX TABLES (town PROPERTIES (id))",
+	} {
+		assert.Equal(t, "DependentObjectsStillExist", db.Fail(text).Code, text)
+	}
+	db.Query("CREATE OR REPLACE PROPERTY GRAPH atlas VERTEX TABLES (town PROPERTIES (name))")
+	for text, left := range map[string]string{
+		"SELECT drop_graph('notes', true)":  "every_town mapped town",
+		"DROP PROPERTY GRAPH atlas CASCADE": "every_town noted town",
+		"DROP TABLE town CASCADE":           "noted",
+	} {
+		db.Query("BEGIN")
+		db.Query(text)
+		var names []string
+		for _, row := range db.Query("SHOW TABLES").Rows {
+			names = append(names, row[0].(string))
+		}
+		assert.Equal(t, left, strings.Join(names, " "), text)
+		db.Query("ROLLBACK")
+	}
+	checkViews(t, db)
+}
+
+func TestWhatAViewCannotBe(t *testing.T) {
+	db := harness.Open(t)
+	makeViews(db)
+	for text, message := range map[string]string{
+		"CREATE OR REPLACE VIEW noted AS SELECT total::int AS n FROM older":          "infinite recursion",
+		"CREATE VIEW v AS SELECT $1::int":                                            "no parameter $1",
+		"CREATE VIEW v AS SELECT * FROM cypher('notes', $$ CREATE () $$) AS (n int)": "writes",
+		"DELETE FROM every_town":                                                     "can only be read",
+		"CREATE PROPERTY GRAPH g VERTEX TABLES (every_town KEY (id))":                "can only be read",
+	} {
+		assert.Contains(t, db.Fail(text).Message, message, text)
+	}
+}
+
+func TestAnErrorWithinAViewPointsAtItsName(t *testing.T) {
+	db := harness.Open(t)
+	db.Query("CREATE VIEW a_view_with_a_long_name AS SELECT n, 10 / n AS part FROM generate_series(0, 1) n")
+	db.Query("CREATE VIEW v AS TABLE a_view_with_a_long_name")
+	assert.Equal(t, len("TABLE v"), db.Fail("TABLE v").Column)
+}
