@@ -72,7 +72,7 @@ func (o *opening) isSQL() bool {
 	switch {
 	case o.accept("match return"):
 		return false
-	case o.accept("select values table update truncate copy grant revoke alter comment vacuum analyze do declare fetch lock refresh reindex listen notify"):
+	case o.accept("select values table update truncate copy grant revoke alter comment vacuum analyze do declare fetch lock refresh reindex listen notify unlisten discard close analyse"):
 		return true
 	case o.accept("insert merge"):
 		return o.accept("into") && o.Kind != Equal
@@ -83,7 +83,14 @@ func (o *opening) isSQL() bool {
 	case o.accept("load"):
 		return o.Kind == String
 	case o.accept("set"):
-		return o.accept("search_path constraints session local transaction time timezone")
+		// These take lists, SQL's strings or more words. Cypher reads the plain SET name = value.
+		return o.accept("search_path constraints session local transaction time timezone names schema datestyle application_name") ||
+			o.accept("role") && (o.Kind == QuotedName || o.Kind == String || o.Kind == Equal || o.accept("to") && o.Kind != Semicolon && o.Kind != EOF)
+	case o.accept("show reset"):
+		return o.Kind == QuotedName || o.accept("time session transaction") && o.accept("zone authorization isolation")
+	case o.accept("deallocate"):
+		o.accept("prepare")
+		return o.Kind == QuotedName
 	case o.accept("begin start"):
 		o.accept("transaction work")
 		return o.accept("isolation read")
@@ -92,7 +99,7 @@ func (o *opening) isSQL() bool {
 	case o.accept("drop"):
 		return o.accept(sqlObjects) || o.accept("index") && o.dropsSQLIndex()
 	}
-	return false
+	return o.scanner.s.text[o.Offset:o.End] == `\` // a command of psql's
 }
 
 const sqlObjects = "table property extension view materialized schema sequence type domain function procedure aggregate rule"

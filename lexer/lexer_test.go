@@ -137,7 +137,7 @@ func TestLocate(t *testing.T) {
 }
 
 func FuzzLexer(f *testing.F) {
-	for _, seed := range []string{"MATCH (a)-[*1..]->(b) RETURN $`x`;\r\n// c\n0x1F; 1.5e3", `'\uD83D\uDE00\n'; "\`, "\uFEFF/* \xff */ 名;`"} {
+	for _, seed := range []string{"MATCH (a)-[*1..]->(b) RETURN $`x`;\r\n// c\n0x1F; 1.5e3", `'\uD83D\uDE00\n'; "\`, "\uFEFF/* \xff */ 名;`", "\\restrict k\nCOPY t FROM stdin;\n';\n\\.\n\\c x"} {
 		f.Add(seed, 7)
 	}
 	f.Fuzz(func(t *testing.T, text string, offset int) {
@@ -152,7 +152,9 @@ func FuzzLexer(f *testing.F) {
 		}
 		for _, statement := range lexer.Split(text) {
 			require.True(t, strings.HasPrefix(text[statement.Offset:], statement.Text))
-			require.Equal(t, []lexer.Statement{{Text: statement.Text, Line: 1, Column: 1}}, lexer.Split(statement.Text))
+			copied, _ := lexer.CutCopy(statement.Text)
+			endsItself := copied.End > 0 || statement.Text[0] == '\\'
+			require.Equal(t, []lexer.Statement{{Text: statement.Text, Line: 1, Column: 1, Terminated: endsItself}}, lexer.Split(statement.Text))
 			line, column, _ := lexer.Locate(text, statement.Offset)
 			require.Equal(t, []int{line, column}, []int{statement.Line, statement.Column})
 		}

@@ -92,7 +92,7 @@ func (s *Scanner) skipBlanks() {
 
 // skipPreamble skips the comments before a statement. Both languages' are allowed, since its language is not yet known.
 func (s *Scanner) skipPreamble() {
-	for s.skipBlanks(); s.peek(0) == '-' && s.peek(1) == '-'; s.skipBlanks() {
+	for s.skipBlanks(); s.peek(0) == '-' && s.peek(1) == '-' || s.atDumpGuard(); s.skipBlanks() {
 		s.skipLine()
 	}
 }

@@ -2,11 +2,12 @@ package lexer
 
 // Statement is one statement of a script.
 type Statement struct {
-	// Text runs from the first token to the last, without the semicolon.
+	// Text runs from the first token to the last, without the semicolon. That of a
+	// COPY FROM STDIN goes on over its data, and has the \. which ends that.
 	Text string
 	// Offset, Line and Column say where Text starts in the script, as Locate would.
 	Offset, Line, Column int
-	// Terminated reports whether a semicolon ended it. Only the last may lack one.
+	// Terminated reports whether it has its end. Only the last may lack one.
 	Terminated bool
 }
 
@@ -19,7 +20,11 @@ func Split(script string) []Statement {
 	scanner, at := SQLScanner{Scanner{text: script}}, startOf(script)
 	for scanner.s.skipPreamble(); scanner.s.pos < len(script); scanner.s.skipPreamble() {
 		start := scanner.s.pos
-		if end, terminated := scanner.finishStatement(IsSQL(script[start:])); end > start {
+		end, terminated, found := scanner.s.skipPsql()
+		if !found {
+			end, terminated = scanner.finishStatement(IsSQL(script[start:]))
+		}
+		if end > start {
 			at.advance(script, start)
 			statements = append(statements, Statement{
 				Text: script[start:end], Offset: start, Line: at.line, Column: at.column, Terminated: terminated,

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 
 	"github.com/ebbgraph/ebb/agtype/fault"
 	"github.com/ebbgraph/ebb/agtype/govalue"
@@ -18,6 +19,9 @@ type Statement struct {
 	Cells    string // one of wire's forms
 	Budget   int64  // the work for each step, or zero for the engine's default
 	Sample   bool   // whether each step brings a memory sample
+	// Input is the data of a COPY FROM STDIN. Next reads it.
+	Input       io.Reader
+	inputIsText bool
 	// RefuseBlock is as in wire.Request.
 	RefuseBlock int
 	// OnStep sees each step's reply, on the goroutine that reads the rows. It
@@ -35,6 +39,8 @@ type Cursor struct {
 	statement Statement
 
 	columns []string
+	copy    *wire.Copy
+	input   []byte // room for a piece of the statement's Input
 	reply   wire.Reply
 	unread  []byte // the rest of reply.Rows
 	left    int    // the rows in unread
@@ -50,7 +56,9 @@ func (c *Conn) Start(ctx context.Context, statement Statement) (*Cursor, error) 
 }
 
 func (c *Conn) start(ctx context.Context, tx *Tx, statement Statement) (*Cursor, error) {
+	statement = statement.withDataAsInput()
 	request := wire.Request{Op: wire.OpStart, Text: statement.Text, Cells: statement.Cells, RefuseBlock: statement.RefuseBlock}
+	request.HasInput = statement.Input != nil
 	if statement.Prepared != nil {
 		request.Handle = statement.Prepared.handle
 	}
@@ -68,7 +76,7 @@ func (c *Conn) start(ctx context.Context, tx *Tx, statement Statement) (*Cursor,
 	if cursor.err != nil {
 		return nil, cursor.err
 	}
-	cursor.columns = cursor.reply.Columns
+	cursor.columns, cursor.copy = cursor.reply.Columns, cursor.reply.Copy
 	return cursor, nil
 }
 
@@ -147,6 +155,9 @@ func (r *Cursor) Close() {
 }
 
 func (r *Cursor) step(request *wire.Request) {
+	if r.reply.NeedsInput && !r.addInput(request) {
+		return
+	}
 	request.Budget, request.Sample = r.statement.Budget, r.statement.Sample
 	if r.err = r.advance(request, &r.reply); r.err != nil {
 		r.reply.Done = false

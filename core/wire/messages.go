@@ -93,6 +93,12 @@ type Request struct {
 	Params []byte `msg:"params,omitempty,zerocopy"`
 	Cells  string `msg:"cells,omitempty"`
 
+	// HasInput, for OpStart, offers data for a COPY FROM STDIN. The step after a reply
+	// that NeedsInput brings the next piece as Input, or InputEnded, or both.
+	HasInput   bool   `msg:"has_input,omitempty"`
+	Input      []byte `msg:"input,omitempty,zerocopy"`
+	InputEnded bool   `msg:"input_ended,omitempty"`
+
 	Procedure *Procedure `msg:"procedure,omitempty"`
 
 	// Budget is the work that this step may do, in units of about one row through
@@ -154,6 +160,9 @@ type Reply struct {
 	Columns []string `msg:"columns,omitempty"`
 	// Graphs comes with Columns, if NameGraphs asked for it.
 	Graphs []GraphName `msg:"graphs,omitempty"`
+	// Copy comes with Columns, for a COPY whose data the host sends or takes.
+	Copy       *Copy `msg:"copy,omitempty"`
+	NeedsInput bool  `msg:"needs_input,omitempty"`
 	// Rows holds RowCount arrays of cells, one after another.
 	Rows     []byte `msg:"rows,omitempty"`
 	RowCount int    `msg:"row_count,omitempty"`
@@ -185,6 +194,17 @@ type Reply struct {
 
 	Statements []Statement `msg:"statements,omitempty"`
 	Names      []Name      `msg:"names,omitempty"`
+}
+
+// Copy describes the data of a COPY FROM STDIN or TO STDOUT.
+type Copy struct {
+	In bool `msg:"in,omitempty"`
+	// Binary leaves that format to the host, which sends the text format, or is given the rows' values.
+	Binary bool `msg:"binary,omitempty"`
+	// Header is whether the first line is one.
+	Header  bool     `msg:"header,omitempty"`
+	Columns []string `msg:"columns"`
+	Types   []string `msg:"types"`
 }
 
 // Error is a failed request. The graph is as it was before the statement.

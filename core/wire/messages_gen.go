@@ -270,6 +270,160 @@ func (z ContextBytes) Msgsize() (s int) {
 }
 
 // MarshalMsg implements msgp.Marshaler
+func (z *Copy) MarshalMsg(b []byte) (o []byte, err error) {
+	o = msgp.Require(b, z.Msgsize())
+	// check for omitted fields
+	zb0001Len := uint32(5)
+	var zb0001Mask uint8 /* 5 bits */
+	_ = zb0001Mask
+	if z.In == false {
+		zb0001Len--
+		zb0001Mask |= 0x1
+	}
+	if z.Binary == false {
+		zb0001Len--
+		zb0001Mask |= 0x2
+	}
+	if z.Header == false {
+		zb0001Len--
+		zb0001Mask |= 0x4
+	}
+	// variable map header, size zb0001Len
+	o = append(o, 0x80|uint8(zb0001Len))
+
+	// skip if no fields are to be emitted
+	if zb0001Len != 0 {
+		if (zb0001Mask & 0x1) == 0 { // if not omitted
+			// string "in"
+			o = append(o, 0xa2, 0x69, 0x6e)
+			o = msgp.AppendBool(o, z.In)
+		}
+		if (zb0001Mask & 0x2) == 0 { // if not omitted
+			// string "binary"
+			o = append(o, 0xa6, 0x62, 0x69, 0x6e, 0x61, 0x72, 0x79)
+			o = msgp.AppendBool(o, z.Binary)
+		}
+		if (zb0001Mask & 0x4) == 0 { // if not omitted
+			// string "header"
+			o = append(o, 0xa6, 0x68, 0x65, 0x61, 0x64, 0x65, 0x72)
+			o = msgp.AppendBool(o, z.Header)
+		}
+		// string "columns"
+		o = append(o, 0xa7, 0x63, 0x6f, 0x6c, 0x75, 0x6d, 0x6e, 0x73)
+		o = msgp.AppendArrayHeader(o, uint32(len(z.Columns)))
+		for za0001 := range z.Columns {
+			o = msgp.AppendString(o, z.Columns[za0001])
+		}
+		// string "types"
+		o = append(o, 0xa5, 0x74, 0x79, 0x70, 0x65, 0x73)
+		o = msgp.AppendArrayHeader(o, uint32(len(z.Types)))
+		for za0002 := range z.Types {
+			o = msgp.AppendString(o, z.Types[za0002])
+		}
+	}
+	return
+}
+
+// UnmarshalMsg implements msgp.Unmarshaler
+func (z *Copy) UnmarshalMsg(bts []byte) (o []byte, err error) {
+	var field []byte
+	_ = field
+	var zb0001 uint32
+	zb0001, bts, err = msgp.ReadMapHeaderBytes(bts)
+	if err != nil {
+		err = msgp.WrapError(err)
+		return
+	}
+	for zb0001 > 0 {
+		zb0001--
+		field, bts, err = msgp.ReadMapKeyZC(bts)
+		if err != nil {
+			err = msgp.WrapError(err)
+			return
+		}
+		switch msgp.UnsafeString(field) {
+		case "in":
+			z.In, bts, err = msgp.ReadBoolBytes(bts)
+			if err != nil {
+				err = msgp.WrapError(err, "In")
+				return
+			}
+		case "binary":
+			z.Binary, bts, err = msgp.ReadBoolBytes(bts)
+			if err != nil {
+				err = msgp.WrapError(err, "Binary")
+				return
+			}
+		case "header":
+			z.Header, bts, err = msgp.ReadBoolBytes(bts)
+			if err != nil {
+				err = msgp.WrapError(err, "Header")
+				return
+			}
+		case "columns":
+			var zb0002 uint32
+			zb0002, bts, err = msgp.ReadArrayHeaderBytes(bts)
+			if err != nil {
+				err = msgp.WrapError(err, "Columns")
+				return
+			}
+			if cap(z.Columns) >= int(zb0002) {
+				z.Columns = (z.Columns)[:zb0002]
+			} else {
+				z.Columns = make([]string, zb0002)
+			}
+			for za0001 := range z.Columns {
+				z.Columns[za0001], bts, err = msgp.ReadStringBytes(bts)
+				if err != nil {
+					err = msgp.WrapError(err, "Columns", za0001)
+					return
+				}
+			}
+		case "types":
+			var zb0003 uint32
+			zb0003, bts, err = msgp.ReadArrayHeaderBytes(bts)
+			if err != nil {
+				err = msgp.WrapError(err, "Types")
+				return
+			}
+			if cap(z.Types) >= int(zb0003) {
+				z.Types = (z.Types)[:zb0003]
+			} else {
+				z.Types = make([]string, zb0003)
+			}
+			for za0002 := range z.Types {
+				z.Types[za0002], bts, err = msgp.ReadStringBytes(bts)
+				if err != nil {
+					err = msgp.WrapError(err, "Types", za0002)
+					return
+				}
+			}
+		default:
+			bts, err = msgp.Skip(bts)
+			if err != nil {
+				err = msgp.WrapError(err)
+				return
+			}
+		}
+	}
+	o = bts
+	return
+}
+
+// Msgsize returns an upper bound estimate of the number of bytes occupied by the serialized message
+func (z *Copy) Msgsize() (s int) {
+	s = 1 + 3 + msgp.BoolSize + 7 + msgp.BoolSize + 7 + msgp.BoolSize + 8 + msgp.ArrayHeaderSize
+	for za0001 := range z.Columns {
+		s += msgp.StringPrefixSize + len(z.Columns[za0001])
+	}
+	s += 6 + msgp.ArrayHeaderSize
+	for za0002 := range z.Types {
+		s += msgp.StringPrefixSize + len(z.Types[za0002])
+	}
+	return
+}
+
+// MarshalMsg implements msgp.Marshaler
 func (z *Error) MarshalMsg(b []byte) (o []byte, err error) {
 	o = msgp.Require(b, z.Msgsize())
 	// check for omitted fields
@@ -896,8 +1050,8 @@ func (z *Procedure) Msgsize() (s int) {
 func (z *Reply) MarshalMsg(b []byte) (o []byte, err error) {
 	o = msgp.Require(b, z.Msgsize())
 	// check for omitted fields
-	zb0001Len := uint32(25)
-	var zb0001Mask uint32 /* 25 bits */
+	zb0001Len := uint32(27)
+	var zb0001Mask uint32 /* 27 bits */
 	_ = zb0001Mask
 	if z.Error == nil {
 		zb0001Len--
@@ -935,65 +1089,73 @@ func (z *Reply) MarshalMsg(b []byte) (o []byte, err error) {
 		zb0001Len--
 		zb0001Mask |= 0x100
 	}
-	if z.Rows == nil {
+	if z.Copy == nil {
 		zb0001Len--
 		zb0001Mask |= 0x200
 	}
-	if z.RowCount == 0 {
+	if z.NeedsInput == false {
 		zb0001Len--
 		zb0001Mask |= 0x400
 	}
-	if z.Work == 0 {
+	if z.Rows == nil {
 		zb0001Len--
 		zb0001Mask |= 0x800
 	}
-	if z.Sample == nil {
+	if z.RowCount == 0 {
+		zb0001Len--
+		zb0001Mask |= 0x1000
+	}
+	if z.Work == 0 {
 		zb0001Len--
 		zb0001Mask |= 0x2000
 	}
-	if z.Done == false {
-		zb0001Len--
-		zb0001Mask |= 0x4000
-	}
-	if z.Affected == 0 {
+	if z.Sample == nil {
 		zb0001Len--
 		zb0001Mask |= 0x8000
 	}
-	if z.Memory == nil {
+	if z.Done == false {
 		zb0001Len--
 		zb0001Mask |= 0x10000
 	}
-	if z.Plan == nil {
+	if z.Affected == 0 {
 		zb0001Len--
 		zb0001Mask |= 0x20000
 	}
-	if z.Inspection == nil {
+	if z.Memory == nil {
 		zb0001Len--
 		zb0001Mask |= 0x40000
 	}
-	if z.Transaction == "" {
+	if z.Plan == nil {
 		zb0001Len--
 		zb0001Mask |= 0x80000
 	}
-	if z.BlocksTaken == 0 {
+	if z.Inspection == nil {
 		zb0001Len--
 		zb0001Mask |= 0x100000
 	}
-	if z.Handle == 0 {
+	if z.Transaction == "" {
 		zb0001Len--
 		zb0001Mask |= 0x200000
 	}
-	if z.Parameters == nil {
+	if z.BlocksTaken == 0 {
 		zb0001Len--
 		zb0001Mask |= 0x400000
 	}
-	if z.Statements == nil {
+	if z.Handle == 0 {
 		zb0001Len--
 		zb0001Mask |= 0x800000
 	}
-	if z.Names == nil {
+	if z.Parameters == nil {
 		zb0001Len--
 		zb0001Mask |= 0x1000000
+	}
+	if z.Statements == nil {
+		zb0001Len--
+		zb0001Mask |= 0x2000000
+	}
+	if z.Names == nil {
+		zb0001Len--
+		zb0001Mask |= 0x4000000
 	}
 	// variable map header, size zb0001Len
 	o = msgp.AppendMapHeader(o, zb0001Len)
@@ -1069,16 +1231,34 @@ func (z *Reply) MarshalMsg(b []byte) (o []byte, err error) {
 			}
 		}
 		if (zb0001Mask & 0x200) == 0 { // if not omitted
+			// string "copy"
+			o = append(o, 0xa4, 0x63, 0x6f, 0x70, 0x79)
+			if z.Copy == nil {
+				o = msgp.AppendNil(o)
+			} else {
+				o, err = z.Copy.MarshalMsg(o)
+				if err != nil {
+					err = msgp.WrapError(err, "Copy")
+					return
+				}
+			}
+		}
+		if (zb0001Mask & 0x400) == 0 { // if not omitted
+			// string "needs_input"
+			o = append(o, 0xab, 0x6e, 0x65, 0x65, 0x64, 0x73, 0x5f, 0x69, 0x6e, 0x70, 0x75, 0x74)
+			o = msgp.AppendBool(o, z.NeedsInput)
+		}
+		if (zb0001Mask & 0x800) == 0 { // if not omitted
 			// string "rows"
 			o = append(o, 0xa4, 0x72, 0x6f, 0x77, 0x73)
 			o = msgp.AppendBytes(o, z.Rows)
 		}
-		if (zb0001Mask & 0x400) == 0 { // if not omitted
+		if (zb0001Mask & 0x1000) == 0 { // if not omitted
 			// string "row_count"
 			o = append(o, 0xa9, 0x72, 0x6f, 0x77, 0x5f, 0x63, 0x6f, 0x75, 0x6e, 0x74)
 			o = msgp.AppendInt(o, z.RowCount)
 		}
-		if (zb0001Mask & 0x800) == 0 { // if not omitted
+		if (zb0001Mask & 0x2000) == 0 { // if not omitted
 			// string "work"
 			o = append(o, 0xa4, 0x77, 0x6f, 0x72, 0x6b)
 			o = msgp.AppendInt64(o, z.Work)
@@ -1090,7 +1270,7 @@ func (z *Reply) MarshalMsg(b []byte) (o []byte, err error) {
 			err = msgp.WrapError(err, "Changes")
 			return
 		}
-		if (zb0001Mask & 0x2000) == 0 { // if not omitted
+		if (zb0001Mask & 0x8000) == 0 { // if not omitted
 			// string "sample"
 			o = append(o, 0xa6, 0x73, 0x61, 0x6d, 0x70, 0x6c, 0x65)
 			if z.Sample == nil {
@@ -1103,17 +1283,17 @@ func (z *Reply) MarshalMsg(b []byte) (o []byte, err error) {
 				}
 			}
 		}
-		if (zb0001Mask & 0x4000) == 0 { // if not omitted
+		if (zb0001Mask & 0x10000) == 0 { // if not omitted
 			// string "done"
 			o = append(o, 0xa4, 0x64, 0x6f, 0x6e, 0x65)
 			o = msgp.AppendBool(o, z.Done)
 		}
-		if (zb0001Mask & 0x8000) == 0 { // if not omitted
+		if (zb0001Mask & 0x20000) == 0 { // if not omitted
 			// string "affected"
 			o = append(o, 0xa8, 0x61, 0x66, 0x66, 0x65, 0x63, 0x74, 0x65, 0x64)
 			o = msgp.AppendInt64(o, z.Affected)
 		}
-		if (zb0001Mask & 0x10000) == 0 { // if not omitted
+		if (zb0001Mask & 0x40000) == 0 { // if not omitted
 			// string "memory"
 			o = append(o, 0xa6, 0x6d, 0x65, 0x6d, 0x6f, 0x72, 0x79)
 			if z.Memory == nil {
@@ -1126,7 +1306,7 @@ func (z *Reply) MarshalMsg(b []byte) (o []byte, err error) {
 				}
 			}
 		}
-		if (zb0001Mask & 0x20000) == 0 { // if not omitted
+		if (zb0001Mask & 0x80000) == 0 { // if not omitted
 			// string "plan"
 			o = append(o, 0xa4, 0x70, 0x6c, 0x61, 0x6e)
 			if z.Plan == nil {
@@ -1139,7 +1319,7 @@ func (z *Reply) MarshalMsg(b []byte) (o []byte, err error) {
 				}
 			}
 		}
-		if (zb0001Mask & 0x40000) == 0 { // if not omitted
+		if (zb0001Mask & 0x100000) == 0 { // if not omitted
 			// string "inspection"
 			o = append(o, 0xaa, 0x69, 0x6e, 0x73, 0x70, 0x65, 0x63, 0x74, 0x69, 0x6f, 0x6e)
 			if z.Inspection == nil {
@@ -1152,22 +1332,22 @@ func (z *Reply) MarshalMsg(b []byte) (o []byte, err error) {
 				}
 			}
 		}
-		if (zb0001Mask & 0x80000) == 0 { // if not omitted
+		if (zb0001Mask & 0x200000) == 0 { // if not omitted
 			// string "transaction"
 			o = append(o, 0xab, 0x74, 0x72, 0x61, 0x6e, 0x73, 0x61, 0x63, 0x74, 0x69, 0x6f, 0x6e)
 			o = msgp.AppendString(o, z.Transaction)
 		}
-		if (zb0001Mask & 0x100000) == 0 { // if not omitted
+		if (zb0001Mask & 0x400000) == 0 { // if not omitted
 			// string "blocks_taken"
 			o = append(o, 0xac, 0x62, 0x6c, 0x6f, 0x63, 0x6b, 0x73, 0x5f, 0x74, 0x61, 0x6b, 0x65, 0x6e)
 			o = msgp.AppendInt64(o, z.BlocksTaken)
 		}
-		if (zb0001Mask & 0x200000) == 0 { // if not omitted
+		if (zb0001Mask & 0x800000) == 0 { // if not omitted
 			// string "handle"
 			o = append(o, 0xa6, 0x68, 0x61, 0x6e, 0x64, 0x6c, 0x65)
 			o = msgp.AppendInt64(o, z.Handle)
 		}
-		if (zb0001Mask & 0x400000) == 0 { // if not omitted
+		if (zb0001Mask & 0x1000000) == 0 { // if not omitted
 			// string "parameters"
 			o = append(o, 0xaa, 0x70, 0x61, 0x72, 0x61, 0x6d, 0x65, 0x74, 0x65, 0x72, 0x73)
 			o = msgp.AppendArrayHeader(o, uint32(len(z.Parameters)))
@@ -1175,7 +1355,7 @@ func (z *Reply) MarshalMsg(b []byte) (o []byte, err error) {
 				o = msgp.AppendString(o, z.Parameters[za0004])
 			}
 		}
-		if (zb0001Mask & 0x800000) == 0 { // if not omitted
+		if (zb0001Mask & 0x2000000) == 0 { // if not omitted
 			// string "statements"
 			o = append(o, 0xaa, 0x73, 0x74, 0x61, 0x74, 0x65, 0x6d, 0x65, 0x6e, 0x74, 0x73)
 			o = msgp.AppendArrayHeader(o, uint32(len(z.Statements)))
@@ -1187,7 +1367,7 @@ func (z *Reply) MarshalMsg(b []byte) (o []byte, err error) {
 				}
 			}
 		}
-		if (zb0001Mask & 0x1000000) == 0 { // if not omitted
+		if (zb0001Mask & 0x4000000) == 0 { // if not omitted
 			// string "names"
 			o = append(o, 0xa5, 0x6e, 0x61, 0x6d, 0x65, 0x73)
 			o = msgp.AppendArrayHeader(o, uint32(len(z.Names)))
@@ -1353,6 +1533,29 @@ func (z *Reply) UnmarshalMsg(bts []byte) (o []byte, err error) {
 						}
 					}
 				}
+			}
+		case "copy":
+			if msgp.IsNil(bts) {
+				bts, err = msgp.ReadNilBytes(bts)
+				if err != nil {
+					return
+				}
+				z.Copy = nil
+			} else {
+				if z.Copy == nil {
+					z.Copy = new(Copy)
+				}
+				bts, err = z.Copy.UnmarshalMsg(bts)
+				if err != nil {
+					err = msgp.WrapError(err, "Copy")
+					return
+				}
+			}
+		case "needs_input":
+			z.NeedsInput, bts, err = msgp.ReadBoolBytes(bts)
+			if err != nil {
+				err = msgp.WrapError(err, "NeedsInput")
+				return
 			}
 		case "rows":
 			z.Rows, bts, err = msgp.ReadBytesBytes(bts, z.Rows)
@@ -1561,7 +1764,13 @@ func (z *Reply) Msgsize() (s int) {
 	for za0003 := range z.Graphs {
 		s += 1 + 5 + msgp.StringPrefixSize + len(z.Graphs[za0003].Name) + 7 + msgp.Int64Size
 	}
-	s += 5 + msgp.BytesPrefixSize + len(z.Rows) + 10 + msgp.IntSize + 5 + msgp.Int64Size + 8 + z.Changes.Msgsize() + 7
+	s += 5
+	if z.Copy == nil {
+		s += msgp.NilSize
+	} else {
+		s += z.Copy.Msgsize()
+	}
+	s += 12 + msgp.BoolSize + 5 + msgp.BytesPrefixSize + len(z.Rows) + 10 + msgp.IntSize + 5 + msgp.Int64Size + 8 + z.Changes.Msgsize() + 7
 	if z.Sample == nil {
 		s += msgp.NilSize
 	} else {
@@ -1604,8 +1813,8 @@ func (z *Reply) Msgsize() (s int) {
 func (z *Request) MarshalMsg(b []byte) (o []byte, err error) {
 	o = msgp.Require(b, z.Msgsize())
 	// check for omitted fields
-	zb0001Len := uint32(22)
-	var zb0001Mask uint32 /* 22 bits */
+	zb0001Len := uint32(25)
+	var zb0001Mask uint32 /* 25 bits */
 	_ = zb0001Mask
 	if z.Connection == 0 {
 		zb0001Len--
@@ -1655,41 +1864,53 @@ func (z *Request) MarshalMsg(b []byte) (o []byte, err error) {
 		zb0001Len--
 		zb0001Mask |= 0x1000
 	}
-	if z.Procedure == nil {
+	if z.HasInput == false {
 		zb0001Len--
 		zb0001Mask |= 0x2000
 	}
-	if z.Budget == 0 {
+	if z.Input == nil {
 		zb0001Len--
 		zb0001Mask |= 0x4000
 	}
-	if z.Sample == false {
+	if z.InputEnded == false {
 		zb0001Len--
 		zb0001Mask |= 0x8000
 	}
-	if z.InspectFrom == 0 {
+	if z.Procedure == nil {
 		zb0001Len--
 		zb0001Mask |= 0x10000
 	}
-	if z.Trace == false {
+	if z.Budget == 0 {
 		zb0001Len--
 		zb0001Mask |= 0x20000
 	}
-	if z.ByBatch == false {
+	if z.Sample == false {
 		zb0001Len--
 		zb0001Mask |= 0x40000
 	}
-	if z.NameGraphs == false {
+	if z.InspectFrom == 0 {
 		zb0001Len--
 		zb0001Mask |= 0x80000
 	}
-	if z.Check == false {
+	if z.Trace == false {
 		zb0001Len--
 		zb0001Mask |= 0x100000
 	}
-	if z.RefuseBlock == 0 {
+	if z.ByBatch == false {
 		zb0001Len--
 		zb0001Mask |= 0x200000
+	}
+	if z.NameGraphs == false {
+		zb0001Len--
+		zb0001Mask |= 0x400000
+	}
+	if z.Check == false {
+		zb0001Len--
+		zb0001Mask |= 0x800000
+	}
+	if z.RefuseBlock == 0 {
+		zb0001Len--
+		zb0001Mask |= 0x1000000
 	}
 	// variable map header, size zb0001Len
 	o = msgp.AppendMapHeader(o, zb0001Len)
@@ -1768,6 +1989,21 @@ func (z *Request) MarshalMsg(b []byte) (o []byte, err error) {
 			o = msgp.AppendString(o, z.Cells)
 		}
 		if (zb0001Mask & 0x2000) == 0 { // if not omitted
+			// string "has_input"
+			o = append(o, 0xa9, 0x68, 0x61, 0x73, 0x5f, 0x69, 0x6e, 0x70, 0x75, 0x74)
+			o = msgp.AppendBool(o, z.HasInput)
+		}
+		if (zb0001Mask & 0x4000) == 0 { // if not omitted
+			// string "input"
+			o = append(o, 0xa5, 0x69, 0x6e, 0x70, 0x75, 0x74)
+			o = msgp.AppendBytes(o, z.Input)
+		}
+		if (zb0001Mask & 0x8000) == 0 { // if not omitted
+			// string "input_ended"
+			o = append(o, 0xab, 0x69, 0x6e, 0x70, 0x75, 0x74, 0x5f, 0x65, 0x6e, 0x64, 0x65, 0x64)
+			o = msgp.AppendBool(o, z.InputEnded)
+		}
+		if (zb0001Mask & 0x10000) == 0 { // if not omitted
 			// string "procedure"
 			o = append(o, 0xa9, 0x70, 0x72, 0x6f, 0x63, 0x65, 0x64, 0x75, 0x72, 0x65)
 			if z.Procedure == nil {
@@ -1780,42 +2016,42 @@ func (z *Request) MarshalMsg(b []byte) (o []byte, err error) {
 				}
 			}
 		}
-		if (zb0001Mask & 0x4000) == 0 { // if not omitted
+		if (zb0001Mask & 0x20000) == 0 { // if not omitted
 			// string "budget"
 			o = append(o, 0xa6, 0x62, 0x75, 0x64, 0x67, 0x65, 0x74)
 			o = msgp.AppendInt64(o, z.Budget)
 		}
-		if (zb0001Mask & 0x8000) == 0 { // if not omitted
+		if (zb0001Mask & 0x40000) == 0 { // if not omitted
 			// string "sample"
 			o = append(o, 0xa6, 0x73, 0x61, 0x6d, 0x70, 0x6c, 0x65)
 			o = msgp.AppendBool(o, z.Sample)
 		}
-		if (zb0001Mask & 0x10000) == 0 { // if not omitted
+		if (zb0001Mask & 0x80000) == 0 { // if not omitted
 			// string "inspect_from"
 			o = append(o, 0xac, 0x69, 0x6e, 0x73, 0x70, 0x65, 0x63, 0x74, 0x5f, 0x66, 0x72, 0x6f, 0x6d)
 			o = msgp.AppendInt64(o, z.InspectFrom)
 		}
-		if (zb0001Mask & 0x20000) == 0 { // if not omitted
+		if (zb0001Mask & 0x100000) == 0 { // if not omitted
 			// string "trace"
 			o = append(o, 0xa5, 0x74, 0x72, 0x61, 0x63, 0x65)
 			o = msgp.AppendBool(o, z.Trace)
 		}
-		if (zb0001Mask & 0x40000) == 0 { // if not omitted
+		if (zb0001Mask & 0x200000) == 0 { // if not omitted
 			// string "by_batch"
 			o = append(o, 0xa8, 0x62, 0x79, 0x5f, 0x62, 0x61, 0x74, 0x63, 0x68)
 			o = msgp.AppendBool(o, z.ByBatch)
 		}
-		if (zb0001Mask & 0x80000) == 0 { // if not omitted
+		if (zb0001Mask & 0x400000) == 0 { // if not omitted
 			// string "name_graphs"
 			o = append(o, 0xab, 0x6e, 0x61, 0x6d, 0x65, 0x5f, 0x67, 0x72, 0x61, 0x70, 0x68, 0x73)
 			o = msgp.AppendBool(o, z.NameGraphs)
 		}
-		if (zb0001Mask & 0x100000) == 0 { // if not omitted
+		if (zb0001Mask & 0x800000) == 0 { // if not omitted
 			// string "check"
 			o = append(o, 0xa5, 0x63, 0x68, 0x65, 0x63, 0x6b)
 			o = msgp.AppendBool(o, z.Check)
 		}
-		if (zb0001Mask & 0x200000) == 0 { // if not omitted
+		if (zb0001Mask & 0x1000000) == 0 { // if not omitted
 			// string "refuse_block"
 			o = append(o, 0xac, 0x72, 0x65, 0x66, 0x75, 0x73, 0x65, 0x5f, 0x62, 0x6c, 0x6f, 0x63, 0x6b)
 			o = msgp.AppendInt(o, z.RefuseBlock)
@@ -1942,6 +2178,24 @@ func (z *Request) UnmarshalMsg(bts []byte) (o []byte, err error) {
 				err = msgp.WrapError(err, "Cells")
 				return
 			}
+		case "has_input":
+			z.HasInput, bts, err = msgp.ReadBoolBytes(bts)
+			if err != nil {
+				err = msgp.WrapError(err, "HasInput")
+				return
+			}
+		case "input":
+			z.Input, bts, err = msgp.ReadBytesZC(bts)
+			if err != nil {
+				err = msgp.WrapError(err, "Input")
+				return
+			}
+		case "input_ended":
+			z.InputEnded, bts, err = msgp.ReadBoolBytes(bts)
+			if err != nil {
+				err = msgp.WrapError(err, "InputEnded")
+				return
+			}
 		case "procedure":
 			if msgp.IsNil(bts) {
 				bts, err = msgp.ReadNilBytes(bts)
@@ -2028,7 +2282,7 @@ func (z *Request) Msgsize() (s int) {
 			s += msgp.StringPrefixSize + len(za0001) + msgp.StringPrefixSize + len(za0002)
 		}
 	}
-	s += 8 + msgp.BoolSize + 5 + msgp.StringPrefixSize + len(z.Text) + 7 + msgp.Int64Size + 7 + msgp.BytesPrefixSize + len(z.Params) + 6 + msgp.StringPrefixSize + len(z.Cells) + 10
+	s += 8 + msgp.BoolSize + 5 + msgp.StringPrefixSize + len(z.Text) + 7 + msgp.Int64Size + 7 + msgp.BytesPrefixSize + len(z.Params) + 6 + msgp.StringPrefixSize + len(z.Cells) + 10 + msgp.BoolSize + 6 + msgp.BytesPrefixSize + len(z.Input) + 12 + msgp.BoolSize + 10
 	if z.Procedure == nil {
 		s += msgp.NilSize
 	} else {

@@ -34,6 +34,14 @@ type Statement struct {
 	CallsWriter bool
 	// HasPaths is whether there is a PathPattern, a Chain or a call of cost() for the planner to look for.
 	HasPaths bool
+	// Copy is set for a COPY whose data the host sends or takes.
+	Copy *Copy
+}
+
+// Copy describes that data, as wire.Copy does.
+type Copy struct {
+	In, Binary, Header bool
+	Columns, Types     []string
 }
 
 // Column is one column of a statement's result.

@@ -80,6 +80,8 @@ var overloads = sync.OnceValue(func() table {
 	t.addMissing("log", numeric, numeric)
 	t.add("nextval currval", bigint, nil, text)
 	t.add("setval", bigint, nil, text, bigint, boolean).optional(1)
+	t.add("current_setting", text, nil, text, boolean).optional(1)
+	t.add("set_config", text, nil, text, text, boolean)
 	t.add("gen_random_uuid", sqltype.UUID, cypher("randomUUID")).volatile()
 	t.add("current_user current_role session_user user", text, currentUser)
 	return t

@@ -86,7 +86,10 @@ type DropRole struct {
 }
 
 // SetRole is SET ROLE name, or RESET ROLE if the name is empty.
-type SetRole struct{ Name Name }
+type SetRole struct {
+	Name  Name
+	Local bool
+}
 
 // ShowRoles is SHOW ROLES.
 type ShowRoles struct{}

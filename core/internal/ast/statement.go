@@ -37,6 +37,8 @@ type Explain struct {
 type SetSetting struct {
 	Offset      int
 	Name, Value string
+	// Local is set if the change is to end with the transaction.
+	Local bool
 }
 
 // ShowSetting is SHOW name, or SHOW ALL if Name is empty.
@@ -49,6 +51,7 @@ type ShowSetting struct {
 type ResetSetting struct {
 	Offset int
 	Name   string
+	Local  bool
 }
 
 // CreateGraph is CREATE GRAPH name [IF NOT EXISTS].

@@ -36,7 +36,7 @@ func sqlEnvironment(c *Context) sqlbinder.Environment {
 	state := c.State()
 	return sqlbinder.Environment{
 		Catalog: state.Tables, Mem: c.Parent, Files: c.DB.Host.Files, Graphs: graphNames{state, c.Shared},
-		Role: state.Role, Roles: state.Roles, Restoring: c.restoring, Checkpoint: c.CountNode,
+		Role: state.Role, Roles: state.Roles, Restoring: c.restoring, Checkpoint: c.CountNode, Session: c.session,
 	}
 }
 

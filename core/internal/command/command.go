@@ -39,8 +39,6 @@ func For(parsed ast.Statement) Command {
 		return Command{Run: showRoles}
 	case *ast.ShowRules:
 		return reads(showRules, s)
-	case *sqlast.Preamble: // what AGE's scripts start with
-		return Command{Run: func(*Context) {}}
 	case *ast.Transfer:
 		if s.Export {
 			return reads(export, s)

@@ -10,6 +10,7 @@ import (
 	"github.com/ebbgraph/ebb/agtype/fault"
 	"github.com/ebbgraph/ebb/core/internal/database"
 	"github.com/ebbgraph/ebb/core/internal/planner"
+	"github.com/ebbgraph/ebb/core/internal/sqlbinder"
 	"github.com/ebbgraph/ebb/ctx"
 	"github.com/ebbgraph/ebb/executor"
 	"github.com/ebbgraph/ebb/executor/algorithm"
@@ -21,6 +22,7 @@ import (
 
 // Statement is what a command may use of the statement that runs it.
 type Statement interface {
+	sqlbinder.Session
 	State() State
 	// ChangeCatalog gives the transaction an edited copy of its catalog. Whatever graph or
 	// index is in one of its catalogs but not in the last is freed when it ends.
@@ -94,6 +96,8 @@ func NewShared(db *database.Database) *Shared {
 	db.Catalog.Procedures = append(builtInProcedures(shared), algorithm.Procedures()...)
 	return shared
 }
+
+func (s *Shared) session() sqlbinder.Session { return s.Running.Statement }
 
 // Enter points the run at a graph.
 func (c *Context) Enter(graph *store.Graph) {

@@ -102,7 +102,7 @@ func dispatch(s *statement, entry *cacheEntry) {
 	case *ast.Transaction: // with no parameters to read, ROLLBACK and SET work even at the memory limit
 		control(s, c)
 	case *ast.ShowSetting:
-		show(s.context(), &s.conn.session.settings, c)
+		show(s, c)
 	case *sqlast.Vacuum:
 		vacuum(s)
 	case *ast.Explain:

@@ -85,6 +85,7 @@ func (m *Manager) Step(request *wire.Request, reply *wire.Reply) {
 	} else if s == nil {
 		panic(database.ProtocolError("NotRunning", "no statement is running"))
 	}
+	s.input.take(request)
 	m.step(s, request, reply)
 }
 

@@ -67,6 +67,7 @@ func enterGraphOf(c *command.Context, query *ast.Query) {
 func describeQuery(s *statement, entry *cacheEntry, bound *plan.Statement) {
 	command.RequireParameters(s.context(), bound)
 	s.columns, s.output.columns, s.started = entry.columns, bound.Columns, true
+	s.copy = (*wire.Copy)(bound.Copy)
 	if !s.namesGraphs {
 		return
 	}

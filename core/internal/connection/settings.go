@@ -24,6 +24,8 @@ type settings struct {
 	workMem                   int64
 	planner                   planner.Settings
 	eagerStart, noPortalReuse bool
+	// parameters has those of PostgreSQL's that have been given values. A change makes a new map.
+	parameters map[string]string
 }
 
 func defaultSettings(db *database.Database) settings {
@@ -154,6 +156,10 @@ func IsSetting(name string) bool {
 
 // with returns a copy in which one setting has another value.
 func (s settings) with(name, text string, ceiling int64, offset int) settings {
+	if p := findParameter(name); p != nil {
+		s.parameters = p.set(s.parameters, text, offset)
+		return s
+	}
 	if expected := findSetting(name, offset).set(&s, text); expected != "" {
 		panic(fault.New(fault.Argument, "InvalidSetting", "%s must be %s, not %q", name, expected, text).At(offset))
 	}

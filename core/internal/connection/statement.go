@@ -46,6 +46,7 @@ type statement struct {
 	leastLimit int64
 
 	workspaces
+	input   input
 	output  output
 	sampler sampler
 	tracer  *tracer // or nil
@@ -57,6 +58,7 @@ type result struct {
 	// columns and graphs are kept until they are reported.
 	columns []string
 	graphs  []wire.GraphName
+	copy    *wire.Copy
 	// started is whether they are known.
 	started bool
 
@@ -85,7 +87,7 @@ func (c *Connection) newStatement(request *wire.Request, body func(*statement)) 
 	s.conn, s.body, s.output = c, body, newOutput(request.Cells)
 	s.ticket = database.Ticket{Statement: request.Statement, Connection: c.number, Owner: request.Transaction}
 	s.text, s.params, s.namesGraphs, s.refuseBlock = request.Text, request.Params, request.NameGraphs, request.RefuseBlock
-	s.sampler.inspectFrom = request.InspectFrom
+	s.sampler.inspectFrom, s.input.isOffered = request.InspectFrom, request.HasInput
 	if request.Trace {
 		s.tracer = newTracer()
 	}
@@ -186,6 +188,7 @@ func (s *statement) report(reply *wire.Reply) {
 	}
 	reply.Started, reply.Shared = s.started || s.ended, s.started && s.ticket.Mode == database.Read
 	reply.Columns, reply.Graphs, s.columns, s.graphs = s.columns, s.graphs, nil, nil
+	reply.Copy, reply.NeedsInput, s.copy = s.copy, s.input.isWanted && !s.isConcluding, nil
 	if s.output.count > 0 {
 		reply.Rows, reply.RowCount = s.output.rows.Bytes(), s.output.count
 	}

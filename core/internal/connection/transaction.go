@@ -27,6 +27,8 @@ type transaction struct {
 	status   string
 	ticket   *database.Ticket
 	readOnly bool
+	// changedSession is whether what has been set locally may be its own.
+	changedSession bool
 
 	graphs []*graphTransaction
 	// spare is a part that has ended, or nil. Allocating one would be much of a short statement's cost.
@@ -104,7 +106,7 @@ func (t *transaction) invalidate() {
 
 func (t *transaction) changeSession(next *session) {
 	t.invalidate()
-	t.conn.session = next
+	t.conn.session, t.changedSession = next, true
 }
 
 func (t *transaction) changeCatalog(next *database.Catalog) {
@@ -115,6 +117,10 @@ func (t *transaction) changeCatalog(next *database.Catalog) {
 	if t.catalog.Graphs[inUse].Graph != nil && next.Graphs[inUse].Graph == nil {
 		t.conn.session = new(*t.conn.session)
 		t.conn.session.graph = database.MainGraph
+		if lasting := t.conn.session.lasting; lasting != nil {
+			t.conn.session.lasting = new(*lasting)
+			t.conn.session.lasting.graph = database.MainGraph
+		}
 	}
 	t.catalog = next
 }
@@ -221,6 +227,9 @@ func (t *transaction) end(commit bool, spend func(units int)) {
 	db := t.conn.db
 	if !commit {
 		t.restoreState(0)
+	}
+	if lasting := t.conn.session.lasting; lasting != nil && t.changedSession {
+		t.conn.session = lasting
 	}
 	for _, g := range t.graphs {
 		g.deferred.Close()

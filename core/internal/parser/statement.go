@@ -66,12 +66,15 @@ func (p *parser) statement() ast.Statement {
 }
 
 // setSetting reads SET name (= | TO) value.
-func (p *parser) setSetting() *ast.SetSetting {
+func (p *parser) setSetting() ast.Statement {
 	set := &ast.SetSetting{Offset: p.offset()}
 	p.advance()
 	set.Name = strings.ToLower(p.name().Text)
 	if !p.accept(lexer.Equal) {
 		p.expectKeyword(lexer.To)
+	}
+	if p.acceptWords("DEFAULT") {
+		return &ast.ResetSetting{Offset: set.Offset, Name: set.Name}
 	}
 	set.Value = p.settingValue()
 	return set

@@ -45,9 +45,6 @@ type DropPropertyGraph struct {
 	IfExists, Cascade bool
 }
 
-// Preamble is one of the statements with which a script for AGE starts. None has anything to do.
-type Preamble struct{ ast.SQL }
-
 // Cypher is AGE's cypher(graph, query, parameters) in FROM. Parameters may be nil.
 type Cypher struct {
 	ast.At

@@ -4,7 +4,6 @@ package sqlast
 
 import (
 	"github.com/ebbgraph/ebb/core/internal/ast"
-	"github.com/ebbgraph/ebb/executor/function"
 	"github.com/ebbgraph/ebb/executor/sqltype"
 )
 
@@ -160,18 +159,4 @@ type Delete struct {
 	Write
 	Using []FromItem
 	Where ast.Expr
-}
-
-// Copy is COPY table FROM a CSV file.
-type Copy struct {
-	Write
-	Columns   []ast.Name
-	File      string
-	Delimiter rune // or 0
-	Null      string
-	Encoding  string
-	// Header is whether the first line is one, and MatchHeader whether it must name the columns.
-	Header, MatchHeader bool
-	// Rows, if set, gives the rows in place of the file, with the types of the columns.
-	Rows *function.Procedure
 }

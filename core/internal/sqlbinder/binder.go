@@ -24,6 +24,8 @@ type Environment struct {
 	Mem    *ctx.Context
 	Files  hostio.Files
 	Graphs Graphs
+	// Session gives that of whichever statement is running, since a plan may outlive the one that bound it.
+	Session func() Session
 	// Role is the one whose privileges apply, or empty for the owner. Roles is all that there are.
 	Role  string
 	Roles []string
@@ -48,7 +50,11 @@ func Bind(written ast.Statement, environment Environment) *plan.Statement {
 		case *sqlast.Delete:
 			b.returns(b.delete(s))
 		case *sqlast.Copy:
-			b.copy(s)
+			if s.To {
+				b.returns(b.copyTo(s))
+			} else {
+				b.copyFrom(s)
+			}
 		}
 	})
 }

@@ -67,6 +67,8 @@ func (b *binder) function(written *sqlast.Call) typed {
 			return b.literal(catalog.Quote(sequence.Name), offset).as(text)
 		}
 		return b.literal(nil, offset).as(text)
+	case name == "current_setting", name == "set_config":
+		return b.settingFunction(name, offset, args)
 	case isType && len(args) == 1:
 		return b.explicitCast(args[0], kind.Type(), offset)
 	default:

@@ -9,7 +9,6 @@ import (
 	"github.com/ebbgraph/ebb/core/internal/catalog"
 	"github.com/ebbgraph/ebb/core/internal/sqlast"
 	"github.com/ebbgraph/ebb/executor/plan"
-	"github.com/ebbgraph/ebb/executor/sqlfunction"
 )
 
 func (b *binder) insert(written *sqlast.Insert) relation {
@@ -120,29 +119,4 @@ func picked(table *catalog.Table, row relation, names []string) (values []typed)
 		values = append(values, row[table.Position(name)].copy())
 	}
 	return values
-}
-
-func (b *binder) copy(written *sqlast.Copy) {
-	table, offset := b.target(written.Table), written.Offset()
-	targets := targetsOf(table, written.Columns)
-	if written.Columns == nil {
-		targets = slices.DeleteFunc(targets, func(c *catalog.Column) bool { return c.Generated.Expr != nil })
-	}
-	b.requireOnTargets(table, targets, written.Table.Offset())
-	b.begin("COPY", offset)
-	source := &sqlfunction.CSV{
-		Files: b.Files, Name: written.File, Table: table.Name,
-		Encoding: written.Encoding, Delimiter: written.Delimiter, Null: written.Null, Header: written.Header, MatchHeader: written.MatchHeader,
-	}
-	var values relation
-	for _, c := range targets {
-		if c.Generated.Expr != nil {
-			panic(invalid("InvalidColumnReference", offset, `column "%s" is a generated column`, c.Name))
-		}
-		source.Fields = append(source.Fields, sqlfunction.Field{Name: c.Name, Type: c.Type, NotNull: c.NotNull})
-		values = append(values, column{typed: b.newVariable(c.Name, c.Type, offset)})
-	}
-	b.emit(&plan.CallProcedure{Origin: b.origin, Procedure: cmp.Or(written.Rows, source.Procedure()), Results: values.slots()})
-	b.begin("INSERT", offset)
-	b.createRow(table, b.newRowValues(table, targets, values))
 }

@@ -28,22 +28,18 @@ func (p *parser) graphStatement() ast.Statement {
 			p.optionValue()
 		}
 		p.accept("cascade")
+		return &sqlast.Preamble{Tag: "CREATE EXTENSION"}
 	case p.accept("load"):
 		requireAGE(ast.Name{Offset: p.offset(), Text: p.stringValue()})
-	case p.acceptAny("set search_path", "set session search_path", "set local search_path"):
-		if !p.accept("=") {
-			p.expect("to")
-		}
-		p.each(func() { p.optionValue() })
+		return &sqlast.Preamble{Tag: "LOAD"}
 	default:
 		return nil
 	}
-	return &sqlast.Preamble{}
 }
 
 // requireAGE also takes the library's path, as in '$libdir/plugins/age.so'.
 func requireAGE(name ast.Name) {
-	if file := name.Text[strings.LastIndexByte(name.Text, '/')+1:]; file != "age" && file != "age.so" {
+	if file := name.Text[strings.LastIndexByte(name.Text, '/')+1:]; !among(file, " age age.so plpgsql ") { // older dumps name that last one
 		panic(unsupported(name.Offset, `extensions such as "%.60s" are not supported; only age is built in`, name.Text))
 	}
 }

@@ -17,7 +17,8 @@ import (
 // Parse reads one statement, which may end with a semicolon. It panics with a
 // *fault.Error that has an offset. spend, which may be nil, hears of the work on a long text.
 func Parse(text string, spend lexer.Spend) ast.Statement {
-	p := &parser{text: text, tokens: tokenize(text, spend), pos: -1, spend: spend}
+	text, copyData := cutCopyData(text)
+	p := &parser{text: text, tokens: tokenize(text, spend), pos: -1, spend: spend, copyData: copyData}
 	p.advance()
 	statement := p.statement()
 	if p.is(";") {
@@ -46,6 +47,8 @@ type parser struct {
 	nesting int
 	// parameterTypes are those that a PREPARE has declared.
 	parameterTypes []sqltype.Type
+	// copyData is the lines that follow a COPY, or nil.
+	copyData *string
 }
 
 type token struct {

@@ -13,6 +13,9 @@ func (p *parser) statement() ast.Statement {
 	if statement := p.graphStatement(); statement != nil {
 		return statement
 	}
+	if statement := p.sessionStatement(); statement != nil {
+		return statement
+	}
 	switch {
 	case p.is("explain"):
 		return p.explain()
@@ -40,11 +43,9 @@ func (p *parser) statement() ast.Statement {
 		return p.grant(true)
 	case p.acceptAny("begin", "start"):
 		return p.begin()
-	case p.is("set time"), p.is("set timezone"):
-		panic(unsupported(p.offset(), "setting the time zone is not supported; it is UTC, and AT TIME ZONE converts"))
 	case p.is("alter"), p.is("drop"), p.is("set"):
 		panic(p.absentStatement(p.label(), 1))
-	case among(p.word, " comment analyze do declare fetch lock refresh reindex listen notify merge load "):
+	case among(p.word, " comment close discard unlisten do declare fetch lock refresh reindex listen notify merge load "):
 		panic(p.absentStatement(p.label(), 0))
 	default:
 		return p.plannable()
@@ -53,20 +54,8 @@ func (p *parser) statement() ast.Statement {
 
 // begin takes any level of isolation, since a transaction that writes runs alone.
 func (p *parser) begin() *ast.Transaction {
-	begin := &ast.Transaction{Offset: int(p.tokens[0].start), Action: ast.Begin}
 	p.acceptAny("transaction", "work")
-	for {
-		switch {
-		case p.accept("isolation level"):
-			p.acceptAny("serializable", "repeatable read", "read committed", "read uncommitted")
-		case p.accept("read only"):
-			begin.ReadOnly = true
-		case p.accept("read write"):
-			begin.ReadOnly = false
-		case !p.acceptAny(",", "deferrable", "not deferrable"):
-			return begin
-		}
-	}
+	return &ast.Transaction{Offset: int(p.tokens[0].start), Action: ast.Begin, ReadOnly: p.accessMode() == "only"}
 }
 
 // vacuum takes PostgreSQL's options, which change nothing: the whole file is always rewritten.

@@ -1,12 +1,8 @@
 package sqlparser
 
 import (
-	"strings"
-	"unicode/utf8"
-
 	"github.com/ebbgraph/ebb/core/internal/ast"
 	"github.com/ebbgraph/ebb/core/internal/sqlast"
-	"github.com/ebbgraph/ebb/lexer"
 )
 
 func (p *parser) insert(write sqlast.Write) *sqlast.Insert {
@@ -101,56 +97,4 @@ func (p *parser) delete(write sqlast.Write) *sqlast.Delete {
 	d := &sqlast.Delete{Write: write, Using: p.fromList("using"), Where: p.condition("where")}
 	d.Returning = p.returning()
 	return d
-}
-
-func (p *parser) copy(write sqlast.Write) *sqlast.Copy {
-	p.refuse("COPY TO is", "(")
-	write.Table = p.table()
-	c := &sqlast.Copy{Write: write, Columns: p.optionalNames()}
-	p.refuse("COPY TO is", "to")
-	p.expect("from")
-	p.refuse("COPY from anything but a file is", "stdin", "program")
-	c.File = p.stringValue()
-	isCSV := false
-	option := func() { isCSV = p.copyOption(c) || isCSV }
-	p.accept("with")
-	if p.is("(") {
-		p.eachInParentheses(option)
-	}
-	for p.kind == lexer.Word && !p.is("where") {
-		option()
-	}
-	p.refuse("COPY with WHERE is", "where")
-	if !isCSV {
-		panic(unsupported(c.Offset(), "COPY's text and binary formats are not supported; add WITH (FORMAT csv)"))
-	}
-	return c
-}
-
-// copyOption reads an option, in the new spelling or the old, and reports whether it asks for CSV.
-func (p *parser) copyOption(c *sqlast.Copy) bool {
-	name, value := p.label(), ""
-	p.accept("as")
-	if p.kind == lexer.String || p.kind == lexer.Integer || name.Text == "format" || among(p.word, " true false on off match ") {
-		value = p.optionValue()
-	}
-	switch lower := strings.ToLower(value); {
-	case name.Text == "csv", name.Text == "format":
-		return name.Text == "csv" || lower == "csv"
-	case name.Text == "header":
-		c.Header, c.MatchHeader = !among(lower, " false off 0 "), lower == "match"
-	case name.Text == "encoding":
-		c.Encoding = value
-	case name.Text == "null":
-		c.Null = value
-	case name.Text == "delimiter":
-		if utf8.RuneCountInString(value) != 1 || strings.ContainsAny(value, "\"\r\n") {
-			panic(syntaxError(name.Offset, `COPY delimiter must be a single character, and not a quote or a line's end; a tab is E'\t'`))
-		}
-		c.Delimiter, _ = utf8.DecodeRuneInString(value)
-	case among(name.Text, " quote escape ") && value == `"`, name.Text == "freeze":
-	default:
-		panic(unsupported(name.Offset, "the COPY option %s is not supported", strings.TrimSpace(strings.ToUpper(name.Text)+" "+value)))
-	}
-	return false
 }

@@ -124,6 +124,9 @@ func isExplain(text string) bool {
 }
 
 func (s *session) writeResult(cursor *client.Cursor, isPlan bool) error {
+	if copied := cursor.Copy(); copied != nil && !copied.In && !copied.Binary {
+		return s.writeCopied(cursor)
+	}
 	// Wait for the first row, so that a statement that fails before it writes nothing.
 	more := cursor.Next()
 	if cursor.Err() != nil || len(cursor.Columns()) == 0 {

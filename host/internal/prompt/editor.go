@@ -94,7 +94,7 @@ func (e *Editor) readLine(prompt string, first bool) (string, error) {
 // isWhole reports whether lines leave no statement, string or comment open.
 func isWhole(lines []string) bool {
 	// Looking at every line of a long paste would take quadratic time.
-	if last := lines[len(lines)-1]; len(lines) > 1 && !strings.Contains(last, ";") && !strings.Contains(last, "*/") {
+	if last := lines[len(lines)-1]; len(lines) > 1 && !strings.Contains(last, ";") && !strings.Contains(last, "*/") && last != `\.` {
 		return false
 	}
 	statements := lexer.Split(strings.Join(lines, "\n"))

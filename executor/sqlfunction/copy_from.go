@@ -3,6 +3,7 @@ package sqlfunction
 import (
 	"cmp"
 	"fmt"
+	"io"
 	"slices"
 	"strings"
 
@@ -16,40 +17,73 @@ import (
 	"github.com/ebbgraph/ebb/executor/transfer/textfile"
 )
 
-// CSV is a file that COPY reads.
-type CSV struct {
-	Files       hostio.Files
-	Name, Table string
-	Encoding    string
-	Fields      []Field
-	Delimiter   rune // or 0 for a comma, or for whichever a header has
+// CopyFormat is how COPY's data is written.
+type CopyFormat struct {
+	IsCSV    bool
+	Encoding string
+	// Delimiter is 0 for the format's own, or for whichever the header of a CSV file has.
+	Delimiter     rune
+	Quote, Escape byte
 	// Null is what stands for null, when it is not in quotes.
 	Null                string
 	Header, MatchHeader bool
 }
 
-// Field is a column that the file has.
-type Field struct {
-	Name    string
-	Type    sqltype.Type
-	NotNull bool
+// CopyFrom is the data that a COPY reads: its Input or, if that is nil, the file with its Name.
+type CopyFrom struct {
+	CopyFormat
+	Input       func() io.ReaderAt
+	Files       hostio.Files
+	Name, Table string
+	Fields      []Field
 }
 
-// Procedure gives the file's records, each converted to the types of the fields.
-func (c *CSV) Procedure() *function.Procedure {
+// Field is a column that is copied.
+type Field struct {
+	Name                                string
+	Type                                sqltype.Type
+	NotNull                             bool
+	ForceQuote, ForceNull, ForceNotNull bool
+}
+
+// records is a *csv.Reader or a *copyRecords.
+type records interface {
+	Next() bool
+	Len() int
+	Field(i int) (text string, quoted bool)
+	Line() int
+}
+
+// Procedure gives the records, each converted to the types of the fields.
+func (c *CopyFrom) Procedure() *function.Procedure {
 	return &function.Procedure{Name: "COPY", Columns: slices.Repeat(sqltype.TakesAny, len(c.Fields)), Run: c.read}
 }
 
-func (c *CSV) read(env *function.Env, _ []datum.Value, emit func(...datum.Value) bool) {
-	mem := env.Mem.NewChild("CSV reader", ctx.AllocSet, ctx.DefaultSizes)
-	defer mem.Delete()
+// isSpreadsheet reports whether the data is a plain CSV file, which is read as people save them.
+func (c *CopyFrom) isSpreadsheet() bool {
+	return c.Input == nil && c.IsCSV && c.Quote == '"' && c.Escape == '"'
+}
+
+func (c *CopyFrom) open(mem *ctx.Context) records {
+	if c.Input != nil {
+		return newCopyRecords(mem, c, c.Input())
+	}
 	file := textfile.Find(mem, c.Files, c.Name, "", textfile.Encoding{Label: webLabel(c.Encoding), Option: "ENCODING"})
+	if !c.isSpreadsheet() {
+		return newCopyRecords(mem, c, file)
+	}
 	dialect := csv.Dialect{Separator: c.Delimiter}
 	if c.Header {
 		dialect = csv.Sniff(mem, file, dialect)
 	}
 	dialect.Separator = cmp.Or(dialect.Separator, ',')
-	reader, row := csv.Open(mem, file, dialect), make([]datum.Value, len(c.Fields))
+	return csv.Open(mem, file, dialect)
+}
+
+func (c *CopyFrom) read(env *function.Env, _ []datum.Value, emit func(...datum.Value) bool) {
+	mem := env.Mem.NewChild("CSV reader", ctx.AllocSet, ctx.DefaultSizes)
+	defer mem.Delete()
+	reader, row := c.open(mem), make([]datum.Value, len(c.Fields))
 	if c.Header && reader.Next() && c.MatchHeader {
 		c.matchHeader(reader)
 	}
@@ -84,23 +118,24 @@ func webLabel(encoding string) string {
 	return strings.ReplaceAll(strings.Replace(encoding, "utf8", "utf-8", 1), "euc_", "euc-")
 }
 
-// isPadding reports whether a record has nothing from one field on.
-func (c *CSV) isPadding(reader *csv.Reader, from int) bool {
+// isPadding reports whether a record has nothing from one field on. Only a spreadsheet pads with empty fields.
+func (c *CopyFrom) isPadding(reader records, from int) bool {
 	for i := from; i < reader.Len(); i++ {
-		if text, quoted := reader.Field(i); text != "" || quoted {
+		if text, quoted := reader.Field(i); text != "" || quoted || !c.isSpreadsheet() {
 			return false
 		}
 	}
 	return true
 }
 
-func (c *CSV) value(env *function.Env, reader *csv.Reader, i int) datum.Value {
+func (c *CopyFrom) value(env *function.Env, reader records, i int) datum.Value {
 	field := &c.Fields[i]
 	if i >= reader.Len() {
 		panic(fault.New(fault.File, "BadCopyFileFormat", `missing data for column "%s"`, field.Name))
 	}
 	// A spreadsheet may put quotes around an empty cell too, and only a text can be empty.
-	if text, quoted := reader.Field(i); text != c.Null || quoted && (text != "" || field.Type.Kind.IsText()) {
+	text, quoted := reader.Field(i)
+	if text != c.Null || quoted && !field.ForceNull && (text != "" || field.Type.Kind.IsText()) || !quoted && field.ForceNotNull {
 		return sqltype.Parse(env, text, field.Type)
 	}
 	if field.NotNull {
@@ -109,7 +144,7 @@ func (c *CSV) value(env *function.Env, reader *csv.Reader, i int) datum.Value {
 	return datum.Null
 }
 
-func (c *CSV) matchHeader(reader *csv.Reader) {
+func (c *CopyFrom) matchHeader(reader records) {
 	if reader.Len() < len(c.Fields) || !c.isPadding(reader, len(c.Fields)) {
 		panic(c.malformed(reader, fmt.Sprintf("wrong number of fields in header line: got %d, expected %d", reader.Len(), len(c.Fields))))
 	}
@@ -120,6 +155,6 @@ func (c *CSV) matchHeader(reader *csv.Reader) {
 	}
 }
 
-func (c *CSV) malformed(reader *csv.Reader, message string) *fault.Error {
+func (c *CopyFrom) malformed(reader records, message string) *fault.Error {
 	return fault.New(fault.File, "BadCopyFileFormat", "%s (COPY %s, line %d)", message, c.Table, reader.Line())
 }
