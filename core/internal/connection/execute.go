@@ -50,6 +50,10 @@ func runText(s *statement) {
 		memory.MustLeaveReserve(graphBytes)
 	}
 	if commits && s.conn.db.File != nil {
+		if s.workspace == nil { // as for COMMIT
+			useWorkspace(s, ownWorkspace(s))
+			useOperatorsOf(s, s.own)
+		}
 		command.ValidateDDL(s.context())
 		s.wroteFile = s.conn.db.File.Commit(s.txn.catalog, s.txn.writers(), pace(s))
 	}
@@ -94,13 +98,15 @@ func dispatch(s *statement, entry *cacheEntry) {
 	case *ast.Execute:
 		executePrepared(s, c)
 		return
+	case *ast.Transaction: // making a workspace would be much of its cost
+		s.started = true
+		control(s, c)
+		return
 	}
 	useWorkspace(s, ownWorkspace(s))
 	useOperatorsOf(s, s.own)
 	s.started = true
 	switch c := entry.parsed.(type) {
-	case *ast.Transaction: // with no parameters to read, ROLLBACK and SET work even at the memory limit
-		control(s, c)
 	case *ast.ShowSetting:
 		show(s, c)
 	case *sqlast.Vacuum:
@@ -109,7 +115,7 @@ func dispatch(s *statement, entry *cacheEntry) {
 		readParams(s)
 		explainQuery(s, c)
 	default:
-		if isSessionCommand(c) {
+		if isSessionCommand(c) { // with no parameters to read, SET works even at the memory limit
 			runSessionCommand(s, c)
 			return
 		}

@@ -53,8 +53,9 @@ export function callAs<T>(caller: Caller, action: () => T | Promise<T>): Promise
   return outcome;
 }
 
-/** Ends what `callAs` began, whether or not the function has settled. */
+/** Ends what `callAs` began, whether or not the function has settled. Ending it again does nothing. */
 export function endCall(caller: Caller): void {
+  if (!caller.active) return;
   caller.active = false;
   context.release();
 }
@@ -85,7 +86,7 @@ function resumeAs<T>(promise: Promise<T>, choose: (value?: T) => Caller | undefi
 export function trackCall<T>(call: (caller: Caller | undefined) => Promise<T>): Promise<T> {
   const caller = currentCaller();
   const outcome = call(caller);
-  return caller ? resumeAs(outcome, () => caller) : outcome;
+  return caller && caller !== context.get() ? resumeAs(outcome, () => caller) : outcome;
 }
 
 /** Makes the body of a `for await` over a stream a caller, for each item after which the stream holds the lock. */
