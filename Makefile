@@ -18,6 +18,7 @@ GO_TEST := CGO_ENABLED=0 go test -trimpath -buildvcs=false -vet=off -timeout=2h
 STAGED := host/embedded
 NODE_MODULES := site/node_modules/.package-lock.json
 BENCH_MODULES := tests/bench/node_modules/.package-lock.json
+PACKAGE_MODULES := tests/package/node_modules/.package-lock.json
 WORKER_MODULES := tests/worker/node_modules/.package-lock.json
 # Suites that are not part of the project. The tests pass without them.
 CONFORMANCE ?= ../shared/conformance
@@ -94,7 +95,7 @@ test-race:
 		echo "The race detector needs cgo and a C compiler, so it does not run here."; \
 	fi
 
-test-site: build package worker $(BENCH_MODULES) $(WORKER_MODULES)
+test-site: build package worker $(BENCH_MODULES) $(PACKAGE_MODULES) $(WORKER_MODULES)
 	$(if $(EBB_TEST_FULL),.ci/firefox)
 	browser=$$(.ci/chromium) && cd site && EBB_CHROMIUM="$$browser" npm test
 

@@ -27,18 +27,20 @@ func (b *Buffer) WriteTextCell(v Value, entities Entities, scratch *ctx.Context)
 	b.closeString(start)
 }
 
-// WriteJSONCell writes what WriteJSON does as one MessagePack string.
+// WriteJSONCell writes what WriteJSON does as one MessagePack string. Entities also have their
+// ids as strings, since most readers of JSON round an integer beyond 2^53.
 func (b *Buffer) WriteJSONCell(v Value, entities Entities, scratch *ctx.Context) {
 	start := b.openString()
-	b.WriteJSON(v, entities, scratch)
+	b.printValue(v, &textForm{entities: entities, scratch: scratch, json: true, elementIDs: true})
 	b.closeString(start)
 }
 
 // textForm does not hold the Buffer, which would then escape to the Go heap.
 type textForm struct {
-	entities Entities
-	scratch  *ctx.Context
-	json     bool
+	entities   Entities
+	scratch    *ctx.Context
+	json       bool
+	elementIDs bool
 }
 
 func (b *Buffer) printValue(v Value, form *textForm) {
@@ -146,7 +148,7 @@ func (b *Buffer) printEntries(entries []Entry, form *textForm) {
 
 func (b *Buffer) printVertex(v Value, form *textForm) {
 	labels := form.entities.Labels(v)
-	b.printEntityStart(v, labels)
+	b.printEntityStart(v, labels, form)
 	if len(labels) > 1 {
 		b.Append(`, "labels": [`)
 		for i, label := range labels {
@@ -159,18 +161,29 @@ func (b *Buffer) printVertex(v Value, form *textForm) {
 }
 
 func (b *Buffer) printEdge(v Value, form *textForm) {
-	b.printEntityStart(v, form.entities.Labels(v))
+	b.printEntityStart(v, form.entities.Labels(v), form)
 	start, end := form.entities.Endpoints(v)
 	b.Append(`, "end_id": `)
-	b.printInt(end.ID())
+	b.printID(end, "endElementId", form)
 	b.Append(`, "start_id": `)
-	b.printInt(start.ID())
+	b.printID(start, "startElementId", form)
 	b.printEntityEnd(v, "::edge", form)
 }
 
-func (b *Buffer) printEntityStart(v Value, labels []string) {
+func (b *Buffer) printID(entity Value, stringKey string, form *textForm) {
+	b.printInt(entity.ID())
+	if form.elementIDs {
+		b.Append(`, "`)
+		b.Append(stringKey)
+		b.Append(`": "`)
+		b.printInt(entity.ID())
+		b.appendByte('"')
+	}
+}
+
+func (b *Buffer) printEntityStart(v Value, labels []string, form *textForm) {
 	b.Append(`{"id": `)
-	b.printInt(v.ID())
+	b.printID(v, "elementId", form)
 	b.Append(`, "label": `)
 	if len(labels) == 0 {
 		b.printQuoted("")

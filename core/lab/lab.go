@@ -76,7 +76,7 @@ func (l *Lab) step(reply *wire.Reply) {
 		}
 	}()
 	_, paused = l.resume()
-	reply.Error = s.failure
+	reply.Error, reply.Warning = s.failure, s.warning
 	if s.failure == nil {
 		reply.Done = !paused
 		addRow(reply, s.progress.MarshalMsg)

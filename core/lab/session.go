@@ -30,6 +30,8 @@ type session struct {
 	// doneWeight counts each finished run by its case's weight.
 	doneWeight, totalWeight int
 	failure                 *wire.Error
+	// warning is what opening the image had to say.
+	warning string
 
 	yield   func(struct{}) bool
 	began   time.Time
@@ -136,6 +138,7 @@ func (s *session) runOnce(c *trialCase, variant int, warmUp bool) *trial {
 // onFreshDatabase gives every run the same start, which is why byte counts repeat exactly.
 func (t *trial) onFreshDatabase(c *trialCase) {
 	t.db = connection.NewSandbox(hostio.Host{Files: t.host.Files, Temp: t.host.Temp, Storage: t.image})
+	t.warning = t.db.Warning
 	defer func() {
 		t.db.Close()
 		t.db = nil

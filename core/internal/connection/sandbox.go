@@ -11,6 +11,9 @@ import (
 // Sandbox is a database for the lab. It runs statements as any other does, but its
 // messages are not encoded, and its memory is open to view.
 type Sandbox struct {
+	// Warning is what opening had to say about the file that it started from, if anything.
+	Warning string
+
 	manager *Manager
 	conn    *Connection
 	reply   wire.Reply
@@ -19,14 +22,15 @@ type Sandbox struct {
 // NewSandbox opens a database in memory, which starts from the host's file for that, if any. It must be closed.
 func NewSandbox(host hostio.Host) *Sandbox {
 	m := NewManager(host, 0, "")
-	m.Open(&wire.Request{}, new(wire.Reply))
+	var opened wire.Reply
+	m.Open(&wire.Request{}, &opened)
 	failure := m.replying.failure
 	m.AfterReply()
 	if failure != nil {
 		m.Close()
 		panic(failure)
 	}
-	return &Sandbox{manager: m, conn: m.Connection(0)}
+	return &Sandbox{Warning: opened.Warning, manager: m, conn: m.Connection(0)}
 }
 
 // Run takes a statement to its end. onStep sees each reply but a failure, and may change the budget.

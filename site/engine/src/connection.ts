@@ -3,10 +3,12 @@ import { checkText, EbbError, invalidArgument, misuse } from "./error.js";
 import { Handle } from "./handle.js";
 import type { Name } from "./names.js";
 import { Prepared, type PreparedStatement } from "./prepared.js";
+import { rollBack } from "./rollback.js";
+import { runScript } from "./script.js";
 import { Session } from "./session.js";
 import { StatementRun } from "./statement.js";
 import { Task } from "./task.js";
-import { rollBack, TransactionSession, type Work } from "./transaction.js";
+import { TransactionSession, type Work } from "./transaction.js";
 import { exportGraph, importFiles } from "./transfer.js";
 import type * as transfer from "./transfer-types.js";
 import type {
@@ -17,7 +19,7 @@ import type {
   TransactionOptions,
   TransactionState,
 } from "./types.js";
-import type { Params } from "./values.js";
+import type { Params, ValueMap } from "./values.js";
 
 /**
  * One client of a database, with a role, settings, a graph in use, a transaction and prepared statements
@@ -26,20 +28,33 @@ import type { Params } from "./values.js";
 export abstract class Connection {
   readonly #session: Session;
 
+  /** @internal */
   protected constructor(session: Session) {
     this.#session = session;
   }
 
-  /** Runs one statement, and gathers all its rows. */
-  query(text: string, params?: Params, options?: QueryOptions): Promise<Result> {
-    return trackCall((caller) => StatementRun.gather(caller, this.#session, text, params, options));
+  /** Runs one statement, and gathers all its rows. `T` is the type of the result's `objects`. */
+  query<T = ValueMap>(text: string, params?: Params, options?: QueryOptions): Promise<Result<T>> {
+    return trackCall((caller) => StatementRun.gather<T>(caller, this.#session, text, params, options));
+  }
+
+  /**
+   * Runs a script's statements in order, and gives their results. It stops at the first failure. Earlier
+   * statements stay committed, but a transaction that the script began and did not end is rolled back.
+   */
+  exec(script: string, params?: Params, options?: QueryOptions): Promise<Result[]> {
+    return trackCall((caller) => runScript(caller, this.#session, script, params, options));
   }
 
   /**
    * Runs one statement as fast as its rows are read, and yields at least one batch. Leaving the loop
    * before the last batch cancels the statement. Until then writers wait, so only read inside the loop.
    */
-  stream(text: string, params?: Params, options?: QueryOptions): AsyncGenerator<Batch, void, undefined> {
+  stream<T = ValueMap>(
+    text: string,
+    params?: Params,
+    options?: QueryOptions,
+  ): AsyncGenerator<Batch<T>, void, undefined> {
     return StatementRun.stream(this.#session, text, params, options);
   }
 
@@ -123,11 +138,19 @@ export abstract class Connection {
 
   /** Rolls back what has not been committed. Statements that are running or waiting fail. */
   abstract close(): Promise<void>;
+
+  /** Closes it at the end of the block that has it by `await using`. */
+  [Symbol.asyncDispose](): Promise<void> {
+    return this.close();
+  }
 }
 
 const connectionClosed = () => misuse("ConnectionClosed", "the connection is closed");
 
-/** A connection other than the database's own. */
+/**
+ * A connection other than the database's own.
+ * @internal
+ */
 export class FurtherConnection extends Connection {
   readonly #session: Session;
   readonly #parent: Session;

@@ -4,6 +4,7 @@ import { Connection, FurtherConnection } from "./connection.js";
 import { Engine } from "./engine.js";
 import { cancelled, checkText, closed, invalidArgument } from "./error.js";
 import type { Inspection } from "./inspection.js";
+import type { Bytes } from "./platform.js";
 import { Session } from "./session.js";
 import { Task } from "./task.js";
 import type { ConnectOptions, OpenOptions, SaveOptions } from "./types.js";
@@ -16,6 +17,7 @@ const OPEN_OPTIONS = [
   "memoryCeiling",
   "role",
   "wasm",
+  "worker",
   "onWorkerLost",
   "signal",
 ] as const;
@@ -100,13 +102,13 @@ export class Ebb extends Connection {
   }
 
   /** Lets statements read `content` as `file:///name`, in place of any other file of that name. */
-  async addFile(name: string, content: Blob | BufferSource | string): Promise<void> {
+  async addFile(name: string, content: Blob | Bytes | string): Promise<void> {
     const isBytes = ArrayBuffer.isView(content) || content instanceof ArrayBuffer;
     if (typeof content === "string") checkText(content);
     else if (!isBytes && !(content instanceof Blob)) {
       throw invalidArgument("a file's content must be a Blob, bytes or a string");
     }
-    const blob = content instanceof Blob ? content : new Blob([content]);
+    const blob = content instanceof Blob ? content : new Blob([content as BlobPart]);
     await this.#session.setFile(checkText(name), blob);
   }
 
@@ -168,6 +170,6 @@ function checkName(name: string): string {
 
 export function toSource(from: OpenOptions["from"]): Blob | undefined {
   if (from === undefined || from instanceof Blob) return from;
-  if (ArrayBuffer.isView(from) || from instanceof ArrayBuffer) return new Blob([from]);
+  if (ArrayBuffer.isView(from) || from instanceof ArrayBuffer) return new Blob([from as BlobPart]);
   throw invalidArgument("`from` must be a Blob or bytes: the content of a database's file");
 }

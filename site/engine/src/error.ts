@@ -52,8 +52,8 @@ export function closed(): EbbError {
   return misuse("DatabaseClosed", "the database is closed");
 }
 
-export function loadFailed(cause: unknown): EbbError {
-  const message = `the engine could not be loaded: ${describe(cause)}`;
+export function loadFailed(cause: unknown, advice?: string): EbbError {
+  const message = `the engine could not be loaded: ${describe(cause)}${advice ? `; ${advice}` : ""}`;
   return new EbbError({ class: "InternalError", code: "LoadFailed", message }, { cause });
 }
 

@@ -1,3 +1,5 @@
+import "./platform.js";
+
 export type { Connection } from "./connection.js";
 export { Ebb } from "./database.js";
 export { EbbError } from "./error.js";

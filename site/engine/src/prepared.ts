@@ -3,22 +3,23 @@ import { Handle } from "./handle.js";
 import type { Session } from "./session.js";
 import { StatementRun } from "./statement.js";
 import type { Batch, QueryOptions, Result } from "./types.js";
-import type { Params } from "./values.js";
+import type { Params, ValueMap } from "./values.js";
 import type { Reply } from "./wire/messages.js";
 
 /** A statement that the engine has checked and keeps. It stays good when the schema changes. */
-export interface PreparedStatement {
+export interface PreparedStatement extends AsyncDisposable {
   readonly columns: readonly string[];
   /** The names of its parameters, without the `$`. */
   readonly parameters: readonly string[];
   /** As `Connection.query`. */
-  query(params?: Params, options?: QueryOptions): Promise<Result>;
+  query<T = ValueMap>(params?: Params, options?: QueryOptions): Promise<Result<T>>;
   /** As `Connection.stream`. */
-  stream(params?: Params, options?: QueryOptions): AsyncGenerator<Batch, void, undefined>;
+  stream<T = ValueMap>(params?: Params, options?: QueryOptions): AsyncGenerator<Batch<T>, void, undefined>;
   /** Frees the statement. Runs that have begun or are waiting go on, and later ones fail. */
   close(): Promise<void>;
 }
 
+/** @internal */
 export class Prepared implements PreparedStatement {
   readonly columns: readonly string[];
   readonly parameters: readonly string[];
@@ -37,15 +38,21 @@ export class Prepared implements PreparedStatement {
     return statement instanceof Prepared ? statement.#handle : (statement as string);
   }
 
-  query(params?: Params, options?: QueryOptions): Promise<Result> {
-    return trackCall((caller) => StatementRun.gather(caller, this.#session, this.#handle, params, options));
+  query<T = ValueMap>(params?: Params, options?: QueryOptions): Promise<Result<T>> {
+    return trackCall((caller) =>
+      StatementRun.gather<T>(caller, this.#session, this.#handle, params, options),
+    );
   }
 
-  stream(params?: Params, options?: QueryOptions): AsyncGenerator<Batch, void, undefined> {
+  stream<T = ValueMap>(params?: Params, options?: QueryOptions): AsyncGenerator<Batch<T>, void, undefined> {
     return StatementRun.stream(this.#session, this.#handle, params, options);
   }
 
   async close(): Promise<void> {
     this.#handle.close();
+  }
+
+  [Symbol.asyncDispose](): Promise<void> {
+    return this.close();
   }
 }

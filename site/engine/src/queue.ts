@@ -4,6 +4,9 @@ export interface Waiter {
   next?: Waiter;
 }
 
+/** What a task needs of a queue. */
+export type Turns = Pick<Queue, "tryEnter" | "enter" | "leave" | "block" | "unblock" | "countStream">;
+
 /** The engine looks at every waiting request whenever its lock changes hands, so the rest wait here. */
 const MOST_BLOCKED = 64;
 
@@ -64,6 +67,47 @@ export class Queue {
     const admit = this.#returning.shift() ?? (hasRoom ? this.#arriving.shift() : undefined);
     this.#taken = admit !== undefined;
     admit?.();
+  }
+}
+
+/** Keeps a queue's turn from one task to the next, except while one is blocked. `release` must follow. */
+export class KeptTurn implements Turns {
+  #isHeld = false;
+
+  constructor(private readonly queue: Queue) {}
+
+  tryEnter(): boolean {
+    return this.#isHeld;
+  }
+
+  enter(admit: () => void): Waiter {
+    return this.queue.enter(this.#holding(admit));
+  }
+
+  leave(): void {}
+
+  block(): void {
+    this.#isHeld = false;
+    this.queue.block();
+  }
+
+  unblock(admit: () => void): Waiter {
+    return this.queue.unblock(this.#holding(admit));
+  }
+
+  countStream(change: 1 | -1): void {
+    this.queue.countStream(change);
+  }
+
+  release(): void {
+    if (this.#isHeld) this.queue.leave();
+  }
+
+  #holding(admit: () => void): () => void {
+    return () => {
+      this.#isHeld = true;
+      admit();
+    };
   }
 }
 

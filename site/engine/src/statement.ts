@@ -2,17 +2,25 @@ import { type Caller, currentCaller, trackLoops } from "./caller.js";
 import { checkText, EbbError, invalidArgument, misuse } from "./error.js";
 import { Handle } from "./handle.js";
 import { checkMark } from "./inspection.js";
+import type { Turns } from "./queue.js";
+import { Rows } from "./rows.js";
 import { pace, type Sampling, type Slice, type TimedSample } from "./runtime/slice.js";
 import type { Session } from "./session.js";
 import { Task } from "./task.js";
 import { Tracer } from "./tracer.js";
 import type { Batch, Memory, QueryOptions, Result, Sample, SpillStorage, Stats } from "./types.js";
-import type { Params, Value } from "./values.js";
+import type { Params, Value, ValueMap } from "./values.js";
 import { decodeExactRows, decodeRows } from "./wire/decode.js";
 import { encodeParams } from "./wire/encode.js";
 import type { Changes, Request, WireSample } from "./wire/messages.js";
 
 type RunArguments = ConstructorParameters<typeof StatementRun>;
+
+/** What the statements of a script share: its turn, and its parameters, which are encoded once. */
+interface Shared {
+  queue: Turns;
+  params: Uint8Array | undefined;
+}
 
 const leftEarly = () => misuse("Cancelled", "the statement's reader has left");
 
@@ -28,13 +36,20 @@ export class StatementRun {
   readonly #sampling: Sampling;
   readonly #tracer: Tracer | undefined;
   readonly #exact: boolean;
+  readonly #queue: Turns | undefined;
   readonly #request: Request = { op: "start" };
   #columns: string[] = [];
   #graphs: Batch["graphs"];
   #work = 0;
   #elapsedMs = 0;
 
-  constructor(session: Session, source: string | Handle, params?: Params, options?: QueryOptions) {
+  constructor(
+    session: Session,
+    source: string | Handle,
+    params?: Params,
+    options?: QueryOptions,
+    shared?: Shared,
+  ) {
     const cells = options?.cells ?? "values";
     if (cells !== "values" && cells !== "exact" && cells !== "agtype") {
       throw invalidArgument(`cells must be "values", "exact" or "agtype", not ${cells}`);
@@ -54,11 +69,13 @@ export class StatementRun {
     }
     if (options?.nameGraphs) this.#request.name_graphs = true;
     // Encoded now, so that the caller may change the parameters while the statement waits.
-    if (params != null) this.#request.params = encodeParams(params);
+    const encoded = params == null ? shared?.params : encodeParams(params);
+    if (encoded) this.#request.params = encoded;
+    this.#queue = shared?.queue;
   }
 
   /** This is not built on `stream`, whose generator would be much of a short statement's cost. */
-  static async gather(caller: Caller | undefined, ...args: RunArguments): Promise<Result> {
+  static async gather<T = ValueMap>(caller: Caller | undefined, ...args: RunArguments): Promise<Result<T>> {
     const run = new StatementRun(...args);
     const task = run.#start(caller);
     try {
@@ -71,7 +88,7 @@ export class StatementRun {
         if (!batch.memory) continue;
         batch.rows = rows;
         if (batch.packed) delete batch.packed;
-        return batch as Result;
+        return batch as Result<T>;
       }
     } finally {
       if (!task.hasEnded) await task.stop(leftEarly);
@@ -79,9 +96,10 @@ export class StatementRun {
     }
   }
 
-  static stream(...args: RunArguments): AsyncGenerator<Batch, void, undefined> {
+  static stream<T = ValueMap>(...args: RunArguments): AsyncGenerator<Batch<T>, void, undefined> {
     const run = new StatementRun(...args);
-    return trackLoops(run.#batches(), run.#session, (batch) => !batch.memory);
+    const batches = run.#batches() as AsyncGenerator<Batch<T>, void, undefined>;
+    return trackLoops(batches, run.#session, (batch) => !batch.memory);
   }
 
   async *#batches(): AsyncGenerator<Batch, void, undefined> {
@@ -104,7 +122,7 @@ export class StatementRun {
   #start(caller: Caller | undefined): Task {
     if (this.#handle) this.#request.handle = this.#handle.acquire(this.#session);
     try {
-      return new Task(this.#session, this.#request, { signal: this.#signal, caller });
+      return new Task(this.#session, this.#request, { signal: this.#signal, caller, queue: this.#queue });
     } catch (error) {
       this.#handle?.release();
       throw error;
@@ -128,9 +146,9 @@ export class StatementRun {
     if (!reply.done && !reply.row_count) return undefined;
 
     const stats = toStats(reply.changes, this.#elapsedMs);
-    const batch: Batch = this.#exact
-      ? { columns: this.#columns, ...decodeExactRows(reply), stats }
-      : { columns: this.#columns, rows: decodeRows(reply), stats };
+    const exact = this.#exact ? decodeExactRows(reply) : undefined;
+    const batch: Batch = new Rows(this.#columns, exact?.rows ?? decodeRows(reply), stats);
+    if (exact) batch.packed = exact.packed;
     if (this.#graphs) batch.graphs = this.#graphs;
     if (reply.done) {
       batch.memory = (reply.memory ?? {}) as Memory;

@@ -1,6 +1,6 @@
 import { type Caller, findHolder } from "./caller.js";
 import { cancelled, EbbError, misuse } from "./error.js";
-import type { Queue } from "./queue.js";
+import type { Turns } from "./queue.js";
 import type { Slice } from "./runtime/slice.js";
 import type { Refusal, Session, Stoppable } from "./session.js";
 import type { Request } from "./wire/messages.js";
@@ -19,13 +19,13 @@ export interface TaskOptions {
   signal?: AbortSignal | undefined;
   caller?: Caller | undefined;
   /** The queue to take turns in, if not the session's own. */
-  queue?: Queue;
+  queue?: Turns | undefined;
 }
 
 /** A request that takes steps: a statement, a prepare, an open or a save. It waits its turn, and can be cancelled. */
 export class Task implements Stoppable {
   readonly #session: Session;
-  readonly #queue: Queue;
+  readonly #queue: Turns;
   readonly #signal: AbortSignal | undefined;
   readonly #caller: Caller | undefined;
   readonly #number: number;

@@ -1,23 +1,31 @@
 import { type Caller, callAs, endCall, trackCall } from "./caller.js";
 import { cancelled, EbbError, misuse } from "./error.js";
 import { Prepared, type PreparedStatement } from "./prepared.js";
+import { rollBack } from "./rollback.js";
+import { runScript } from "./script.js";
 import { type Refusal, Session } from "./session.js";
 import { StatementRun } from "./statement.js";
 import { Task } from "./task.js";
 import type { Batch, QueryOptions, Result, TransactionOptions } from "./types.js";
-import type { Params } from "./values.js";
+import type { Params, ValueMap } from "./values.js";
 import type { Reply } from "./wire/messages.js";
 
 /** Runs statements in a transaction, until the function that was given it has settled. */
 export interface Transaction {
   /** As `Connection.query`. */
-  query(statement: string | PreparedStatement, params?: Params, options?: QueryOptions): Promise<Result>;
-  /** As `Connection.stream`. */
-  stream(
+  query<T = ValueMap>(
     statement: string | PreparedStatement,
     params?: Params,
     options?: QueryOptions,
-  ): AsyncGenerator<Batch, void, undefined>;
+  ): Promise<Result<T>>;
+  /** As `Connection.exec`. */
+  exec(script: string, params?: Params, options?: QueryOptions): Promise<Result[]>;
+  /** As `Connection.stream`. */
+  stream<T = ValueMap>(
+    statement: string | PreparedStatement,
+    params?: Params,
+    options?: QueryOptions,
+  ): AsyncGenerator<Batch<T>, void, undefined>;
 }
 
 export type Work<T> = (tx: Transaction) => T | Promise<T>;
@@ -26,7 +34,10 @@ const ended = () => misuse("TransactionEnded", "the transaction has ended");
 const endedByHand = () =>
   misuse("TransactionEnded", "the function ended its transaction with a COMMIT or ROLLBACK of its own");
 
-/** The session of one `transaction` call. Stopping it rolls it back, whatever its function is doing. */
+/**
+ * The session of one `transaction` call. Stopping it rolls it back, whatever its function is doing.
+ * @internal
+ */
 export class TransactionSession extends Session {
   readonly #parent: Session;
   #phase: "beginning" | "working" | "committing" = "beginning";
@@ -54,10 +65,13 @@ export class TransactionSession extends Session {
     try {
       await this.#begin(readOnly ? "BEGIN READ ONLY" : "BEGIN", signal, outer);
       return await this.#workAndCommit(caller, work);
+    } catch (error) {
+      // A rollback fails only if data is lost, which matters more than why it was rolled back.
+      await this.#rollBackOnce(ended);
+      throw error;
     } finally {
       signal?.removeEventListener("abort", abort);
-      // A rollback fails only if data is lost, which matters more than why it was rolled back.
-      await this.#rollBackOnce(ended).finally(() => this.#parent.children.delete(this));
+      this.#parent.children.delete(this);
     }
   }
 
@@ -97,10 +111,12 @@ export class TransactionSession extends Session {
     const tx: Transaction = {
       query: (statement, params, options) =>
         trackCall((from) => StatementRun.gather(from, this, Prepared.sourceOf(statement), params, options)),
+      exec: (script, params, options) => trackCall((from) => runScript(from, this, script, params, options)),
       stream: (statement, params, options) =>
         StatementRun.stream(this, Prepared.sourceOf(statement), params, options),
     };
     const commit = async (result: T) => {
+      endCall(caller); // following a function's work slows every promise in Node, so it ends at once
       this.#checkFitToCommit();
       // From here a stop cancels the COMMIT, which alone knows whether that came too late.
       this.#interrupt = undefined;
@@ -109,11 +125,13 @@ export class TransactionSession extends Session {
       return result;
     };
     return new Promise<T>((resolve, reject) => {
-      this.#interrupt = reject;
-      callAs(caller, () => work(tx))
-        .then(commit)
-        .then(resolve, reject);
-    }).finally(() => endCall(caller));
+      const fail = (error: unknown) => {
+        endCall(caller);
+        reject(error);
+      };
+      this.#interrupt = fail;
+      callAs(caller, () => work(tx)).then((result) => commit(result).then(resolve, reject), fail);
+    });
   }
 
   #checkFitToCommit(): void {
@@ -129,12 +147,4 @@ export class TransactionSession extends Session {
       throw misuse("TransactionFailed", `${rolledBack} a statement in it failed: ${this.failure}`);
     }
   }
-}
-
-/** Rolls back the transaction of a session that has stopped, if it has one. */
-export async function rollBack(session: Session): Promise<void> {
-  if (!session.state) return;
-  const twin = new Session(session.engine, session.connection, session.transaction);
-  const { reply } = await Task.complete(twin, { op: "start", text: "ROLLBACK" });
-  session.noteEnd(reply);
 }

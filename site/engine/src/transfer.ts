@@ -17,7 +17,7 @@ import type {
   ImportSource,
   VertexReport,
 } from "./transfer-types.js";
-import type { Params, Value } from "./values.js";
+import type { Value } from "./values.js";
 
 const MOST_SKIPPED = 1000;
 
@@ -29,7 +29,7 @@ export async function importFiles(
   { onProgress, ...options }: ImportOptions = {},
 ): Promise<ImportReport> {
   const blobs = new Map<string, () => Promise<Blob>>();
-  const spec = defined({ ...checkObject(request), progress: onProgress !== undefined });
+  const spec: Record<string, unknown> = { ...checkObject(request), progress: onProgress !== undefined };
   for (const list of ["nodes", "edges", "tables", "files"] as const) {
     const sources = request[list];
     if (sources !== undefined)
@@ -44,12 +44,7 @@ export async function importFiles(
   try {
     const report = { files: [], skipped: [] } as unknown as ImportReport;
     const read = async () => {
-      for await (const { rows, stats } of StatementRun.stream(
-        session,
-        "IMPORT $spec",
-        { spec } as Params,
-        options,
-      )) {
+      for await (const { rows, stats } of StatementRun.stream(session, "IMPORT $spec", { spec }, options)) {
         report.stats = stats;
         for (const row of rows as ReportRow[]) {
           if (row[0] === "progress") onProgress?.(row[4] as number, stats);
@@ -79,13 +74,13 @@ function describeSource(
   const { file: content, name: shown, ...own }: Exclude<ImportSource, string | Blob> = given;
   const reading = { ...defined(shared), ...defined(own) };
   const isNamed = typeof content === "string";
-  if (isNamed ? !needsConverting(content, reading) : !(content instanceof Blob)) return defined(given);
+  if (isNamed ? !needsConverting(content, reading) : !(content instanceof Blob)) return given;
   const name = shown ?? (isNamed ? fileName(content) : ((content as File).name ?? "data"));
   const file = `.import-${crypto.getRandomValues(new Uint32Array(4)).join("-")}`;
   blobs.set(file, async () =>
     convert(isNamed ? await named(session, fileName(content)) : content, name, reading),
   );
-  return { ...defined(given), name: name.replace(/\.gz$/i, ""), file };
+  return { ...given, name: name.replace(/\.gz$/i, ""), file };
 }
 
 function fileName(url: string): string {
@@ -143,8 +138,8 @@ export async function* exportGraph(
   request: ExportRequest,
   { onNote, ...options }: ExportOptions = {},
 ): AsyncGenerator<ExportChunk, void, undefined> {
-  const spec = defined(checkObject(request));
-  for await (const { rows } of StatementRun.stream(session, "EXPORT $spec", { spec } as Params, options)) {
+  const spec = { ...checkObject(request) };
+  for await (const { rows } of StatementRun.stream(session, "EXPORT $spec", { spec }, options)) {
     for (const [file, text] of rows as [string | null, string][]) {
       if (file === null) onNote?.(text);
       else yield { file, text };

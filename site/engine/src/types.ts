@@ -1,6 +1,7 @@
 import type { Inspection } from "./inspection.js";
+import type { Bytes } from "./platform.js";
 import type { Stepper } from "./stepper.js";
-import type { PackedRows, Value } from "./values.js";
+import type { PackedRows, Value, ValueMap } from "./values.js";
 
 export interface OpenOptions {
   /**
@@ -9,15 +10,17 @@ export interface OpenOptions {
    */
   name?: string | undefined;
   /** A database's file, such as `save` gives, to start from. It replaces whatever is kept under `name`. */
-  from?: Blob | BufferSource | undefined;
+  from?: Blob | Bytes | undefined;
   /** In Node, the one folder that statements may read. Without it, no file on disk can be read. */
   files?: string | undefined;
   /** The most, in bytes, that `memory_limit` can be set to. */
   memoryCeiling?: number | undefined;
   /** A role that the database takes from the start and cannot leave. */
   role?: string | undefined;
-  /** The module, or where to find it, if not beside the package's code. */
-  wasm?: URL | BufferSource | undefined;
+  /** The module, or where to find it, if not beside the package's code. A string is a path in Node, and a URL in a browser. */
+  wasm?: URL | string | Bytes | undefined;
+  /** In a browser, the URL of the bundled "ebbgraph/worker", if it is not worker.js beside the package's code. */
+  worker?: URL | string | undefined;
   /** In a browser, called if the worker dies, though no call is under way to fail. */
   onWorkerLost?: (() => void) | undefined;
   /** Cancels the opening, and leaves what is stored as it was. */
@@ -73,9 +76,12 @@ export interface TransactionOptions {
 export type TransactionState = "open" | "failed";
 
 /** Some of a statement's rows, and its progress so far. */
-export interface Batch {
+export interface Batch<T = ValueMap> {
   columns: string[];
+  /** Each row as an array, in the order of `columns`. */
   rows: Value[][];
+  /** The same rows as objects, with a property for each column. Nothing checks them against `T`. */
+  readonly objects: T[];
   /** The same rows, in each batch of a stream of "exact" cells. */
   packed?: PackedRows;
   stats: Stats;
@@ -95,7 +101,7 @@ export interface GraphName {
   serial: number;
 }
 
-export interface Result extends Omit<Batch, "packed"> {
+export interface Result<T = ValueMap> extends Omit<Batch<T>, "packed"> {
   memory: Memory;
 }
 

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { listExperiments, runExperiment } from "ebbgraph/lab";
+import { open } from "./open.js";
 
 test("an experiment takes numbers, reports its progress, and names its defaults", async () => {
   const { parameters } = (await listExperiments()).find(({ name }) => name === "tuplestore");
@@ -35,4 +36,14 @@ test("errors keep their code and place", async () => {
     line: 2,
     column: 8,
   });
+});
+
+test("a report has the warning of the file that it started from", async (t) => {
+  const whole = await (await open(t)).save();
+  const unfinished = new Blob([whole, "the start of a commit"]);
+  const { warning } = await open(t, { from: unfinished });
+  assert.ok(warning);
+  const parameters = { setup: "", statement: "RETURN 1", runs: 2, run_ms: 0 };
+  assert.equal((await runExperiment("compare", parameters, { from: unfinished })).warning, warning);
+  assert.equal((await runExperiment("compare", parameters, { from: whole })).warning, undefined);
 });

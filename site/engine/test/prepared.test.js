@@ -20,7 +20,7 @@ test("a prepared statement outlives changes of the schema", async (t) => {
   }
   assert.deepEqual((await find.query({ id: 3 }, { cells: "agtype" })).rows, [["9"]]);
   await assert.rejects(find.query(), { class: "ParameterMissing" });
-  await assert.rejects(find.query({ id: undefined }), { class: "ArgumentError" });
+  await assert.rejects(find.query({ id: new Map() }), { class: "ArgumentError" });
 });
 
 test("prepare checks a statement, and does not run it", async (t) => {

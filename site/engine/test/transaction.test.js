@@ -131,7 +131,7 @@ test("the state agrees with the engine's after every kind of failure", async (t)
     () => db.prepare("RETRUN 1"),
     () => db.query(""),
     () => db.query("RETURN $x", { x: new TypedText("date", "soon") }),
-    () => db.query("RETURN $x", { x: undefined }),
+    () => db.query("RETURN $x", { x: new Map() }),
     () => db.query("ROLLBACK TO nowhere"),
     () => db.query("EXECUTE nothing"),
   ];

@@ -1,7 +1,9 @@
 import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
 import { test } from "node:test";
+import { runInNewContext } from "node:vm";
 import { Edge, Path, Point, TypedText, Vertex } from "ebbgraph";
-import { cell, open } from "./open.js";
+import { CLI, cell, open } from "./open.js";
 
 const asText = async (db, x) => (await db.query("RETURN $x", { x }, { cells: "agtype" })).rows[0][0];
 
@@ -72,10 +74,10 @@ test("what Cypher cannot hold is refused, by name", async (t) => {
   const cycle = [];
   cycle.push(cycle);
   const refusals = [
-    [undefined, /type undefined/],
-    [new Date(), /type Date/],
+    [new Date(Number.NaN), /Date is invalid/],
     [new Map(), /type Map/],
-    [[new Uint8Array(1)], /type Uint8Array/],
+    [[new DataView(new ArrayBuffer(1))], /type DataView/],
+    [BigUint64Array.of(2n ** 63n), /64-bit/],
     [2n ** 63n, /64-bit/],
     ["a\ud800", /lone surrogate/],
     [{ "\udc00": 1 }, /lone surrogate/],
@@ -141,4 +143,100 @@ test("exact cells keep floats apart, in the engine's own text, and a stream pack
     Array.from({ length: 20_000 }, (_, i) => [i, { f: new TypedText("float", `${i}.0`) }]),
   );
   assert.throws(() => batches[0].packed.at(-1), RangeError);
+});
+
+test("a float that is read as an exact cell and written back is still a float", async (t) => {
+  const db = await open(t);
+  await db.query("CREATE (:V {a: 5.0, b: 5, c: [1.0, 2], d: 0.0 / 0.0, e: -1 / 0.0, f: -0.0})");
+  const [[{ properties }]] = (await db.query("MATCH (n) RETURN n", {}, { cells: "exact" })).rows;
+  assert.equal(
+    await asText(db, properties),
+    '{"a": 5.0, "b": 5, "c": [1.0, 2], "d": NaN, "e": -Infinity, "f": -0.0}',
+  );
+});
+
+test("Dates, typed arrays and undefined are parameters", async (t) => {
+  const db = await open(t);
+  for (const [x, text] of [
+    [new Date(1500), '"1970-01-01T00:00:01.500Z"::datetime'],
+    [runInNewContext("new Date(0)"), '"1970-01-01T00:00Z"::datetime'],
+    [Float64Array.of(1, 0.1), "[1.0, 0.1]"],
+    [Float32Array.of(1, 0.5), "[1.0, 0.5]"],
+    [Int8Array.of(-1, 2, 3).subarray(0, 2), "[-1, 2]"],
+    [Uint32Array.of(2 ** 32 - 1), "[4294967295]"],
+    [BigInt64Array.of(-(2n ** 63n)), "[-9223372036854775808]"],
+    [undefined, "null"],
+    [{ a: undefined, b: [undefined], c: null }, '{"b": [null], "c": null}'],
+  ]) {
+    assert.equal(await asText(db, x), text);
+  }
+  const changes = { name: undefined, age: 37 };
+  const changed = await cell(db, "CREATE (n {name: 'Ada', age: 36}) SET n += $changes RETURN n", { changes });
+  assert.deepEqual(changed.properties, { name: "Ada", age: 37 });
+});
+
+test("a temporal with a date gives a Date", async (t) => {
+  const db = await open(t);
+  for (const time of [0, -1, 1714563900123, -62135596800000, -62200000000000, 8.64e15, -8.64e15]) {
+    const x = new Date(time);
+    assert.deepEqual((await cell(db, "RETURN $x", { x })).toDate(), x);
+  }
+  for (const [expression, moment] of [
+    ["datetime('2024-05-01T13:45[Europe/Paris]')", "2024-05-01T11:45:00.000Z"],
+    ["datetime('1800-01-01T00:00[Europe/Paris]')", "1799-12-31T23:50:39.000Z"],
+    ["datetime('2024-05-01T13:45:01.999999999-03:30')", "2024-05-01T17:15:01.999Z"],
+    ["localdatetime('0050-05-01T13:45')", "0050-05-01T13:45:00.000Z"],
+    ["date('+12024-05-01')", "+012024-05-01T00:00:00.000Z"],
+  ]) {
+    assert.equal((await cell(db, `RETURN ${expression}`)).toDate().toISOString(), moment);
+  }
+  for (const [expression, message] of [
+    ["time('13:45Z')", /names no moment/],
+    ["duration('P1D')", /names no moment/],
+    ["date('+999999-01-01')", /beyond the range/],
+  ]) {
+    const value = await cell(db, `RETURN ${expression}`);
+    assert.throws(() => value.toDate(), { class: "ArgumentError", message });
+  }
+});
+
+test("entities serialise whatever their id, and have the elementId of Cypher and of the command", async (t) => {
+  const db = await open(t);
+  const labels = Array.from({ length: 40 }, (_, i) => `(:L${i})`).join(", ");
+  const create = `CREATE (a:First), ${labels}, p = (a)-[r:R]->(b:Last {k: [9007199254740993]})
+    RETURN p, [elementId(a), elementId(r), elementId(b)] AS ids`;
+  const { rows } = await db.query(create);
+  const [path, [a, r, b]] = rows[0];
+  assert.equal(typeof path.vertices[1].id, "bigint");
+  const ends = { startElementId: a, endElementId: b };
+  assert.deepEqual(JSON.parse(JSON.stringify(rows))[0][0], {
+    vertices: [
+      { id: Number(a), elementId: a, labels: ["First"], properties: {} },
+      { id: b, elementId: b, labels: ["Last"], properties: { k: ["9007199254740993"] } },
+    ],
+    edges: [{ id: r, elementId: r, type: "R", start_id: Number(a), end_id: b, ...ends, properties: {} }],
+  });
+
+  const [{ p }] = JSON.parse(execFileSync(CLI, ["run", "--format", "json", "-c", create], { stdio: "pipe" }));
+  assert.deepEqual(
+    [...p.map(({ elementId }) => elementId), p[1].startElementId, p[1].endElementId],
+    [a, r, b, a, b],
+  );
+});
+
+test("rows come as objects too, however a statement is run", async (t) => {
+  const db = await open(t);
+  const text = "UNWIND range(1, 30000) AS i RETURN i, -i AS __proto__";
+  const expected = Array.from({ length: 30_000 }, (_, i) => ({ i: i + 1, ["__proto__"]: -i - 1 }));
+  const streamed = [];
+  for await (const { objects } of db.stream(text)) streamed.push(objects);
+  assert.deepEqual(streamed.flat(), expected);
+  const prepared = await db.prepare(text);
+  for (const { objects } of [await prepared.query(), await db.transaction((tx) => tx.query(text))]) {
+    assert.deepEqual(objects, expected);
+  }
+
+  const twice = await db.query("SELECT 1 AS id, 2 AS id");
+  assert.deepEqual(twice.rows, [[1, 2]]);
+  assert.throws(() => twice.objects, /two columns are named "id"/);
 });

@@ -1,4 +1,4 @@
-import { compile } from "../compile.js";
+import { besideCode, compile } from "../compile.js";
 import { closed, EbbError, engineStopped, invalidArgument, loadFailed } from "../error.js";
 import type { Slice } from "../runtime/slice.js";
 import type { AsyncContext, Transport, TransportOptions } from "../transport.js";
@@ -21,9 +21,9 @@ export function createAsyncContext<T>(): AsyncContext<T> {
 /** Runs the engine in a Web Worker of its own. */
 export async function createTransport(options: TransportOptions): Promise<Transport> {
   if (options.files !== undefined) throw invalidArgument("a browser has no `files` folder: use addFile");
-  const transport = new WorkerTransport();
+  const transport = new WorkerTransport(startWorker(options.worker));
   try {
-    await transport.load(await compile(options.wasm, download), options);
+    await transport.load(await compile(options.wasm, { locate: besideCode, compileAt: download }), options);
   } catch (error) {
     await transport.close();
     throw error;
@@ -31,7 +31,20 @@ export async function createTransport(options: TransportOptions): Promise<Transp
   return transport;
 }
 
-async function download(url: URL): Promise<WebAssembly.Module> {
+const WORKER_ADVICE =
+  "if the package is bundled, bundle ebbgraph/worker as worker.js beside it, or give the option `worker`";
+
+function startWorker(url: TransportOptions["worker"]): Worker {
+  try {
+    if (url) return new Worker(url, { type: "module" });
+    // Bundlers find the worker's code by this exact form.
+    return new Worker(new URL("./worker.js", import.meta.url), { type: "module" });
+  } catch (cause) {
+    throw loadFailed(cause, WORKER_ADVICE);
+  }
+}
+
+async function download(url: URL | string): Promise<WebAssembly.Module> {
   const response = await fetch(url);
   if (!response.ok) throw new Error(`${url} answered with status ${response.status}`);
   // Compiling during the download needs a content type that not every static server knows.
@@ -43,14 +56,14 @@ async function download(url: URL): Promise<WebAssembly.Module> {
 class WorkerTransport implements Transport {
   spillStorage: SpillStorage = "buffers";
   warning: string | undefined;
-  // Bundlers find the worker's code by this exact form.
-  readonly #worker = new Worker(new URL("./worker.js", import.meta.url), { type: "module" });
+  readonly #worker: Worker;
   readonly #waiting: { resolve(result: unknown): void; reject(error: EbbError): void }[] = [];
   readonly #files = new Map<string, Blob>();
   #loaded = false;
   #ended: EbbError | undefined;
 
-  constructor() {
+  constructor(worker: Worker) {
+    this.#worker = worker;
     this.#worker.onmessage = ({ data }: MessageEvent<Answer>) => {
       const asker = this.#waiting.shift();
       if ("error" in data) asker?.reject(new EbbError(data.error));
@@ -58,8 +71,8 @@ class WorkerTransport implements Transport {
     };
     this.#worker.onerror = (event) => {
       event.preventDefault();
-      const failed = this.#loaded ? engineStopped : loadFailed;
-      this.#end(failed(event.message || "the worker's script did not run"));
+      const cause = event.message || "the worker's script did not run";
+      this.#end(this.#loaded ? engineStopped(cause) : loadFailed(cause, WORKER_ADVICE));
     };
   }
 

@@ -6,12 +6,12 @@ import type { Transport } from "../transport.js";
 import type { OpenOptions } from "../types.js";
 import { decodeRows } from "../wire/decode.js";
 import { encodeParams } from "../wire/encode.js";
-import type { Request } from "../wire/messages.js";
+import type { Reply, Request } from "../wire/messages.js";
 import type { Experiment, Progress, Report } from "./types.js";
 
 export type * from "./types.js";
 
-export type LabOptions = Pick<OpenOptions, "wasm" | "files" | "from">;
+export type LabOptions = Pick<OpenOptions, "wasm" | "worker" | "files" | "from">;
 
 export interface RunOptions extends LabOptions {
   signal?: AbortSignal;
@@ -39,10 +39,11 @@ export async function runExperiment(
   return withInstance(options, async (lab) => {
     for (;;) {
       if (signal?.aborted) throw cancelled(signal);
-      const { cells, done } = await ask<Progress>(lab, request);
+      const { cells, reply } = await ask<Progress>(lab, request);
       const progress = cells[0] as Progress;
       onProgress?.(progress);
-      if (done) return progress.report as Report;
+      if (reply.done)
+        return { ...(progress.report as Report), ...(reply.warning && { warning: reply.warning }) };
       request = { op: "lab_step" };
     }
   });
@@ -50,10 +51,10 @@ export async function runExperiment(
 
 /** Closing the instance ends whatever is running, and gives back the memory that it grew to. */
 async function withInstance<T>(
-  { wasm, files, from }: LabOptions,
+  { wasm, worker, files, from }: LabOptions,
   use: (lab: Transport) => Promise<T>,
 ): Promise<T> {
-  const lab = await createTransport({ wasm, files, from: toSource(from) });
+  const lab = await createTransport({ wasm, worker, files, from: toSource(from) });
   try {
     return await use(lab);
   } finally {
@@ -61,8 +62,8 @@ async function withInstance<T>(
   }
 }
 
-async function ask<T>(lab: Transport, request: Request): Promise<{ cells: T[]; done: boolean }> {
+async function ask<T>(lab: Transport, request: Request): Promise<{ cells: T[]; reply: Reply }> {
   const { reply } = await lab.run(request);
   if (reply.error) throw new EbbError(reply.error);
-  return { cells: decodeRows(reply).map(([cell]) => cell as T), done: reply.done ?? false };
+  return { cells: decodeRows(reply).map(([cell]) => cell as T), reply };
 }

@@ -60,6 +60,8 @@ export interface Report {
   /** These two come with the last step. */
   findings?: string[];
   published?: Published[];
+  /** What opening the option `from` found that the user should know, as in `Ebb.warning`. */
+  warning?: string;
 }
 
 export interface Measure {

@@ -1,7 +1,8 @@
 import { AsyncLocalStorage } from "node:async_hooks";
-import { readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
+import { createRequire } from "node:module";
 import { setImmediate } from "node:timers/promises";
-import { compile } from "../compile.js";
+import { besideCode, compile, type Loader } from "../compile.js";
 import { Purpose, sourceFile } from "../runtime/database-file.js";
 import { HostFiles, type OpenFile } from "../runtime/files.js";
 import { Instance } from "../runtime/instance.js";
@@ -39,10 +40,19 @@ export function createAsyncContext<T>(): AsyncContext<T> {
   };
 }
 
+const loader: Loader = {
+  // esbuild bundles the code and leaves the module in the installed package. In CommonJS it has no import.meta.
+  locate() {
+    if (import.meta.url && existsSync(besideCode())) return besideCode();
+    return createRequire(import.meta.url ?? __filename).resolve("ebbgraph/ebb.wasm");
+  },
+  compileAt: async (place) => WebAssembly.compile(readFileSync(place)),
+};
+
 /** Runs the engine on the caller's own thread. */
 export async function createTransport(options: TransportOptions): Promise<Transport> {
   const files = new HostFiles(tempFolder, folderOpener(options.files));
-  const module = await compile(options.wasm, async (url) => WebAssembly.compile(readFileSync(url)));
+  const module = await compile(options.wasm, loader);
   const instance = await Instance.create(module, files);
   const { name, from } = options;
   if (from)

@@ -6,6 +6,7 @@ import {
   type PackedRows,
   Path,
   Point,
+  setEntry,
   TypedText,
   type Value,
   type ValueMap,
@@ -160,15 +161,7 @@ class Reader {
 
   #map(length: number): ValueMap {
     const map: ValueMap = {};
-    for (let i = 0; i < length; i++) {
-      const key = this.#key();
-      const value = this.value() as Value;
-      if (key === "__proto__") {
-        Object.defineProperty(map, key, { value, enumerable: true, writable: true, configurable: true });
-      } else {
-        map[key] = value;
-      }
-    }
+    for (let i = 0; i < length; i++) setEntry(map, this.#key(), this.value() as Value);
     return map;
   }
 

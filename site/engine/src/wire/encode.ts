@@ -96,7 +96,7 @@ class Writer {
 
   value(value: unknown, depth: number): void {
     if (depth > MAX_DEPTH) throw new RangeError("the value contains itself, or is nested too deeply");
-    if (value === null) {
+    if (value === null || value === undefined) {
       this.#tag(Tag.nil, 0);
     } else if (typeof value === "boolean") {
       this.#tag(value ? Tag.true : Tag.false, 0);
@@ -109,19 +109,23 @@ class Writer {
     } else if (Array.isArray(value)) {
       this.header(Tag.list, value.length);
       for (const item of value) this.value(item, depth + 1);
-    } else if (isFloat32Array(value)) {
-      this.#floats(value);
+    } else if (isTypedArray(value)) {
+      this.#typedArray(value);
     } else if (value instanceof TypedText) {
       this.#typedText(value);
     } else if (value instanceof Point) {
       this.#point(value);
     } else if (isPlainObject(value)) {
-      const entries = Object.entries(value);
+      // A field that is undefined is left out, so that `SET n += $changes` does not remove the property.
+      const entries = Object.entries(value).filter(([, item]) => item !== undefined);
       this.header(Tag.map, entries.length);
       for (const [key, item] of entries) {
         this.string(key);
         this.value(item, depth + 1);
       }
+    } else if (isDate(value)) {
+      if (Number.isNaN(value.getTime())) throw new RangeError("the Date is invalid");
+      this.#typedText(new TypedText("datetime", value.toISOString()));
     } else {
       const kind = typeof value === "object" ? value.constructor?.name : typeof value;
       throw new TypeError(`a value of type ${kind} has no Cypher form`);
@@ -191,7 +195,21 @@ class Writer {
     this.#view.setBigInt64(at, value);
   }
 
-  #floats({ buffer, byteOffset, byteLength }: Float32Array): void {
+  #typedArray(items: TypedArray): void {
+    const type = items[Symbol.toStringTag];
+    if (type === "Float32Array") {
+      this.#floats(items);
+      return;
+    }
+    this.header(Tag.list, items.length);
+    const holdsFloats = type.startsWith("Float");
+    for (const item of items) {
+      if (holdsFloats) this.#float(item as number);
+      else this.value(item, 0);
+    }
+  }
+
+  #floats({ buffer, byteOffset, byteLength }: TypedArray): void {
     const at = this.#tag(Tag.extension, 5 + byteLength);
     this.#view.setUint32(at, byteLength);
     this.#view.setUint8(at + 4, Extension.floats);
@@ -200,7 +218,8 @@ class Writer {
 
   #typedText({ type, text }: TypedText): void {
     if (type === "float") {
-      if (text.trim() === "" || Number.isNaN(Number(text))) throw new RangeError(`"${text}" is not a float`);
+      const isFloat = text === "NaN" || (text.trim() !== "" && !Number.isNaN(Number(text)));
+      if (!isFloat) throw new RangeError(`"${text}" is not a float`);
       this.#float(Number(text));
       return;
     }
@@ -243,9 +262,19 @@ class Writer {
   }
 }
 
-/** Unlike instanceof, this is true of one from another realm. */
-function isFloat32Array(value: unknown): value is Float32Array {
-  return ArrayBuffer.isView(value) && (value as Float32Array)[Symbol.toStringTag] === "Float32Array";
+interface TypedArray extends ArrayBufferView, Iterable<number | bigint> {
+  readonly length: number;
+  readonly [Symbol.toStringTag]: string;
+}
+
+// Unlike instanceof, these two are true of a value from another realm.
+
+function isTypedArray(value: unknown): value is TypedArray {
+  return ArrayBuffer.isView(value) && "length" in value;
+}
+
+function isDate(value: unknown): value is Date {
+  return Object.prototype.toString.call(value) === "[object Date]";
 }
 
 /** True of object literals from any realm, and of objects with no prototype. */

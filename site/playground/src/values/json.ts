@@ -15,12 +15,18 @@ export function toJson(value: Value): string {
   if (Array.isArray(value)) return `[${value.map(toJson).join(", ")}]`;
   if (value instanceof Path) return toJson(stepsOf(value));
   if (value instanceof Vertex) {
-    const { id, labels, properties } = value;
-    return toJson({ id, label: labels[0] ?? "", ...(labels.length > 1 && { labels }), properties });
+    const { id, elementId, labels, properties } = value;
+    return toJson({
+      id,
+      elementId,
+      label: labels[0] ?? "",
+      ...(labels.length > 1 && { labels }),
+      properties,
+    });
   }
   if (value instanceof Edge) {
-    const { id, type, end_id, start_id, properties } = value;
-    return toJson({ id, label: type, end_id, start_id, properties });
+    const { id, elementId, type, end_id, endElementId, start_id, startElementId, properties } = value;
+    return toJson({ id, elementId, label: type, end_id, endElementId, start_id, startElementId, properties });
   }
   return toJsonObject(Object.entries(value));
 }

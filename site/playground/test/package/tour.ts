@@ -1,8 +1,31 @@
 // What an application does with the package. It is checked against the installed types.
-import { Ebb, EbbError, type Sample, TypedText } from "ebbgraph";
+import { Ebb, EbbError, type Sample, TypedText, type Vertex } from "ebbgraph";
 
 function codeOf(error: unknown): string {
   return error instanceof EbbError ? error.code : String(error);
+}
+
+interface City {
+  name: string;
+  founded: Date;
+  mayor?: string | undefined;
+}
+
+async function typed(db: Ebb) {
+  const oslo: City = { name: "Oslo", founded: new Date("1048-01-01"), mayor: undefined };
+  await db.exec("CREATE (c:Capital) SET c = $oslo; CREATE INDEX FOR (c:Capital) ON (c.name)", { oslo });
+  await using find = await db.prepare(
+    "MATCH (c:Capital {name: $name}) RETURN c AS city, c.founded AS founded",
+  );
+  const { objects } = await find.query<{ city: Vertex; founded: TypedText }>(oslo);
+  // @ts-expect-error the rows have the type that was given
+  objects[0]?.name;
+  return {
+    typed: objects.map(({ city, founded }) => [
+      Object.keys(city.properties),
+      founded.toDate().getUTCFullYear(),
+    ]),
+  };
 }
 
 async function transactions(db: Ebb) {
@@ -67,6 +90,10 @@ async function files(name: string) {
   await first.close();
 
   const again = await Ebb.open({ name });
+  // The readers of other formats are loaded on demand, which a bundler must follow.
+  await again.import({
+    files: new File(['<graphml><graph><node id="a"/></graph></graphml>'], "one.graphml"),
+  });
   let exported = "";
   for await (const { text } of again.export({ format: "graphml" })) exported += text;
   const copy = await Ebb.open({ from: await again.save(), role: "clerk" });
@@ -77,13 +104,12 @@ async function files(name: string) {
 }
 
 export async function tour() {
-  const db = await Ebb.open();
-  const seen = {
+  await using db = await Ebb.open();
+  return {
+    ...(await typed(db)),
     ...(await transactions(db)),
     ...(await longStatements(db)),
     ...(await connections(db)),
     ...(await files("tour.ebb")),
   };
-  await db.close();
-  return seen;
 }
