@@ -17,8 +17,9 @@
 // A result is a copy: the program may keep it, and changing it changes no graph.
 //
 // A parameter may be any of these but a vertex, an edge or a path. It may also be
-// another Go integer or float, a slice, an array, a map with string keys, a pointer
-// to one of those, a json.Number, a time.Time (a datetime) or a time.Duration.
+// another Go integer or float, a slice, an array, a map with string keys, a struct (a map of
+// its exported fields), a pointer to one of those, a driver.Valuer, a json.Number, a time.Time
+// (a datetime) or a time.Duration.
 // A []byte or a json.RawMessage is a string, or null if it is nil.
 package agtype
 

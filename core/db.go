@@ -7,7 +7,9 @@ package core
 
 import (
 	"context"
+	"io"
 
+	"github.com/ebbgraph/ebb/agtype/govalue"
 	"github.com/ebbgraph/ebb/core/client"
 	"github.com/ebbgraph/ebb/core/native"
 )
@@ -60,15 +62,25 @@ func (db *DB) Connect(ctx context.Context, options ConnectOptions) (*DB, error) 
 
 // Query runs one statement and returns its whole result. A statement that fails,
 // or whose context ends first, is rolled back and gives an [*Error].
-func (db *DB) Query(ctx context.Context, text string, params map[string]any, options ...QueryOption) (*Result, error) {
+//
+// params is nil, a map with string keys, or a struct. A field's name gets its first word in lower
+// case, so UserID is $userID. A tag can give another, as in `ebb:"born"` or `ebb:"born,omitzero"`,
+// and `ebb:"-"` leaves the field out.
+func (db *DB) Query(ctx context.Context, text string, params any, options ...QueryOption) (*Result, error) {
 	return gather(db.Stream(ctx, text, params, options...))
 }
 
 // Stream starts one statement, which then runs as its rows are read. Writers wait
 // until the rows are all read or closed, or ctx ends. So the loop that reads them may
 // run other reads, but no write.
-func (db *DB) Stream(ctx context.Context, text string, params map[string]any, options ...QueryOption) (*Rows, error) {
-	return stream(ctx, db.conn(), client.Statement{Text: text, Params: params}, options)
+func (db *DB) Stream(ctx context.Context, text string, params any, options ...QueryOption) (*Rows, error) {
+	return stream(ctx, db.conn(), client.Statement{Text: text}, params, options)
+}
+
+// Save writes to w a database file that holds all that has been committed. The copy passes through
+// a temporary file, so other statements wait only while that is made.
+func (db *DB) Save(ctx context.Context, w io.Writer) error {
+	return publicError(db.conn().Save(ctx, w))
 }
 
 // Close rolls back what the connection has not committed. Its statements that are running
@@ -83,7 +95,11 @@ type runner interface {
 	Start(context.Context, client.Statement) (*client.Cursor, error)
 }
 
-func stream(ctx context.Context, on runner, statement client.Statement, options []QueryOption) (*Rows, error) {
+func stream(ctx context.Context, on runner, statement client.Statement, params any, options []QueryOption) (_ *Rows, err error) {
+	statement.Params, err = govalue.Entries(params)
+	if err != nil {
+		return nil, publicError(client.BadParameters(err))
+	}
 	var chosen queryOptions
 	for _, option := range options {
 		option(&chosen)

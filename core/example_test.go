@@ -50,6 +50,26 @@ func ExampleDB_Stream() {
 	// 3 9
 }
 
+func ExampleCollect() {
+	db, err := core.Open(core.Options{})
+	if err != nil {
+		panic(err)
+	}
+	defer db.Close()
+
+	type Person struct {
+		Name   string
+		Topics []string
+	}
+	ada := Person{"Ada", []string{"engines", "music"}}
+	people, err := core.Collect[Person](db.Stream(context.Background(), "CREATE (p:Person {name: $name, topics: $topics}) RETURN p", ada))
+	if err != nil {
+		panic(err)
+	}
+	fmt.Println(people)
+	// Output: [{Ada [engines music]}]
+}
+
 func ExampleDB_Query_cancel() {
 	db, err := core.Open(core.Options{})
 	if err != nil {

@@ -34,13 +34,13 @@ func (s *Stmt) Columns() []string { return slices.Clone(s.prepared.Columns) }
 func (s *Stmt) Parameters() []string { return slices.Clone(s.prepared.Parameters) }
 
 // Query is as [DB.Query].
-func (s *Stmt) Query(ctx context.Context, params map[string]any, options ...QueryOption) (*Result, error) {
+func (s *Stmt) Query(ctx context.Context, params any, options ...QueryOption) (*Result, error) {
 	return gather(s.Stream(ctx, params, options...))
 }
 
 // Stream is as [DB.Stream].
-func (s *Stmt) Stream(ctx context.Context, params map[string]any, options ...QueryOption) (*Rows, error) {
-	return stream(ctx, s.runner, client.Statement{Prepared: s.prepared, Params: params}, options)
+func (s *Stmt) Stream(ctx context.Context, params any, options ...QueryOption) (*Rows, error) {
+	return stream(ctx, s.runner, client.Statement{Prepared: s.prepared}, params, options)
 }
 
 // Close frees the statement. A run that has begun goes on, and later ones fail.

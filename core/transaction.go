@@ -47,13 +47,13 @@ func (db *DB) ReadTransaction(ctx context.Context, work func(tx *Tx) error) erro
 type Tx client.Tx
 
 // Query is as [DB.Query].
-func (tx *Tx) Query(ctx context.Context, text string, params map[string]any, options ...QueryOption) (*Result, error) {
+func (tx *Tx) Query(ctx context.Context, text string, params any, options ...QueryOption) (*Result, error) {
 	return gather(tx.Stream(ctx, text, params, options...))
 }
 
 // Stream is as [DB.Stream].
-func (tx *Tx) Stream(ctx context.Context, text string, params map[string]any, options ...QueryOption) (*Rows, error) {
-	return stream(ctx, (*client.Tx)(tx), client.Statement{Text: text, Params: params}, options)
+func (tx *Tx) Stream(ctx context.Context, text string, params any, options ...QueryOption) (*Rows, error) {
+	return stream(ctx, (*client.Tx)(tx), client.Statement{Text: text}, params, options)
 }
 
 // Prepare is as [DB.Prepare], for a statement that runs in the transaction.

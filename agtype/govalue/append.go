@@ -3,6 +3,7 @@
 package govalue
 
 import (
+	"database/sql/driver"
 	"fmt"
 	"math"
 	"reflect"
@@ -64,6 +65,9 @@ func appendValue(b []byte, v any, depth int) ([]byte, error) {
 	if value.Kind() == reflect.Pointer && value.IsNil() {
 		return msgp.AppendNil(b), nil
 	}
+	if own, isValuer := v.(driver.Valuer); isValuer {
+		return appendValuer(b, own, depth)
+	}
 	if number, ok := v.(numberText); ok {
 		return appendNumberText(b, number)
 	}
@@ -93,11 +97,29 @@ func appendByKind(b []byte, v reflect.Value, depth int) ([]byte, error) {
 		return appendList(b, v, depth+1)
 	case kind == reflect.Map:
 		return appendMap(b, v, depth+1)
+	case kind == reflect.Struct && v.Type().PkgPath() != agtypePath:
+		entries, err := structEntries(v)
+		if err != nil {
+			return nil, err
+		}
+		return appendMap(b, reflect.ValueOf(entries), depth+1)
 	case kind == reflect.Pointer:
 		// A pointer counts as a level, because it can close a cycle.
 		return appendValue(b, v.Elem().Interface(), depth+1)
 	}
-	return nil, fmt.Errorf("the Go type %s cannot be a parameter: pass nil, a bool, a number, a string, a slice or a map", v.Type())
+	return nil, fmt.Errorf("the Go type %s cannot be a parameter: pass nil, a bool, a number, a string, a slice, a map or a struct of your own", v.Type())
+}
+
+// appendValuer counts a level, because a Valuer may give itself.
+func appendValuer(b []byte, v driver.Valuer, depth int) ([]byte, error) {
+	if depth == datum.MaxDepth {
+		return nil, errTooDeep
+	}
+	value, err := v.Value()
+	if err != nil {
+		return nil, err
+	}
+	return appendValue(b, value, depth+1)
 }
 
 func appendNumberText(b []byte, number numberText) ([]byte, error) {

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"io"
 
 	"github.com/ebbgraph/ebb/core/folder"
 	"github.com/ebbgraph/ebb/core/tempfile"
@@ -70,14 +71,15 @@ func OpenContext(ctx context.Context, start Starter, options Options) (*Conn, er
 	if options.Path != "" {
 		return openFile(ctx, start, options)
 	}
-	transport, err := start(hostio.Host{Files: files, Temp: cmp.Or[hostio.Temp](options.Temp, tempfile.System{}), Storage: options.Storage})
+	in := &instance{tasks: map[int64]*task{}, lent: map[string]io.ReaderAt{}, temp: cmp.Or[hostio.Temp](options.Temp, tempfile.System{})}
+	in.transport, err = start(hostio.Host{Files: lending{files, in}, Temp: in.temp, Storage: saving{options.Storage, in}})
 	if err != nil {
 		return nil, err
 	}
-	c := &Conn{instance: &instance{transport: transport, tasks: map[int64]*task{}}}
+	c := &Conn{instance: in}
 	reply, err := (&task{conn: c, ctx: ctx}).complete(&wire.Request{Op: wire.OpOpen, MemoryCeiling: options.MemoryCeiling, Role: options.Role, Salvage: options.Salvage})
 	if err != nil {
-		return nil, errors.Join(err, transport.Close())
+		return nil, errors.Join(err, in.transport.Close())
 	}
 	c.Warning = reply.Warning
 	return c, nil

@@ -3,10 +3,8 @@ package client
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io"
 
-	"github.com/ebbgraph/ebb/agtype/fault"
 	"github.com/ebbgraph/ebb/agtype/govalue"
 	"github.com/ebbgraph/ebb/core/wire"
 )
@@ -65,7 +63,7 @@ func (c *Conn) start(ctx context.Context, tx *Tx, statement Statement) (*Cursor,
 	if len(statement.Params) > 0 {
 		var err error
 		if request.Params, err = govalue.Append(nil, statement.Params); err != nil {
-			return nil, Refuse(fault.Argument, "InvalidParameter", fmt.Errorf("cannot pass the parameters: %w", err))
+			return nil, BadParameters(err)
 		}
 	}
 	cursor := &Cursor{task: task{conn: c, tx: tx, ctx: ctx, prepared: statement.Prepared}, statement: statement}

@@ -41,6 +41,11 @@ func Refuse(class fault.Class, code string, cause error) error {
 	return &Error{Detail: wire.Error{Class: string(class), Code: code, Message: cause.Error()}, Cause: cause}
 }
 
+// BadParameters makes the error for parameters that have no Cypher form.
+func BadParameters(cause error) error {
+	return Refuse(fault.Argument, "InvalidParameter", fmt.Errorf("cannot pass the parameters: %w", cause))
+}
+
 func cancelled(ctx context.Context) error {
 	detail := wire.Error{Class: string(fault.Cancelled), Code: "Cancelled", Message: "the statement was cancelled, and changed nothing"}
 	if errors.Is(ctx.Err(), context.DeadlineExceeded) {

@@ -7,7 +7,6 @@ import (
 
 	"github.com/ebbgraph/ebb/agtype/fault"
 	"github.com/ebbgraph/ebb/core/diskfile"
-	"github.com/ebbgraph/ebb/core/wire"
 )
 
 // openFile is Open for a database that is kept at a path. The engine closes the file
@@ -33,10 +32,4 @@ func openFile(ctx context.Context, start Starter, options Options) (*Conn, error
 		return nil, failure
 	}
 	return nil, err
-}
-
-// Save has the engine write a copy of the database to the file that Options.Storage has for that.
-func (c *Conn) Save(ctx context.Context) error {
-	_, err := (&task{conn: c, ctx: ctx}).complete(&wire.Request{Op: wire.OpSave})
-	return err
 }

@@ -3,9 +3,11 @@ package client
 import (
 	"errors"
 	"fmt"
+	"io"
 	"sync"
 
 	"github.com/ebbgraph/ebb/core/wire"
+	"github.com/ebbgraph/ebb/executor/hostio"
 )
 
 // keptRequestBytes is the largest request buffer that outlives its call.
@@ -22,6 +24,11 @@ type instance struct {
 	tasks      map[int64]*task
 	lastNumber int64
 	unusable   error // ErrClosed, or why the instance was lost
+
+	temp hostio.Temp
+	lent map[string]io.ReaderAt
+	// saved is the file of the task that is making a call, if that is a save.
+	saved *savedCopy
 }
 
 // nextNumber gives one for a task or a transaction. The caller holds mu.

@@ -22,6 +22,8 @@ type task struct {
 	prepared *Prepared
 	// controls marks its transaction's own BEGIN, COMMIT or ROLLBACK.
 	controls bool
+	// saved is where a save writes.
+	saved *savedCopy
 
 	// The rest is guarded by conn.mu.
 	number int64
@@ -64,8 +66,9 @@ func (t *task) exchange(request *wire.Request, reply *wire.Reply) (wake <-chan s
 		t.cancelLocked(cancelled(t.ctx))
 		return nil, t.outcomeOfCancel(reply)
 	}
-	request.Statement = t.number
+	request.Statement, c.saved = t.number, t.saved
 	err = c.exchange(request, reply)
+	c.saved = nil
 	if err != nil || reply.Done {
 		t.end(reply)
 		return nil, err

@@ -23,7 +23,7 @@ func newConn(db *core.DB, pool *readers) *conn {
 
 // runner is a connection or its transaction.
 type runner interface {
-	Stream(ctx context.Context, text string, params map[string]any, options ...core.QueryOption) (*core.Rows, error)
+	Stream(ctx context.Context, text string, params any, options ...core.QueryOption) (*core.Rows, error)
 	Prepare(ctx context.Context, text string) (*core.Stmt, error)
 	Stmt(s *core.Stmt) *core.Stmt
 }

@@ -78,7 +78,7 @@ func TestValuesGoInAndOut(t *testing.T) {
 	} {
 		assert.Equal(t, want, scan[time.Time](t, db, "RETURN "+text).Format(time.RFC3339Nano), text)
 	}
-	_, err := db.Exec("RETURN $1", struct{}{})
+	_, err := db.Exec("RETURN $1", make(chan int))
 	assert.Equal(t, "InvalidParameter", failure(t, err).Code)
 	assert.ErrorIs(t, db.QueryRow("MATCH (n:None) RETURN n").Scan(new(any)), sql.ErrNoRows)
 }

@@ -7,6 +7,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/ebbgraph/ebb/agtype/govalue"
 	"github.com/ebbgraph/ebb/core"
 )
 
@@ -87,7 +88,7 @@ func (r *rows) Next(row []driver.Value) error {
 		}
 	}
 	for i, cell := range r.ahead[0] {
-		row[i] = scannable(cell)
+		row[i] = govalue.Scannable(cell)
 	}
 	r.ahead[0], r.ahead = nil, r.ahead[1:]
 	return nil

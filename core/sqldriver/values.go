@@ -2,13 +2,12 @@ package sqldriver
 
 import (
 	"cmp"
+	"database/sql"
 	"database/sql/driver"
 	"reflect"
 	"strconv"
-	"strings"
-	"time"
 
-	"github.com/ebbgraph/ebb/agtype"
+	"github.com/ebbgraph/ebb/agtype/govalue"
 )
 
 // parameters calls an argument with no name by its position, as in $1.
@@ -36,40 +35,13 @@ func numbered(values []driver.Value) []driver.NamedValue {
 	return args
 }
 
-// scannable gives a cell the type that a sql.Scanner expects, where there is one.
-func scannable(cell any) driver.Value {
-	switch cell := cell.(type) {
-	case agtype.Numeric:
-		return string(cell)
-	case agtype.Temporal:
-		if t, ok := instant(cell); ok {
-			return t
-		}
-		return cell.Text
-	}
-	return cell
-}
+// Into lets Scan fill a target that database/sql cannot: a slice from a list, or a map or a struct
+// from a map, a vertex or an edge. The rules are those of [core.Rows.Scan].
+//
+//	var names []string
+//	err := row.Scan(sqldriver.Into(&names))
+func Into(target any) sql.Scanner { return into{target} }
 
-// layouts has the types that include a date. Their text leaves out seconds that are zero.
-var layouts = map[string][]string{
-	"date":          {time.DateOnly},
-	"localdatetime": {"2006-01-02T15:04:05", "2006-01-02T15:04"},
-	"datetime":      {time.RFC3339, "2006-01-02T15:04Z07:00", "2006-01-02T15:04:05Z07:00:00", "2006-01-02T15:04Z07:00:00"},
-}
+type into struct{ target any }
 
-func instant(value agtype.Temporal) (time.Time, bool) {
-	text, zone, isNamed := strings.Cut(strings.TrimSuffix(value.Text, "]"), "[")
-	for _, layout := range layouts[value.Type] {
-		t, err := time.Parse(layout, text)
-		if err != nil {
-			continue
-		}
-		if isNamed {
-			if location, err := time.LoadLocation(zone); err == nil {
-				t = t.In(location)
-			}
-		}
-		return t, true
-	}
-	return time.Time{}, false
-}
+func (i into) Scan(cell any) error { return govalue.Scan(cell, i.target) }

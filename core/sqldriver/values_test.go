@@ -10,6 +10,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/ebbgraph/ebb/core/sqldriver"
 )
 
 // settings is how programs keep a struct in a jsonb column.
@@ -85,4 +87,19 @@ func TestRowsAffectedLeavesOutCascadesAndTriggers(t *testing.T) {
 	assert.EqualValues(t, 1, exec(t, db, "CREATE (:Item)"))
 	assert.EqualValues(t, 2, exec(t, db, "MATCH (i:Item) SET i.a = 1, i.b = 2"))
 	assert.Equal(t, 5, vertices(t, db))
+}
+
+func TestStructsAndListsGoInAndOut(t *testing.T) {
+	type event struct {
+		Name string
+		At   time.Time
+		Note sql.NullString
+	}
+	sent := event{Name: "launch", At: time.Date(2024, 5, 1, 12, 0, 0, 0, time.UTC)}
+	var got event
+	var names []string
+	row := open(t, "").QueryRow("CREATE (e:Event) SET e = $1 RETURN e, [e.name, 'landing']", sent)
+	require.NoError(t, row.Scan(sqldriver.Into(&got), sqldriver.Into(&names)))
+	assert.Equal(t, sent, got)
+	assert.Equal(t, []string{"launch", "landing"}, names)
 }

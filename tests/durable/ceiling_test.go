@@ -18,13 +18,11 @@ var fillers = map[string]string{
 // mustOpenAndEmpty opens a file under a ceiling, and reads, exports and deletes all of it.
 func mustOpenAndEmpty(t *testing.T, d *disk, ceiling int64, graphs [][]any) {
 	t.Helper()
-	d.copy = &disk{}
 	db := open(t, d, harness.WithMemoryCeiling(ceiling))
 	assert.Equal(t, graphs, db.Query("SHOW GRAPHS").Rows)
 	assert.Equal(t, graphs[0][3], db.Value("MATCH (a)-[r]->(b) WHERE id(a) + id(b) > 0 RETURN count(r)"))
 	assert.NotEmpty(t, db.Query("EXPORT {format: 'csv'}").Rows)
-	require.NoError(t, db.Conn.Save(t.Context()))
-	assert.Equal(t, graphs, open(t, d.copy, harness.WithMemoryCeiling(ceiling)).Query("SHOW GRAPHS").Rows)
+	assert.Equal(t, graphs, open(t, saved(t, db), harness.WithMemoryCeiling(ceiling)).Query("SHOW GRAPHS").Rows)
 	db.Query("MATCH (v) DETACH DELETE v")
 	db.Query(fillers["edges"])
 }

@@ -21,11 +21,9 @@ type history struct {
 }
 
 func makeHistory(t *testing.T) (h history) {
-	first := &disk{copy: &disk{}}
-	db := open(t, first)
+	db := open(t, &disk{})
 	db.Query("CREATE (:A {s: 'in the snapshot'})-[:R]->()")
-	require.NoError(t, db.Conn.Save(t.Context()))
-	d := first.copy
+	d := saved(t, db)
 	db = open(t, d)
 	for _, statement := range []string{"RETURN 1", "CREATE (:B {k: 1})", "CREATE ROLE r", "MATCH (b:B) SET b.k = 'last'"} {
 		h.beforeLast = slices.Clone(d.content)

@@ -1,12 +1,17 @@
 package durable
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"io"
 	"slices"
+	"testing"
+
+	"github.com/stretchr/testify/require"
 
 	"github.com/ebbgraph/ebb/executor/hostio"
+	"github.com/ebbgraph/ebb/tests/harness"
 )
 
 // change is a write, a truncation or a sync.
@@ -53,6 +58,13 @@ type disk struct {
 }
 
 func diskWith(content []byte) *disk { return &disk{content: slices.Clone(content)} }
+
+func saved(t *testing.T, db *harness.DB) *disk {
+	t.Helper()
+	var content bytes.Buffer
+	require.NoError(t, db.Conn.Save(t.Context(), &content))
+	return diskWith(content.Bytes())
+}
 
 func (d *disk) OpenDatabase(purpose hostio.Purpose) (hostio.DatabaseFile, error) {
 	if file := [...]*disk{hostio.Keep: d, hostio.Load: d.source, hostio.Save: d.copy}[purpose]; file != nil {

@@ -3,6 +3,7 @@ package durable
 import (
 	"context"
 	"fmt"
+	"io"
 	"math/rand/v2"
 	"sort"
 	"strings"
@@ -146,10 +147,8 @@ func TestIDsAreNotGivenTwice(t *testing.T) {
 	d := &disk{}
 	db := open(t, d)
 	run(db, "CREATE (:First), (:A), (:A)", "MATCH (a:A) DELETE a", "CREATE (n:Gone) DELETE n", "MATCH (n:First) DELETE n")
-	d.copy = &disk{}
-	require.NoError(t, db.Conn.Save(t.Context()))
 	const next = "CREATE (g:Gone), (a:A), (n:New) RETURN id(g), id(a), id(n)"
-	fromLog, fromSnapshot := open(t, diskWith(d.content)), open(t, d.copy)
+	fromLog, fromSnapshot := open(t, diskWith(d.content)), open(t, saved(t, db))
 	want := db.Query(next).Rows
 	assert.Equal(t, want, fromLog.Query(next).Rows)
 	assert.Equal(t, want, fromSnapshot.Query(next).Rows)
@@ -216,10 +215,9 @@ func TestRulesHoldAfterReopening(t *testing.T) {
 	assert.Equal(t, int64(50), open(t, diskWith(d.content), asRole("o`dd")).Value("MATCH (n:A) RETURN count(n)"))
 
 	d = diskWith(d.content)
-	d.copy = &disk{}
 	guest := open(t, d, asRole("guest"))
 	assert.Equal(t, int64(0), guest.Value("MATCH (n:A) RETURN count(n)"))
-	assert.Equal(t, "NotTheOwner", client.Describe(guest.Conn.Save(t.Context())).Code)
+	assert.Equal(t, "NotTheOwner", client.Describe(guest.Conn.Save(t.Context(), io.Discard)).Code)
 	guest.Query("CREATE (:Visit)")
 	assert.Len(t, open(t, diskWith(d.content)).Query("SHOW ROLES").Rows, 1, "a connection's own role is not kept")
 }

@@ -13,7 +13,6 @@ import (
 	"github.com/ebbgraph/ebb/core/client"
 	"github.com/ebbgraph/ebb/core/folder"
 	"github.com/ebbgraph/ebb/core/native"
-	"github.com/ebbgraph/ebb/executor/hostio"
 	"github.com/ebbgraph/ebb/host/embedded"
 	"github.com/ebbgraph/ebb/host/module"
 )
@@ -26,8 +25,6 @@ type databaseFlags struct {
 	files    *string // nil unless --files was given
 	role     string
 	fetch    []string
-	// alsoOffer, if set, adds to the files of the folder.
-	alsoOffer func(folder hostio.Files) hostio.Files
 }
 
 func (f *databaseFlags) register(flags *pflag.FlagSet) {

@@ -56,7 +56,7 @@ func runExport(ctx context.Context, database *databaseFlags, chosen options, out
 		out.isFolder = true
 	}
 	chosen["split"] = out.isFolder
-	_, err = runTransfer(ctx, database, "EXPORT", chosen, func(row []any) error {
+	_, err = runTransfer(ctx, database, "EXPORT", chosen, nil, func(row []any) error {
 		name, isPart := row[0].(string)
 		if !isPart {
 			fmt.Fprintln(os.Stderr, "ebb: note:", render.Printable(row[1].(string)))

@@ -1,10 +1,10 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"os/signal"
 	"strconv"
@@ -182,7 +182,7 @@ func runImport(ctx context.Context, database *databaseFlags, flags *importFlags)
 	if len(flags.lists) == 0 {
 		return usagef("name a file to import, as in --nodes people.csv --edges knows.csv")
 	}
-	var files named.Files
+	files := named.Files{Stdin: os.Stdin}
 	defer files.Close()
 	for list, entries := range flags.lists {
 		var items []any
@@ -198,11 +198,10 @@ func runImport(ctx context.Context, database *databaseFlags, flags *importFlags)
 	if _, err := os.Stat(database.path); preview && err != nil {
 		database.path = "" // or it would be made
 	}
-	database.alsoOffer = files.Beside
 	surviveClosedOutput() // the import goes on, whether or not anyone reads its report
 	report := render.NewImportReport(os.Stdout, os.Stderr, isTerminal(os.Stderr) && os.Getenv("TERM") != "dumb")
 	report.IsPreview = preview
-	changes, err := runTransfer(ctx, database, "IMPORT", flags.options, report.Add)
+	changes, err := runTransfer(ctx, database, "IMPORT", flags.options, files.ByName(), report.Add)
 	report.End()
 	if err != nil {
 		return err
@@ -219,39 +218,32 @@ func runImport(ctx context.Context, database *databaseFlags, flags *importFlags)
 
 // offer opens a file, and names it in its options as the engine will know it.
 func (f *importFlags) offer(files *named.Files, entry options) error {
-	text := func(option string) string {
-		value, _ := cmp.Or(entry[option], f.options[option]).(string)
-		return value
-	}
-	request := named.Request{Path: text("file"), Format: text("format"), Encoding: text("encoding"), Sheet: text("sheet")}
-	offered, err := files.Add(request)
+	err := files.Add(entry, f.options, nil)
 	if _, isUnreadable := errors.AsType[named.Unreadable](err); isUnreadable {
 		return usageError{err}
 	}
 	if err != nil {
 		return errors.New(render.OptionsAsFlags(err.Error()))
 	}
-	entry["file"], entry["name"] = offered.Name, offered.Shown
 	return nil
 }
 
 func (f *databaseFlags) offering(start client.Starter) client.Starter {
 	return func(host hostio.Host) (client.Transport, error) {
 		host.Files = fetch.Files{Files: host.Files, Hosts: f.fetch}
-		if f.alsoOffer != nil {
-			host.Files = f.alsoOffer(host.Files)
-		}
 		return start(host)
 	}
 }
 
 // runTransfer runs IMPORT or EXPORT. It reports a failure of the statement itself.
-func runTransfer(ctx context.Context, database *databaseFlags, verb string, o options, take func(row []any) error) (changes wire.Changes, err error) {
+func runTransfer(ctx context.Context, database *databaseFlags, verb string, o options, files map[string]io.ReaderAt, take func(row []any) error) (changes wire.Changes, err error) {
 	conn, err := database.open(ctx)
 	if err != nil {
 		return changes, err
 	}
 	defer func() { err = errors.Join(err, conn.Close()) }()
+	withdraw := conn.Lend(files)
+	defer withdraw()
 	ctx, stop := signal.NotifyContext(ctx, os.Interrupt)
 	defer stop()
 	context.AfterFunc(ctx, stop) // a second Ctrl-C ends even a program that is stuck writing

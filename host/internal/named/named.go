@@ -1,10 +1,12 @@
-// Package named offers the engine the files that a user has named on the command
-// line, wherever they are, and in a format that it reads.
+// Package named gets the files that a user has named for an import ready for the engine,
+// wherever they are, and in a format that it reads.
 package named
 
 import (
 	"bufio"
+	"cmp"
 	"compress/gzip"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"io"
@@ -13,77 +15,105 @@ import (
 	"strings"
 
 	"github.com/ebbgraph/ebb/core/tempfile"
-	"github.com/ebbgraph/ebb/executor/hostio"
 	"github.com/ebbgraph/ebb/host/internal/formats"
 )
 
 // Files is a set of open files. The zero value is empty.
 type Files struct {
+	// Stdin, if set, is what the path - stands for.
+	Stdin io.Reader
+
 	byPath    map[string]*io.SectionReader
-	byRequest map[Request]Offered
+	byRequest map[request]string
 	byName    map[string]io.ReaderAt
 	open      []io.Closer
 }
 
-// Request is a path, or - for standard input, with the options that say how to read it.
-type Request struct{ Path, Format, Encoding, Sheet string }
-
-// Offered is how a statement can read a file.
-type Offered struct {
-	// Name is one that no file in a folder can have. Shown is for messages.
-	Name, Shown string
+// request is some content, with the options that say how to read it.
+type request struct {
+	content                 *io.SectionReader
+	format, encoding, sheet string
 }
 
 // Unreadable is the error for a path that cannot be opened.
 type Unreadable struct{ error }
 
-// Add opens a file, and converts it if the engine does not read its format.
-func (f *Files) Add(r Request) (Offered, error) {
-	if f.byPath == nil {
-		f.byPath, f.byRequest, f.byName = map[string]*io.SectionReader{}, map[Request]Offered{}, map[string]io.ReaderAt{}
+// Code gives the engine's code for an error of Add.
+func Code(err error) string {
+	if _, isUnreadable := errors.AsType[Unreadable](err); isUnreadable {
+		return "FileNotFound"
 	}
-	if offered, isKnown := f.byRequest[r]; isKnown {
-		return offered, nil
-	}
-	content, err := f.content(r.Path)
-	if failure, ok := errors.AsType[*fs.PathError](err); ok {
-		return Offered{}, Unreadable{fmt.Errorf("cannot read %s: %w", r.Path, failure.Err)}
-	}
-	if err != nil {
-		return Offered{}, fmt.Errorf("cannot read %s: %w", r.Path, err)
-	}
-	offered := Offered{Name: fmt.Sprintf("/%d", len(f.byName)), Shown: strings.TrimSuffix(r.Path, ".gz")}
-	if r.Path == "-" {
-		offered.Shown = "stdin"
-	}
-	file := formats.File{SectionReader: content, Name: offered.Shown, Format: r.Format, Encoding: r.Encoding, Sheet: r.Sheet}
-	if kind := file.Kind(); kind != "" {
-		content, err = f.spool(func(w io.Writer) error { return file.Convert(kind, w) })
-	}
-	if err != nil {
-		return Offered{}, fmt.Errorf("cannot import %q: %w", offered.Shown, err)
-	}
-	f.byRequest[r], f.byName[offered.Name] = offered, content
-	return offered, nil
+	return "UnusableFile"
 }
 
+// Add opens the file that one entry of IMPORT's argument names, unless its content is given, and
+// converts it if the engine does not read its format. It then changes the entry to name it as
+// ByName does. shared has the options of the whole import.
+func (f *Files) Add(entry, shared map[string]any, given io.Reader) error {
+	if f.byPath == nil {
+		f.byPath, f.byRequest, f.byName = map[string]*io.SectionReader{}, map[request]string{}, map[string]io.ReaderAt{}
+	}
+	option := func(name string) string {
+		own, _ := entry[name].(string)
+		common, _ := shared[name].(string)
+		return cmp.Or(own, common)
+	}
+	path := option("file")
+	content, err := f.content(path, given)
+	if failure, ok := errors.AsType[*fs.PathError](err); ok {
+		return Unreadable{fmt.Errorf("cannot read %s: %w", path, failure.Err)}
+	}
+	if err != nil {
+		return fmt.Errorf("cannot read %s: %w", path, err)
+	}
+	shown := cmp.Or(strings.TrimSuffix(path, ".gz"), "data")
+	if path == "-" {
+		shown = "stdin"
+	}
+	r := request{content, option("format"), option("encoding"), option("sheet")}
+	if f.byRequest[r] == "" {
+		file := formats.File{SectionReader: content, Name: shown, Format: r.format, Encoding: r.encoding, Sheet: r.sheet}
+		if kind := file.Kind(); kind != "" {
+			content, err = f.spool(func(w io.Writer) error { return file.Convert(kind, w) })
+		}
+		if err != nil {
+			return fmt.Errorf("cannot import %q: %w", shown, err)
+		}
+		name := "/" + rand.Text() // no file in a folder can have it, and no other connection can guess it
+		f.byRequest[r], f.byName[name] = name, content
+	}
+	entry["file"], entry["name"] = f.byRequest[r], shown
+	return nil
+}
+
+// ByName gives the files, to lend to a connection.
+func (f *Files) ByName() map[string]io.ReaderAt { return f.byName }
+
 // content copies a pipe or a compressed file to a temporary one, since an import reads twice.
-func (f *Files) content(path string) (content *io.SectionReader, err error) {
-	if f.byPath[path] != nil {
+func (f *Files) content(path string, given io.Reader) (content *io.SectionReader, err error) {
+	switch {
+	case given != nil:
+		return f.spoolUnpacked(given)
+	case f.byPath[path] != nil:
 		return f.byPath[path], nil
 	}
 	defer func() { f.byPath[path] = content }()
-	file := os.Stdin
-	if path != "-" {
-		file, err = os.Open(path)
-		if err != nil {
-			return nil, err
-		}
-		f.open = append(f.open, file)
-		if info, err := file.Stat(); err == nil && info.Mode().IsRegular() && !strings.HasSuffix(path, ".gz") {
-			return io.NewSectionReader(file, 0, info.Size()), nil
-		}
+	if path == "-" && f.Stdin != nil {
+		return f.spoolUnpacked(f.Stdin)
 	}
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	f.open = append(f.open, file)
+	info, err := file.Stat()
+	if err == nil && info.Mode().IsRegular() && !strings.HasSuffix(path, ".gz") {
+		return io.NewSectionReader(file, 0, info.Size()), nil
+	}
+	return f.spoolUnpacked(file)
+}
+
+func (f *Files) spoolUnpacked(file io.Reader) (*io.SectionReader, error) {
 	return f.spool(func(w io.Writer) error { return unpack(w, file) })
 }
 
@@ -125,29 +155,9 @@ func (f *Files) spool(fill func(io.Writer) error) (*io.SectionReader, error) {
 	return io.NewSectionReader(file, 0, int64(size)), nil
 }
 
-// Beside offers these files, and those of a folder.
-func (f *Files) Beside(folder hostio.Files) hostio.Files { return offer{folder, f} }
-
 // Close closes the files, which were only read.
 func (f *Files) Close() {
 	for _, file := range f.open {
 		_ = file.Close()
 	}
 }
-
-type offer struct {
-	hostio.Files
-	named *Files
-}
-
-func (o offer) Open(name string) (hostio.File, error) {
-	if file := o.named.byName[name]; file != nil {
-		return lent{file}, nil
-	}
-	return o.Files.Open(name)
-}
-
-// lent is a file that its borrower cannot close.
-type lent struct{ io.ReaderAt }
-
-func (lent) Close() error { return nil }
