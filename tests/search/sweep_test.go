@@ -11,6 +11,9 @@ import (
 	"github.com/ebbgraph/ebb/tests/harness"
 )
 
+const searchUncommitted = `MATCH (d:Doc) CREATE (c:Doc:Copy) SET c = properties(d) WITH count(*) AS n UNWIND range(1, 4) AS i
+	CALL db.index.fulltext.queryNodes('words', 'a* bax~ "aax bax"') YIELD node RETURN count(*)`
+
 // Each of these leaves the docs as they were if it fails, and the next puts them back if it does not.
 var swept = []struct{ name, text, undo string }{
 	{"create", "MATCH (d:Doc) CREATE (c:Doc:Copy) SET c = properties(d)", "MATCH (c:Copy) DELETE c"},
@@ -20,10 +23,7 @@ var swept = []struct{ name, text, undo string }{
 	},
 	{"build a vector index", "CREATE VECTOR INDEX other FOR (d:Doc) ON d.v", "DROP INDEX other"},
 	{"build a text index", "CREATE FULLTEXT INDEX other FOR (d:Doc) ON EACH [d.body]", "DROP INDEX other"},
-	{
-		"search uncommitted text", `MATCH (d:Doc) CREATE (c:Doc:Copy) SET c = properties(d) WITH count(*) AS n UNWIND range(1, 4) AS i
-			CALL db.index.fulltext.queryNodes('words', 'a* bax~ "aax bax"') YIELD node RETURN count(*)`, "MATCH (c:Copy) DELETE c",
-	},
+	{"search uncommitted text", searchUncommitted, "MATCH (c:Copy) DELETE c"},
 	{"search vectors", "CALL db.index.vector.queryNodes('near', 300, [1, 2, 3, 4]) YIELD node RETURN node.id", "RETURN 1"},
 }
 
@@ -70,4 +70,19 @@ func failsAt(m *model, text, code string, n int) bool {
 		require.Equal(m.t, code, failure.Code, failure.Message)
 	}
 	return failure != nil
+}
+
+func TestSearchesThatAreRolledBackLeaveFewTombstones(t *testing.T) {
+	m := newModel(t, 7)
+	for len(m.docs) < 200 {
+		m.write()
+	}
+	bytes := bytesOf(m.DB, "used_bytes", indexContexts)
+	for range 40 {
+		m.Query("BEGIN")
+		m.Query(searchUncommitted)
+		m.Query("ROLLBACK")
+		require.Less(t, bytesOf(m.DB, "used_bytes", indexContexts), 4*bytes)
+	}
+	m.check()
 }

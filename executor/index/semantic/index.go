@@ -339,13 +339,17 @@ func (x *Index) Build(saved []byte, spend func(units int)) {
 // no entry itself leaves other work undone, so that a full database can always be deleted from.
 func (x *Index) PrepareCommit(t *store.Txn, isPlentiful bool, spend func(units int)) {
 	x.CatchUp(t, spend)
-	if !x.hasGained && !isPlentiful {
-		return
+	if x.hasGained || isPlentiful {
+		x.refresh(spend)
 	}
+}
+
+// refresh absorbs the pending entities, and first starts again if there are many tombstones.
+// That then costs at most two entries for each tombstone.
+func (x *Index) refresh(spend func(units int)) {
 	if x.pending > 0 {
 		x.buryUncovered(spend)
 	}
-	// Starting again then costs at most two entries for each tombstone.
 	if tombstones := x.entries.Len() - x.shown; tombstones > (x.shown+x.pending)/2+leastTombstones {
 		x.empty()
 	}

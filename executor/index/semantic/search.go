@@ -43,7 +43,7 @@ func (x *Index) Search(t *store.Txn, query datum.Value, request Request, mem *ct
 	if x.pending > leastTombstones && t.Now() > 0 && x.searching == 0 {
 		x.detours++
 		if x.detours > tuning[x.Method].detours {
-			x.absorb(spend)
+			x.refresh(spend)
 		}
 	}
 	x.searching++
