@@ -32,6 +32,8 @@ var (
 	loadStackPointer = []instruction{{op: opGlobalGet}, {op: opLocalSet, value: stackLocal}}
 	// startOfCall makes room for the return address.
 	startOfCall = []instruction{{op: opLocalGet, value: stackLocal}, {op: opI32Const, value: 8}, {op: opI32Sub}}
+	// beforeAddress is all of a call that comes before its return address.
+	beforeAddress = slices.Concat(startOfCall, []instruction{{op: opLocalTee, value: stackLocal}, {op: opGlobalSet}, {op: opLocalGet, value: stackLocal}})
 )
 
 // basicBlock's code ends in a jump, a return or a trap. It never falls through.
@@ -47,7 +49,8 @@ func (f *function) table() int {
 
 func (f *function) jumpsThroughTable() bool { return f.table() >= 0 }
 
-func (f *function) rebuild(exits *exits, report *Report) {
+// rebuild also renumbers the places, if it is given the symbol of a function that is not special to the runtime.
+func (f *function) rebuild(s *symbol, exits *exits, report *Report) {
 	blocks, ok := f.basicBlocks(exits)
 	if !ok {
 		report.strange++
@@ -57,6 +60,10 @@ func (f *function) rebuild(exits *exits, report *Report) {
 	if !ok {
 		report.Kept++
 		return
+	}
+	if s != nil && s.id == 0 && s.flags == 0 {
+		*s = renumber(blocks, *s, exits)
+		root, _ = nestLoops(blocks) // fewer places cannot give a loop more ways in
 	}
 	f.freeResumeLocal(blocks)
 	f.code = emit(blocks, root)

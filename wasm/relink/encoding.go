@@ -31,6 +31,7 @@ const (
 	opI64Load8U     = 0x31
 	opLastLoad      = 0x35
 	opI64Store      = 0x37
+	opI32Store8     = 0x3a
 	opLastStore     = 0x3e
 	opMemorySize    = 0x3f
 	opMemoryGrow    = 0x40

@@ -1,7 +1,6 @@
 package relink
 
 import (
-	"encoding/binary"
 	"regexp"
 	"slices"
 )
@@ -35,15 +34,7 @@ func newExits(names map[int64]string, functions int) *exits {
 
 // directCall is how the compiler calls a function.
 func directCall(returnAddress instruction, callee int64) []instruction {
-	return slices.Concat(startOfCall, []instruction{
-		{op: opLocalTee, value: stackLocal},
-		{op: opGlobalSet},
-		{op: opLocalGet, value: stackLocal},
-		returnAddress,
-		{op: opI64Store, others: "\x03"},
-		{op: opI32Const},
-		{op: opCall, value: callee},
-	})
+	return slices.Concat(beforeAddress, []instruction{returnAddress, {op: opI64Store, others: "\x03"}, {op: opI32Const}, {op: opCall, value: callee}})
 }
 
 func (e *exits) shorten(code []instruction) []instruction {
@@ -83,15 +74,21 @@ func (e *exits) stub(callee int64) int64 {
 	return int64(e.firstStub + slices.Index(e.callees, callee))
 }
 
+// stubbed returns the name of the function that a stub calls, or "" for what is no stub.
+func (e *exits) stubbed(function int64) string {
+	if int(function) < e.firstStub {
+		return ""
+	}
+	return e.names[e.callees[int(function)-e.firstStub]]
+}
+
 func (e *exits) addStubs(sections [][]byte) {
-	signature := binary.AppendUvarint(nil, uint64(itemsIn(sections[typeSection])))
-	sections[typeSection] = withItem(sections[typeSection], []byte{typeFunction, 1, typeI64, 1, typeI32})
+	var stubs []*function
 	for _, callee := range e.callees {
-		stub := function{
+		stubs = append(stubs, &function{
 			locals: []localRun{{1, typeI32}},
 			code:   slices.Concat(loadStackPointer, directCall(instruction{op: opLocalGet}, callee), []instruction{{op: opEnd}}),
-		}
-		sections[functionSection] = withItem(sections[functionSection], signature)
-		sections[codeSection] = withItem(sections[codeSection], appendSized(nil, stub.encode()))
+		})
 	}
+	addFunctions(sections, []byte{typeFunction, 1, typeI64, 1, typeI32}, stubs...)
 }

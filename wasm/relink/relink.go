@@ -26,6 +26,7 @@ const (
 	typeSection     = 1
 	importSection   = 2
 	functionSection = 3
+	startSection    = 8
 	codeSection     = 10
 	dataSection     = 11
 )
@@ -101,19 +102,23 @@ func rewrite(linked []byte, debug bool) (module []byte, report Report, err error
 		}
 	}
 
-	exits := newExits(functionNames(sections[customSection]), itemsIn(sections[importSection])+itemsIn(sections[functionSection]))
-	sections[codeSection] = rewriteCode(sections[codeSection], exits, &report)
+	image := readImage(sections[dataSection])
+	var symbols *symbolTable
+	if !debug {
+		symbols, ok = readSymbols(image)
+		if !ok {
+			return nil, report, notRewritten(errors.New("the tables of lines were not found"))
+		}
+	}
+	exits := newExits(functionNames(sections[customSection]), functionsIn(sections[:]))
+	sections[codeSection] = rewriteCode(sections[codeSection], symbols, exits, &report)
 	if missed := report.missed(exits); missed != nil {
 		return nil, report, notRewritten(missed)
 	}
 	exits.addStubs(sections[:])
-	image := readImage(sections[dataSection])
 	if !debug {
-		table, found := findSymbolTable(image)
-		if !found {
-			return nil, report, notRewritten(errors.New("the tables of lines were not found"))
-		}
-		table.dropLines()
+		arrays, spare := symbols.write()
+		runAtStart(sections[:], storeByColumn(image, arrays, spare))
 	}
 	sections[dataSection] = writeImage(image)
 
@@ -135,9 +140,22 @@ func notRewritten(cause error) error {
 
 func itemsIn(section []byte) int { return int((&reader{section}).unsigned()) }
 
+func functionsIn(sections [][]byte) int {
+	return itemsIn(sections[importSection]) + itemsIn(sections[functionSection])
+}
+
 func withItem(section, item []byte) []byte {
 	in := reader{section}
 	return slices.Concat(binary.AppendUvarint(nil, in.unsigned()+1), in.rest, item)
+}
+
+func addFunctions(sections [][]byte, signature []byte, functions ...*function) {
+	index := binary.AppendUvarint(nil, uint64(itemsIn(sections[typeSection])))
+	sections[typeSection] = withItem(sections[typeSection], signature)
+	for _, f := range functions {
+		sections[functionSection] = withItem(sections[functionSection], index)
+		sections[codeSection] = withItem(sections[codeSection], appendSized(nil, f.encode()))
+	}
 }
 
 func functionNames(section []byte) map[int64]string {
@@ -159,15 +177,20 @@ func functionNames(section []byte) map[int64]string {
 	return names
 }
 
-func rewriteCode(section []byte, exits *exits, report *Report) []byte {
+// rewriteCode leaves the places as they are if symbols is nil.
+func rewriteCode(section []byte, symbols *symbolTable, exits *exits, report *Report) []byte {
 	in := reader{section}
 	count := in.unsigned()
 	out := binary.AppendUvarint(nil, count)
 	for n := range int(count) {
 		f := decodeFunction(in.sized())
 		isGo := f.jumpsThroughTable() // and so has the one parameter and the locals of Go's functions
+		var s *symbol
+		if symbols != nil {
+			s = &symbols.symbols[n]
+		}
 		if isGo {
-			f.rebuild(exits, report)
+			f.rebuild(s, exits, report)
 		}
 		before := len(f.code)
 		f.code = simplify(f.code)

@@ -63,6 +63,16 @@ func TestAProgramDoesTheSameInFewerBytes(t *testing.T) {
 	}
 }
 
+func TestStepsGiveBackTheirValues(t *testing.T) {
+	for _, values := range [][]int{{0}, {-1, 4}, {0, 200, 200, 200}, {3, 3, 1, 0, 0, 2}} {
+		encoded := newSteps(values)
+		require.Equal(t, encoded, readSteps(append(encoded, 9, 9)))
+		for place, value := range values {
+			require.Equal(t, value, encoded.at(place))
+		}
+	}
+}
+
 func TestSignedNumbersComeBack(t *testing.T) {
 	for _, value := range []int64{0, 63, 64, -64, -65, 1 << 31, math.MaxInt64, math.MinInt64} {
 		in := reader{appendSigned(nil, value)}

@@ -115,7 +115,64 @@ func signs(a, b, c int64) (found []string) {
 	return found
 }
 
+type link struct {
+	next  *link
+	value int
+}
+
+// collecting keeps its only pointers to live objects in its frame, a different one at each call, while its stack moves.
+//
+//go:noinline
+func collecting(depth int) (sum int) {
+	first := grow(nil, depth)
+	churn(depth)
+	second := grow(first, 2*depth)
+	churn(depth)
+	var onStack link
+	inner := &onStack
+	inner.next = grow(second, 3*depth)
+	if depth > 0 {
+		sum = collecting(depth - 1)
+	}
+	churn(depth)
+	for l := inner; l != nil; l = l.next {
+		sum += l.value
+	}
+	return sum
+}
+
+//go:noinline
+func grow(next *link, value int) *link { return &link{next, value} }
+
+// churn overwrites whatever a collection has wrongly freed.
+//
+//go:noinline
+func churn(depth int) {
+	if depth%50 == 0 {
+		runtime.GC()
+		for range 1000 {
+			grow(nil, -1)
+		}
+	}
+}
+
+// faulting has its stack moved and collected while a frame waits at a call that never returns.
+func faulting(list []*link, at int) (kept *link, message string) {
+	defer func() {
+		deep(2000)
+		churn(0)
+		message = fmt.Sprint(recover())
+	}()
+	kept = grow(nil, 7)
+	return func() *link { return grow(list[at].next, list[at+1].value) }(), "no fault"
+}
+
 func main() {
+	fmt.Println(collecting(300))
+	for at := range 3 {
+		kept, message := faulting([]*link{{}, nil}, at)
+		fmt.Println(kept.value, message)
+	}
 	fmt.Println(signs(-1, -2, 3), signs(7, 6, 2), signs(-8, -8, -1), signs(-8, -8, 1), signs(1, 2, 4))
 	fmt.Println(deep(3000), yielding(runtime.Gosched), deferringInLoop(), tangled(20), tangled(21))
 	var none *[4]int
