@@ -25,9 +25,6 @@ type Build struct {
 	Flags   []string
 }
 
-// moduleBuild is the Makefile's too, so that the tests load the bytes that users get.
-var moduleBuild = Build{Package: build.Package, Output: "linked.wasm", Env: build.Env, Flags: build.Flags}
-
 var (
 	root = sync.OnceValues(func() (string, error) {
 		out, err := goCommand("", nil, "env", "GOMOD")
@@ -36,8 +33,17 @@ var (
 	modulePath = sync.OnceValues(buildModule)
 )
 
+// buildModule builds as the Makefile does, so that the tests load the bytes that users get.
 func buildModule() (string, error) {
-	linkedPath, err := moduleBuild.Run()
+	checkout, err := root()
+	if err != nil {
+		return "", err
+	}
+	flags, err := build.Flags(checkout)
+	if err != nil {
+		return "", err
+	}
+	linkedPath, err := Build{Package: build.Package, Output: "linked.wasm", Env: build.Env, Flags: flags}.Run()
 	if err != nil {
 		return "", err
 	}

@@ -26,7 +26,11 @@ func main() {
 }
 
 func run(linked, output string, debug bool) error {
-	compile := exec.Command("go", slices.Concat([]string{"build", "-o", linked}, build.Flags, []string{build.Package})...)
+	flags, err := build.Flags(".")
+	if err != nil {
+		return err
+	}
+	compile := exec.Command("go", slices.Concat([]string{"build", "-o", linked}, flags, []string{build.Package})...)
 	compile.Env, compile.Stderr = append(os.Environ(), build.Env...), os.Stderr
 	if err := compile.Run(); err != nil {
 		return err
