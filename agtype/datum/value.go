@@ -79,6 +79,23 @@ func (v Value) ID() int64 { return int64(v.word) }
 // Ref returns where an entity is stored.
 func (v Value) Ref() Ref { return Ref(v.meta >> 32) }
 
+// AreConsecutive reports whether some entities are of one kind and have refs that rise by one, as a scan gives them.
+func AreConsecutive(entities []Value) bool {
+	const step, atOnce = 1 << 32, 4
+	at, expected, wrong := 0, entities[0].meta, uint64(0)
+	if last := len(entities) - 1; entities[last].meta != expected+uint64(last)*step {
+		return false
+	}
+	for ; at+atOnce <= len(entities); at, expected = at+atOnce, expected+atOnce*step {
+		some := (*[atOnce]Value)(entities[at : at+atOnce])
+		wrong |= (some[0].meta - expected) | (some[1].meta - expected - step) | (some[2].meta - expected - 2*step) | (some[3].meta - expected - 3*step)
+	}
+	for ; at < len(entities); at, expected = at+1, expected+step {
+		wrong |= entities[at].meta - expected
+	}
+	return wrong == 0
+}
+
 // Len returns the bytes of a string, the items of a list or path, or the entries of a map.
 func (v Value) Len() int { return int(v.meta >> 32) }
 

@@ -122,13 +122,30 @@ func (g *Graph) ReadNumbers(owners []datum.Value, key Key, out []int64) (kind da
 		if kind == datum.KindNull {
 			kind = col.kinds()[row]
 		}
-		n := readWords(col, kind, owners, out)
+		n := min(len(owners), int(col.rows)-row)
+		if datum.AreConsecutive(owners[:n]) && areAll(col.kinds()[row:row+n], kind) {
+			copy(out, ctx.Slice[int64](col.data, row+n)[row:])
+		} else {
+			n = readWords(col, kind, owners, out)
+		}
 		if n == 0 || kind != datum.KindInt && kind != datum.KindFloat {
 			return datum.KindNull
 		}
 		owners, out = owners[n:], out[n:]
 	}
 	return kind
+}
+
+// areAll tests eight kinds at a time.
+func areAll(kinds []datum.Kind, kind datum.Kind) bool {
+	eight, wrong := uint64(kind)*0x0101010101010101, uint64(0)
+	for _, word := range ctx.Slice[uint64](ctx.AddressOf(kinds), len(kinds)/8) {
+		wrong |= word ^ eight
+	}
+	for _, other := range kinds[len(kinds)&^7:] {
+		wrong |= uint64(other ^ kind)
+	}
+	return wrong == 0
 }
 
 // readWords is readRun for cells of one kind.
