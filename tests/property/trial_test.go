@@ -33,6 +33,7 @@ type verdict struct {
 
 // runTrials fails if any trial finds a fault, or if most could not have found one.
 func runTrials(t *testing.T, reduced, full int, trial func(dice) verdict) {
+	t.Parallel()
 	type failure struct {
 		seed   uint64
 		report string
