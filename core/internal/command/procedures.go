@@ -34,7 +34,7 @@ func builtInProcedures(shared *Shared) []*function.Procedure {
 		graphReport("ebb.schema", "Lists each label and edge type, with its count and the property keys found on it.",
 			slices.Concat(columns(datum.TypeString, "kind", "label"), columns(datum.TypeInt, "count"), columns(datum.TypeList, "properties")),
 			func(env *function.Env) [][]any { return schemaRows(callersCensus(shared, env), env) }),
-		memoryProcedure(&shared.DB.Memory),
+		memoryProcedure(shared),
 	}, function.SearchProcedures())
 }
 
@@ -58,15 +58,28 @@ func callersCensus(shared *Shared, env *function.Env) census {
 	return takeCensus(shared.Running, shared.Running.Graph, env.Role)
 }
 
-func memoryProcedure(memory *database.Memory) *function.Procedure {
+func memoryProcedure(shared *Shared) *function.Procedure {
 	return report("ebb.memory", "Lists every memory context, then the Go heap and the linear memory that holds them all.",
 		append(columns(datum.TypeString, "name", "parent", "type"),
 			columns(datum.TypeInt, "level", "total_bytes", "used_bytes", "free_bytes", "blocks", "allocations", "peak_bytes")...),
-		func(*function.Env) [][]any { return memoryRows(memory) })
+		func(env *function.Env) [][]any { return memoryRows(&shared.DB.Memory, hiddenContexts(shared, env.Role)) })
 }
 
-func memoryRows(memory *database.Memory) (rows [][]any) {
+// hiddenContexts are those of other roles' projections, whose names and sizes tell what those roles can see.
+func hiddenContexts(shared *Shared, role string) (hidden []*ctx.Context) {
+	for _, p := range shared.Running.State().Projections {
+		if role != "" && p.Role != role {
+			p.Mem.Walk(func(c *ctx.Context, _ int) { hidden = append(hidden, c) })
+		}
+	}
+	return hidden
+}
+
+func memoryRows(memory *database.Memory, hidden []*ctx.Context) (rows [][]any) {
 	memory.Arena.Root().Walk(func(c *ctx.Context, level int) {
+		if slices.Contains(hidden, c) {
+			return
+		}
 		var parent any
 		if c.Parent() != nil {
 			parent = c.Parent().Name()
