@@ -30,7 +30,7 @@ type loadCSV struct {
 }
 
 func (b *builder) loadCSV(step *plan.LoadCSV, next op.Operator) op.Operator {
-	o := &loadCSV{Program: b.Program, out: b.FanOut(next, step.Record), step: step}
+	o := &loadCSV{Program: b.Program, out: b.FanOut(next, step.Yields()...), step: step}
 	o.url = b.Held(b.Input(step.URL))
 	o.mem = b.Mem().NewChild("CSV reader", ctx.AllocSet, ctx.DefaultSizes)
 	return o
@@ -45,13 +45,13 @@ func (o *loadCSV) loadFile(row int) bool {
 	o.At = o.step.URL.Offset
 	o.open(o.url.Vectors[0][row])
 	more := !o.step.Headers || o.readHeader()
-	wanted := true
+	wanted, name := true, datum.String(o.mem, o.name)
 	for more && wanted {
 		o.At = o.step.URL.Offset
 		more = o.next()
 		if more {
 			o.out.Open()
-			wanted = o.out.Add(row, o.record())
+			wanted = o.out.Add(row, o.record(), datum.Int(int64(o.reader.Line())), name)
 		}
 	}
 	// The records' keys point into the header.

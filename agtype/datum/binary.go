@@ -54,6 +54,11 @@ func (b *Buffer) WriteBinary(v Value, entities Entities, scratch *ctx.Context) {
 			b.WriteBinary(v.Item(i), entities, scratch)
 		}
 	case KindMap:
+		if v.IsVirtual() {
+			entity, entities := v.standIn()
+			b.WriteBinary(entity, entities, scratch)
+			return
+		}
 		b.used += len(msgp.AppendMapHeader(b.spare(msgp.MapHeaderSize), uint32(v.Len())))
 		b.packChildren(v, entities, scratch)
 	case KindPath:

@@ -1,6 +1,10 @@
 package datum
 
-import "github.com/ebbgraph/ebb/ctx"
+import (
+	"unicode/utf8"
+
+	"github.com/ebbgraph/ebb/ctx"
+)
 
 const (
 	minBufferSize = 64
@@ -47,6 +51,9 @@ func (b *Buffer) Append(s string) {
 	b.reserve(len(s))
 	b.used += copy(b.room[b.used:], s)
 }
+
+// AppendRune writes a character in UTF-8.
+func (b *Buffer) AppendRune(r rune) { b.used += len(utf8.AppendRune(b.spare(utf8.UTFMax), r)) }
 
 func (b *Buffer) appendByte(c byte) {
 	b.reserve(1)

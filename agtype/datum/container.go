@@ -179,11 +179,11 @@ func (h header) with(children []Value) header {
 
 func (v Value) header() *header { return ctx.At[header](v.payload()) }
 
-// children views every value directly inside a container, a map's keys included. A packed list has none.
+// children views every value directly inside a container, a map's keys included. A packed list has none, and a virtual entity one more.
 func (v Value) children() []Value {
 	n := v.Len()
 	if v.Kind() == KindMap {
-		n *= 2
+		n = 2*n + int(v.meta/virtualBit&1)
 	} else if v.IsPacked() {
 		n = 0
 	}

@@ -43,6 +43,12 @@ func ParseJSON(mem *ctx.Context, text string) Value {
 	return p.whole().AsJSON()
 }
 
+// ParsePlainJSON is ParseJSON as Cypher wants it: a number that is no integer is a float, and null is Null.
+func ParsePlainJSON(mem *ctx.Context, text string) Value {
+	p := textParser{mem: mem, text: text, json: true, floats: true}
+	return p.whole()
+}
+
 // parseJSONNumber gives null for a word that JSON's grammar does not allow.
 func parseJSONNumber(mem *ctx.Context, word string) Value {
 	unsigned := strings.TrimPrefix(word, "-")

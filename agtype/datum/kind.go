@@ -108,7 +108,7 @@ func (t Type) String() string {
 		t &^= TypeTemporal
 	}
 	for k := range kindCount {
-		if t.Has(k) && k != KindJSONNull {
+		if t.Has(k) && k != KindJSONNull && k != KindNull {
 			names = append(names, k.String())
 		}
 	}

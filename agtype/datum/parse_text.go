@@ -35,6 +35,8 @@ type textParser struct {
 	at   int
 	// json refuses what JSON lacks, and keeps every digit of a number.
 	json bool
+	// floats rounds the numbers that JSON would keep as numerics.
+	floats bool
 }
 
 func (p *textParser) value(depth int) (v Value) {
@@ -84,6 +86,9 @@ func (p *textParser) scalar() Value {
 	switch {
 	case p.json:
 		number = parseJSONNumber(p.mem, word)
+		if p.floats && !number.IsNull() {
+			number = ParseNumber(word)
+		}
 	case p.castFollows("numeric"):
 		if raised := fault.Catch(func() { number = ParseNumeric(p.mem, word) }); raised != nil {
 			panic(p.invalid("%s", raised.Message))

@@ -60,6 +60,11 @@ func (b *Buffer) printValue(v Value, form *textForm) {
 	case KindList:
 		b.printItems(v, form)
 	case KindMap:
+		if v.IsVirtual() {
+			entity, entities := v.standIn()
+			b.printValue(entity, &textForm{entities: entities, json: form.json})
+			return
+		}
 		b.printEntries(v.Entries(), form)
 	case KindPath:
 		b.printItems(v, form)

@@ -68,12 +68,14 @@ func (l *loop) begin(rows batch.Rows, initial datum.Value) batch.Vector {
 	*c.At = l.e.Args[0].Offset
 	for place := range rows {
 		sequence, other, isList := l.source.Open(l.vectors, place)
-		if l.sequences[place] = sequence; !isList {
-			if !other.IsNull() {
-				panic(typeError("a list must follow IN, but this is a value of type %s", other.Kind()))
-			}
+		switch {
+		case isList:
+		case other.IsNull():
 			out[place] = datum.Null
+		default: // as in Neo4j, and in UNWIND, any other value is a list of one
+			sequence = Sequence{list: datum.ListOf(c.Scratch.Context, []datum.Value{other}), left: 1}
 		}
+		l.sequences[place] = sequence
 	}
 	l.items, l.open = c.bind(l.e.Slot, rows), allPending(c.Scratch, rows)
 	for _, h := range l.hoisted {

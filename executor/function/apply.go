@@ -17,6 +17,11 @@ func (d *Def) Apply(env *Env, args []datum.Value) datum.Value {
 	}
 	for i, arg := range args {
 		if param := &d.Params[min(i, len(d.Params)-1)]; !param.Type.Has(arg.Kind()) && !arg.IsNull() {
+			if arg.IsVirtual() {
+				if v, answered := d.ofVirtual(env, arg); answered {
+					return v
+				}
+			}
 			if d.Lenient {
 				return datum.Null
 			}

@@ -35,6 +35,8 @@ type Env struct {
 	// A regular expression is mostly that of the row before.
 	pattern *regex.Pattern
 	matcher *regex.Matcher
+	// text is for a string that a callback writes, which would otherwise escape to Go's heap.
+	text datum.Buffer
 }
 
 // Finder finds entities as the role may see them. It is an *access.Reader.
@@ -91,6 +93,8 @@ type Def struct {
 	Help     string
 
 	Reads Reads
+	// ReadsEnds is for one that reads the same of the vertices at the ends of an edge.
+	ReadsEnds bool
 	// Volatile functions may answer differently for the same arguments.
 	Volatile bool
 	// Writes marks one that changes the database.

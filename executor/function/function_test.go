@@ -20,7 +20,9 @@ func TestCalls(t *testing.T) {
 	env := newEnv(t)
 	script, err := os.ReadFile("testdata/calls.txt")
 	require.NoError(t, err)
-	for line := range strings.Lines(string(script)) {
+	apoc, err := os.ReadFile("testdata/apoc.txt")
+	require.NoError(t, err)
+	for line := range strings.Lines(string(script) + string(apoc)) {
 		if line = strings.TrimSpace(line); line == "" || line[0] == '#' {
 			continue
 		}
@@ -170,7 +172,7 @@ func (l readLog) Property(mem *ctx.Context, entity datum.Value, key string) datu
 
 func TestFunctionsDeclareWhatTheyRead(t *testing.T) {
 	env := newEnv(t)
-	samples := append(parse(env, `0, "k", ["k"], [0], {"k": 1}`), labelled, edge, datum.ListOf(env.Mem, []datum.Value{labelled}))
+	samples := append(parse(env, `0, "k", ["k"], [0], [], {"k": 1}`), labelled, edge, datum.ListOf(env.Mem, []datum.Value{labelled}))
 	for _, def := range append(All(), pointers(operators, casts)...) {
 		if def.Call == nil || def.Reads&ReadsGraph != 0 { // which need a database, and are tested with one
 			continue

@@ -25,8 +25,16 @@ var generalFunctions = []Def{
 		Help: "The type of a value in Neo4j's notation, such as 'INTEGER NOT NULL'. Null gives 'NULL'.",
 	},
 	{
-		Name: "randomUUID", Returns: datum.TypeString, Volatile: true, Call: randomUUID,
+		Name: "randomUUID", Aliases: []string{"apoc.create.uuid"}, Returns: datum.TypeString, Volatile: true, Call: randomUUID,
 		Help: "A random UUID of version 4.",
+	},
+	{
+		Name: "linenumber", Returns: datum.TypeInt, Lowered: true,
+		Help: "The line, counted from 1, on which the present record of LOAD CSV begins. Null elsewhere, and after DISTINCT or an aggregate.",
+	},
+	{
+		Name: "file", Returns: datum.TypeString, Lowered: true,
+		Help: "The name of the file that LOAD CSV is reading. Null where linenumber is.",
 	},
 	{
 		Name: "current_role", Returns: datum.TypeString,

@@ -114,7 +114,12 @@ func labels(env *Env, args []datum.Value) datum.Value {
 	return datum.List(items)
 }
 
-func properties(env *Env, args []datum.Value) datum.Value { return propertiesOf(env, args[0]) }
+func properties(env *Env, args []datum.Value) datum.Value {
+	if args[0].IsVirtual() {
+		return mapOf(env, args[0].Entries())
+	}
+	return propertiesOf(env, args[0])
+}
 
 // propertiesOf gives back anything that is not an entity.
 func propertiesOf(env *Env, owner datum.Value) datum.Value {

@@ -29,12 +29,8 @@ type Searcher interface {
 // SearchProcedures makes the procedures of vector and full-text indexes.
 func SearchProcedures() []*Procedure {
 	name, options := Param{Name: "indexName", Type: datum.TypeString}, Param{Name: "options", Type: datum.TypeMap, Optional: true}
-	timeout := Param{Name: "timeOutSeconds", Type: datum.TypeInt, Optional: true}
-	const ready = "Returns at once, since an index is ready when it has been created."
 	nothing := func(*Env, []datum.Value, func(...datum.Value) bool) {}
 	procedures := []*Procedure{
-		{Name: "db.awaitIndex", Params: []Param{name, timeout}, Help: ready, Run: nothing},
-		{Name: "db.awaitIndexes", Params: []Param{timeout}, Help: ready, Run: nothing},
 		{Name: "db.index.fulltext.awaitEventuallyConsistentIndexRefresh", Help: "Returns at once, since no search lags a write.", Run: nothing},
 		{
 			Name: "db.index.fulltext.listAvailableAnalyzers", Help: "Lists the analyzers of full-text indexes.", Run: listAnalyzers,

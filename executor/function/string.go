@@ -14,13 +14,22 @@ var takesStringAndLength = []Param{{Name: "text", Type: datum.TypeString}, {Name
 var stringFunctions = []Def{
 	{
 		Name: "toUpper", Aliases: []string{"upper"}, Params: takesString, Returns: datum.TypeString,
-		Help: "A string in upper case.",
+		Help: "A string in upper case, by Unicode's full rules, so that 'ß' gives 'SS'.",
 		Call: func(env *Env, args []datum.Value) datum.Value { return changeCase(env, args[0], unicode.UpperCase) },
 	},
 	{
 		Name: "toLower", Aliases: []string{"lower"}, Params: takesString, Returns: datum.TypeString,
-		Help: "A string in lower case.",
+		Help: "A string in lower case, by Unicode's full rules, so that a 'Σ' that ends a word gives 'ς'.",
 		Call: func(env *Env, args []datum.Value) datum.Value { return changeCase(env, args[0], unicode.LowerCase) },
+	},
+	{
+		Name: "normalize", Params: takesNormalForm, Returns: datum.TypeString, Call: normalize,
+		Help: "A string in one of Unicode's normal forms: NFC, which is the default, NFD, NFKC or NFKD. The form needs no quotes.",
+	},
+	{
+		Name: "isNormalized", Returns: datum.TypeBool, Call: isNormalized,
+		Params: []Param{{Name: "value", Type: datum.TypeAny}, {Name: "form", Type: datum.TypeString, Optional: true}},
+		Help:   "Whether a string is in a normal form, and null for any other value. It is also written `value IS [NOT] [form] NORMALIZED`.",
 	},
 	{
 		Name: "trim", Aliases: []string{"btrim"}, Params: takesTrimmed, Returns: datum.TypeString, Call: trim,
@@ -71,40 +80,6 @@ var stringFunctions = []Def{
 		Params: []Param{{Name: "text", Type: datum.TypeString}, {Name: "delimiter", Type: datum.TypeString | datum.TypeList}},
 		Help:   "The parts of a string between its delimiters, of which there may be a list. An empty string gives its characters.",
 	},
-}
-
-func changeCase(env *Env, text datum.Value, to int) datum.Value {
-	firstLetter := byte('a')
-	if to == unicode.LowerCase {
-		firstLetter = 'A'
-	}
-	changed, bytes := datum.NewBytes(env.Mem, datum.KindString, text.Len())
-	for rest := text.Str(); rest != ""; {
-		part := rest[:min(len(rest), stride*bytesPerUnit)]
-		if !kernel.SwapCase(bytes, part, firstLetter) {
-			return changeUnicodeCase(env, text.Str(), to)
-		}
-		bytes, rest = bytes[len(part):], rest[len(part):]
-		env.spendBytes(len(part))
-	}
-	return changed
-}
-
-// changeUnicodeCase measures first, since a letter's two cases may differ in length.
-func changeUnicodeCase(env *Env, text string, to int) datum.Value {
-	length, characters := 0, 0
-	for _, r := range text {
-		length += utf8.RuneLen(unicode.To(to, r))
-		characters++
-		env.paceByte(characters)
-	}
-	changed, bytes := datum.NewBytes(env.Mem, datum.KindString, length)
-	for _, r := range text {
-		bytes = bytes[utf8.EncodeRune(bytes, unicode.To(to, r)):]
-		characters++
-		env.paceByte(characters)
-	}
-	return changed
 }
 
 func left(env *Env, args []datum.Value) datum.Value {

@@ -24,6 +24,11 @@ var families = [...]struct {
 	{"General", generalFunctions},
 	{"Aggregates", aggregateFunctions},
 	{"Graph algorithms", algorithmFunctions},
+	{"APOC's lists", apocListFunctions},
+	{"APOC's maps", apocMapFunctions},
+	{"APOC's text", apocTextFunctions},
+	{"APOC's conversions", apocConvertFunctions},
+	{"APOC's dates", apocDateFunctions},
 	{"Operators", operators},
 	{"Casts", casts},
 }

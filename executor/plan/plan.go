@@ -163,6 +163,8 @@ type LoadCSV struct {
 	Headers   bool
 	Separator rune
 	Record    Slot
+	// Line and File get where the record is.
+	Line, File Slot
 }
 
 // CallProcedure gives a row for each one that a procedure emits. A procedure

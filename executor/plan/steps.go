@@ -53,7 +53,7 @@ func (*Unwind) Bodies() []*Pipeline { return nil }
 
 func (s *LoadCSV) Reads() Input      { return Input{Exprs: []*Expr{s.URL}} }
 func (*LoadCSV) Writes() Changes     { return Changes{} }
-func (s *LoadCSV) Yields() []Slot    { return []Slot{s.Record} }
+func (s *LoadCSV) Yields() []Slot    { return []Slot{s.Record, s.Line, s.File} }
 func (*LoadCSV) Bodies() []*Pipeline { return nil }
 
 func (s *CallProcedure) Reads() Input {

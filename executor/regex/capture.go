@@ -53,7 +53,11 @@ func (m *Matcher) Find(from int) (match Span, found bool) {
 		m.run(&s)
 	}
 	for start := from; start <= len(m.text); start++ {
-		if m.starts.has(start) {
+		switch {
+		case !m.starts.has(start):
+		case p.options&Postgres == 0:
+			return Span{start, m.firstMatch(start)}, true
+		default:
 			s := m.scanOf(p.root, Span{start, len(m.text)})
 			s.stopEarly = p.root.traits&shorter != 0
 			return Span{start, m.run(&s)}, true
@@ -62,13 +66,17 @@ func (m *Matcher) Find(from int) (match Span, found bool) {
 	return noSpan, false
 }
 
-// Divide fills groups, which has room for all, with the match and then each group's part of it.
+// Divide fills groups, which has room for all, with the last match found and then each group's part of it.
 func (m *Matcher) Divide(match Span, groups []Span) {
 	for i := range groups {
 		groups[i] = noSpan
 	}
 	groups[0] = match
 	if m.pattern.groups == 0 {
+		return
+	}
+	if m.pattern.options&Postgres == 0 {
+		m.capturesOfFirst(groups)
 		return
 	}
 	if m.rests == nil {

@@ -8,12 +8,13 @@ import (
 	"unicode/utf16"
 )
 
-// javaParser reads the syntax of java.util.regex.Pattern in Java 17. Cypher asks only whether
-// there is a match, so groups capture nothing, and a reluctant quantifier is like a greedy one.
+// javaParser reads the syntax of java.util.regex.Pattern in Java 17. Groups capture only with Locate.
 type javaParser struct {
 	reader
-	flags javaFlags
-	names []string
+	pattern *Pattern
+	flags   javaFlags
+	// lookarounds counts those that are open.
+	lookarounds int
 }
 
 type javaFlags uint8
@@ -34,13 +35,15 @@ const (
 // quoted marks a character that was between \Q and \E, so that it equals none of the syntax's.
 const quoted rune = 1 << 30
 
-func parseJava(source string) *node {
-	p := &javaParser{reader: reader{source: withQuotesMarked(source)}}
-	root := p.alternatives()
-	if p.accept(")") {
-		panic(p.invalid("this ) closes no group"))
+func (p *Pattern) parseJava() {
+	parser := &javaParser{reader: reader{source: withQuotesMarked(p.source)}, pattern: p}
+	p.root = parser.alternatives()
+	if parser.accept(")") {
+		panic(parser.invalid("this ) closes no group"))
 	}
-	return root
+	if p.options&Locate != 0 {
+		p.groups = len(p.names)
+	}
 }
 
 func withQuotesMarked(source string) (marked []rune) {
@@ -144,8 +147,10 @@ func (p *javaParser) quantified(item *node) *node {
 	default:
 		return item
 	}
-	if p.acceptNext('?') || !p.acceptNext('+') {
-		return repeat(item, least, most)
+	if isReluctant := p.acceptNext('?'); isReluctant || !p.acceptNext('+') {
+		n := repeat(item, least, most)
+		n.reluctant = isReluctant
+		return n
 	}
 	if item.op != opChar {
 		panic(p.needsBacktracking("possessive quantifiers on more than one character"))
@@ -177,15 +182,16 @@ func (p *javaParser) bounds() (least, most int) {
 }
 
 func (p *javaParser) group() *node {
-	outer := p.flags
+	outer, captures, name := p.flags, false, ""
 	p.peek()
 	looks, negated, isLookaround := p.acceptLookaround()
 	switch {
 	case isLookaround:
+		p.lookarounds++
 	case p.accept("?>"):
 		panic(p.needsBacktracking("atomic groups"))
 	case p.accept("?<"):
-		p.groupName()
+		captures, name = true, p.groupName()
 	case p.accept("?"):
 		p.readFlags()
 		if p.acceptNext(')') {
@@ -194,7 +200,14 @@ func (p *javaParser) group() *node {
 		if p.next() != ':' {
 			panic(p.invalid("unknown flag or kind of group"))
 		}
+	default:
+		captures = true
 	}
+	if captures {
+		p.pattern.names = append(p.pattern.names, name)
+		p.pattern.capturesInLookaround = p.pattern.capturesInLookaround || p.lookarounds > 0
+	}
+	number := len(p.pattern.names)
 	p.enter()
 	body := p.alternatives()
 	p.leave()
@@ -203,20 +216,24 @@ func (p *javaParser) group() *node {
 	}
 	p.flags = outer
 	if isLookaround {
+		p.lookarounds--
 		return lookaround(body, looks, negated)
+	}
+	if captures && p.pattern.options&Locate != 0 {
+		return &node{op: opCapture, children: []*node{body}, number: number}
 	}
 	return body
 }
 
-func (p *javaParser) groupName() {
+func (p *javaParser) groupName() string {
 	name, found := p.until(">")
 	if !found || name == "" || !isASCIILetter(rune(name[0])) || strings.ContainsFunc(name, not(isASCIIAlnum)) {
 		panic(p.invalid("a group's name is a letter and then letters or digits, between < and >"))
 	}
-	if slices.Contains(p.names, name) {
+	if slices.Contains(p.pattern.names, name) {
 		panic(p.invalid("two groups have this name"))
 	}
-	p.names = append(p.names, name)
+	return name
 }
 
 func (p *javaParser) readFlags() {

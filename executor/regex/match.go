@@ -26,6 +26,8 @@ type Matcher struct {
 	starts positions
 	// rests is where Divide records the positions at which the rest of a sequence can begin.
 	rests positions
+	// ordered finds where a match of Java's ends.
+	ordered ordered
 
 	// dfa lasts from one text to the next. untilDFA counts the bytes that the threads are to read before it is worth making.
 	dfa      dfa
@@ -55,7 +57,7 @@ func (m *Matcher) Start(p *Pattern, text string, mem *ctx.Context, spend func(un
 		m.untilDFA = bytesBeforeDFA
 	}
 	m.pattern, m.text, m.mem, m.spend = p, text, mem, spend
-	m.visited, m.starts, m.rests = nil, nil, nil
+	m.visited, m.starts, m.rests, m.ordered.captures = nil, nil, nil, nil
 }
 
 // prepare makes room for threads, and answers the lookarounds.
@@ -131,6 +133,14 @@ func (m *Matcher) quickly(anywhere bool) move {
 	return verdict
 }
 
+func (m *Matcher) nextStamp() {
+	if m.stamp == math.MaxUint32 {
+		clear(m.visited)
+		m.stamp = 0
+	}
+	m.stamp++
+}
+
 func (m *Matcher) owe(steps int) {
 	m.owed += steps
 	if m.owed >= stepsPerSpend {
@@ -184,11 +194,7 @@ func (m *Matcher) run(s *scan) (found int) {
 			r, step = utf8.DecodeLastRuneInString(m.text[:at])
 			step = -step
 		}
-		if m.stamp == math.MaxUint32 {
-			clear(visited)
-			m.stamp = 0
-		}
-		m.stamp++
+		m.nextStamp()
 		stamp, taken, steps := m.stamp, 0, 0
 		// alike has the characters that would move the threads just as r does.
 		alike, wasAlone, first := allASCII, count == 1, threads[0]

@@ -11,8 +11,11 @@ type program struct {
 // instruction goes on to the next one, unless it says otherwise.
 type instruction struct {
 	kind instructionKind
-	to   int32
-	node *node
+	// These two are for firstMatch. slot, if not zero, is where a jump notes its position among the captures.
+	prefersTo bool
+	slot      uint16
+	to        int32
+	node      *node
 }
 
 type instructionKind uint8
@@ -67,6 +70,7 @@ func (a *assembler) node(n *node) {
 		a.lookaround(n)
 		cuts = append(cuts, a.emit(instruction{kind: look, node: n}))
 	case opSequence, opCapture:
+		a.note(n, 2*n.number-1)
 		for i := range n.children {
 			if a.direction == backward {
 				i = len(n.children) - 1 - i
@@ -74,6 +78,7 @@ func (a *assembler) node(n *node) {
 			cuts = append(cuts, a.here())
 			a.node(n.children[i])
 		}
+		a.note(n, 2*n.number)
 	case opChoice:
 		cuts = append(cuts, a.here())
 		a.choice(n.children)
@@ -81,6 +86,13 @@ func (a *assembler) node(n *node) {
 		cuts = a.repeat(n, cuts)
 	}
 	n.cuts[a.direction] = append(cuts, a.here())
+}
+
+// note marks an end of one of Java's groups.
+func (a *assembler) note(n *node, slot int) {
+	if n.op == opCapture && a.options&Postgres == 0 {
+		a.emit(instruction{kind: jump, slot: uint16(slot), to: a.here() + 1})
+	}
 }
 
 func (a *assembler) lookaround(n *node) {
@@ -111,16 +123,16 @@ func (a *assembler) repeat(n *node, cuts []int32) []int32 {
 	}
 	switch {
 	case n.max == unbounded && n.min > 0:
-		a.emit(instruction{kind: fork, to: cuts[len(cuts)-1]})
+		a.emit(instruction{kind: fork, prefersTo: !n.reluctant, to: cuts[len(cuts)-1]})
 	case n.max == unbounded:
-		loop := a.emit(instruction{kind: fork})
+		loop := a.emit(instruction{kind: fork, prefersTo: n.reluctant})
 		a.node(item)
 		a.emit(instruction{kind: jump, to: loop})
 		a.land(loop)
 		cuts = append(cuts, loop)
 	default:
 		for range n.max - n.min {
-			cuts = append(cuts, a.emit(instruction{kind: fork}))
+			cuts = append(cuts, a.emit(instruction{kind: fork, prefersTo: n.reluctant}))
 			a.node(item)
 		}
 		a.land(cuts[n.min:]...)

@@ -14,7 +14,7 @@ import (
 	"github.com/ebbgraph/ebb/agtype/fault"
 )
 
-// Options says how a pattern is read. With none it is Java's; the rest are for PostgreSQL's.
+// Options says how a pattern is read. With none it is Java's; all but Locate are for PostgreSQL's.
 type Options uint16
 
 // The options.
@@ -55,6 +55,9 @@ type Pattern struct {
 	required string
 	groups   int
 	size     int
+	// names has that of each of a Java pattern's groups, which may be empty.
+	names                []string
+	capturesInLookaround bool
 }
 
 type key struct {
@@ -106,7 +109,7 @@ func compile(source string, options Options) *Pattern {
 	if options&Postgres != 0 {
 		p.root, p.groups = parsePostgres(source, options)
 	} else {
-		p.root = parseJava(source)
+		p.parseJava()
 	}
 	p.programs[forward] = p.assemble(p.root, forward)
 	p.required = requiredText(p.root, options&Postgres != 0 && !startsAnchored(p.programs[forward].code))

@@ -121,6 +121,11 @@ func FuzzPatterns(f *testing.F) {
 		if fault.Catch(func() { pattern = compile(source, 0) }) == nil && m.start(pattern, text).MatchesWhole() {
 			require.True(t, m.MatchesPart())
 		}
+		if fault.Catch(func() { pattern = compile(source, Locate) }) == nil {
+			match, found := m.start(pattern, text).Find(0)
+			require.Equal(t, m.MatchesPart(), found)
+			require.LessOrEqual(t, match.Start, match.End)
+		}
 		if fault.Catch(func() { pattern = compile(source, Postgres|Locate) }) != nil {
 			return
 		}

@@ -12,6 +12,8 @@ type node struct {
 	holds    condition // of an assertion
 	isStart  bool      // of an assertion that holds only at the start
 	min, max int       // of a repeat
+	// reluctant is set for one of Java's repeats that prefers fewer turns.
+	reluctant bool
 	// number is that of a capture, or a lookaround's place in Pattern.lookarounds.
 	number int
 

@@ -15,8 +15,8 @@ import (
 func (t table) addTexts() {
 	t.add("length char_length character_length", integer, cypher("size"), text)
 	t.add("octet_length", integer, func(_ *function.Env, args []datum.Value) datum.Value { return datum.Int(int64(args[0].Len())) }, text)
-	t.add("upper", text, cypher("toUpper"), text)
-	t.add("lower", text, cypher("toLower"), text)
+	t.add("upper", text, upperCase, text)
+	t.add("lower", text, lowerCase, text)
 	t.add("reverse", text, cypher("reverse"), text)
 	t.add("initcap", text, initcap, text)
 	t.add("btrim", text, trimming(cypher("trim")), text, text).optional(1)
@@ -56,6 +56,14 @@ func count(v datum.Value) int64 { return min(max(v.Int(), -1<<40), 1<<40) }
 func writeRune(out *datum.Buffer, r rune) {
 	var room [utf8.UTFMax]byte
 	sqltype.WriteBytes(out, utf8.AppendRune(room[:0], r))
+}
+
+func upperCase(env *function.Env, args []datum.Value) datum.Value {
+	return function.ChangeEachCase(env, args[0], unicode.UpperCase)
+}
+
+func lowerCase(env *function.Env, args []datum.Value) datum.Value {
+	return function.ChangeEachCase(env, args[0], unicode.LowerCase)
 }
 
 func initcap(env *function.Env, args []datum.Value) datum.Value {

@@ -17,6 +17,7 @@ const runners = {
   console: runCommands,
   js: runModule,
   csv: ({ mark, body }, { folder }) => writeFileSync(join(folder, mark), body),
+  json: ({ mark, body }, { folder }) => writeFileSync(join(folder, mark), body),
   output: ({ body }, { result }) => assertShown(asTable(result), body),
 };
 

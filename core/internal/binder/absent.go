@@ -7,25 +7,23 @@ import (
 	"github.com/ebbgraph/ebb/core/internal/spelling"
 )
 
-const lacking = "Ebb lacks this part of the Graph Data Science library"
+const lackingGDS = "Ebb lacks this part of the Graph Data Science library"
 
 // absences explains the functions and procedures that people bring from other
-// engines. A name also stands for everything below it, as apoc does for apoc.coll.sum.
+// engines. A name also stands for everything below it, as algo does for algo.pageRank.
 var absences = [...]struct{ names, explanation string }{
-	{"apoc", "the APOC library is not supported"},
 	{"algo", "the algorithms have the names of the Graph Data Science library, such as gds.pageRank.stream"},
-	{"gds.dfs", lacking}, // which would pass for a slip
+	{"gds.dfs", lackingGDS}, // which would pass for a slip
 	{"gds.graph.create", "use gds.graph.project"},
 	{"distance", "use point.distance()"},
 	{"spatial", "the Neo4j Spatial library is not supported; use point(), point.distance() and point.withinBBox()"},
-	{"dbms", "Neo4j's administration procedures are not supported"},
+	{"dbms", "of Neo4j's administration procedures, Ebb has only dbms.components"},
 	{"genai ai", "Ebb makes no embeddings; compute them in your program, and pass them as parameters"},
-	{"normalize", "Unicode normalization is not supported"},
 	{"db.indexes db.constraints", "use SHOW INDEXES or SHOW CONSTRAINTS"},
 	{"db.index.vector.createnodeindex", "use CREATE VECTOR INDEX"},
 	{"db.index.fulltext.createnodeindex db.index.fulltext.createrelationshipindex", "use CREATE FULLTEXT INDEX"},
 	{"db.create.setvectorproperty", "use db.create.setNodeVectorProperty"},
-	{"db.schema graph_stats", "use CALL ebb.schema()"},
+	{"graph_stats", "use CALL ebb.schema()"},
 	{"pg_catalog ag_catalog", "PostgreSQL's functions are not supported"},
 	{"toint", "use toInteger()"},
 	{"rels", "use relationships()"},
@@ -36,16 +34,21 @@ func whyAbsent(name string, known []string) string {
 	if absence := absence(name); absence != "" {
 		return ": " + absence
 	}
-	if !hasPrefixFold(name, "gds.") {
+	lacking := lackingGDS
+	if hasPrefixFold(name, "apoc.") {
+		lacking = "Ebb lacks this part of the APOC library"
+	} else if !hasPrefixFold(name, "gds.") {
 		return spelling.Hint(name, known)
 	}
 	if modes := namesUnder(name+".", known); modes != "" {
 		return "; use one of " + modes
 	}
-	if hint := spelling.Hint(name, known); hint != "" {
+	if hint := spelling.Hint(name, known); hint != "" && lacking == lackingGDS {
 		return hint
+	} else if hint != "" { // APOC has many names that are nearly alike
+		return ": " + lacking + hint
 	}
-	if siblings := namesUnder(name[:strings.LastIndexByte(name, '.')+1], known); siblings != "" {
+	if siblings := namesUnder(name[:strings.LastIndexByte(name, '.')+1], known); siblings != "" && lacking == lackingGDS {
 		return ": " + lacking + ", but has " + siblings
 	}
 	return ": " + lacking

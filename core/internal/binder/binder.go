@@ -61,6 +61,8 @@ type frame struct {
 	// grouping is that of the WITH or RETURN being bound, if one is.
 	grouping     *grouping
 	mayAggregate bool
+	// loading is the LOAD CSV whose records the rows still stand for, or nil.
+	loading *plan.LoadCSV
 }
 
 // setting is what a query's surroundings decide for it.
@@ -89,7 +91,7 @@ const (
 // open starts a nested pipeline, and returns the frame to pass to close.
 func (b *binder) open(s setting) frame {
 	enclosing := b.frame
-	b.frame = frame{setting: s, scope: &scope{parent: s.outer}, floor: b.nextSlot(), origin: b.origin}
+	b.frame = frame{setting: s, scope: &scope{parent: s.outer}, floor: b.nextSlot(), origin: b.origin, loading: b.loading}
 	return enclosing
 }
 

@@ -17,6 +17,8 @@ func (b *binder) lower(def *function.Def, offset int, args []*plan.Expr) *plan.E
 		return b.apply(def, offset, args...)
 	case "exists":
 		return b.propertyExists(offset, args[0])
+	case "file", "linenumber":
+		return b.loadedFrom(def.Name, offset)
 	case "vertex_stats":
 		return b.vertexStats(offset, args[0])
 	}
@@ -29,6 +31,18 @@ func (b *binder) coalesce(offset int, operands []*plan.Expr) *plan.Expr {
 		e.Type |= operand.Type
 	}
 	return e
+}
+
+// loadedFrom binds file() or linenumber().
+func (b *binder) loadedFrom(name string, offset int) *plan.Expr {
+	switch {
+	case b.loading == nil:
+		return b.literal(nil, offset)
+	case name == "file":
+		return b.ref(b.loading.File, offset)
+	default:
+		return b.ref(b.loading.Line, offset)
+	}
 }
 
 // propertyExists binds exists(n.key). The parser has made exists(pattern) a subquery.

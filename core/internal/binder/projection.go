@@ -32,6 +32,9 @@ func (b *binder) projection(c *ast.Projection) []plan.Column {
 	}
 	columns := b.columns(c, g, items)
 
+	if g.merges {
+		b.loading = nil
+	}
 	if !extends {
 		b.pushScope() // ORDER BY and WHERE see the input's names behind the new ones
 	}

@@ -232,7 +232,11 @@ func (b *binder) loadCSV(c *ast.LoadCSV) {
 	if c.Headers {
 		record = datum.TypeMap
 	}
-	b.emit(&plan.LoadCSV{Origin: b.origin, URL: url, Headers: c.Headers, Separator: c.Separator, Record: b.declare(c.Record, record)})
+	b.loading = &plan.LoadCSV{
+		Origin: b.origin, URL: url, Headers: c.Headers, Separator: c.Separator, Record: b.declare(c.Record, record),
+		Line: b.statement.NewSlot("linenumber()", datum.TypeInt), File: b.statement.NewSlot("file()", datum.TypeString),
+	}
+	b.emit(b.loading)
 }
 
 func misplaced(offset int, format string, args ...any) *fault.Error {

@@ -39,7 +39,7 @@ func takeCensus(c *Context, graph *store.Graph, role string) census {
 
 func (c census) each(kind datum.Kind, labels []string, visit func(entity datum.Value)) {
 	c.Select(kind, labels).Each(c.spend, func(entity datum.Value) {
-		if c.sees(entity) {
+		if c.sees == nil || c.sees(entity) {
 			visit(entity)
 		}
 	})

@@ -128,6 +128,8 @@ func (p *parser) functionCall() ast.Expr {
 	switch is := func(known string) bool { return strings.EqualFold(call.Name, known) }; {
 	case is("trim") && p.outline().commas == 0 && p.kind != lexer.RightParen:
 		return p.trim(call)
+	case is("normalize") && p.outline().commas == 1:
+		return p.normalize(call)
 	case (is("filter") || is("extract")) && p.startsItemInList():
 		panic(unsupported(name.Offset, "%s() is no longer Cypher; write [x IN list WHERE condition | result]", call.Name))
 	}

@@ -158,7 +158,7 @@ func (p *parser) comparisons(left ast.Expr) ast.Expr {
 	return chain
 }
 
-// isTest reads IS [NOT] (NULL | :: type | TYPED type).
+// isTest reads IS [NOT] (NULL | :: type | TYPED type | [form] NORMALIZED).
 func (p *parser) isTest(operand ast.Expr) ast.Expr {
 	at := ast.At(p.offset())
 	p.advance()
@@ -171,7 +171,7 @@ func (p *parser) isTest(operand ast.Expr) ast.Expr {
 		}
 		return test
 	case p.spells(0, "NORMALIZED"), p.spells(1, "NORMALIZED"):
-		panic(unsupported(p.offset(), "Unicode normalization is not supported"))
+		return p.normalizedTest(at, operand, negated)
 	}
 	p.expectKeyword(lexer.Null)
 	if negated {

@@ -111,7 +111,6 @@ func TestErrors(t *testing.T) {
 		{"MATCH ‸ALL CHEAPEST (a)-->+(b) RETURN a", unsupported, "ALL CHEAPEST"},
 		{"CREATE (:‸$($label))", unsupported, "dynamic labels"},
 		{"RETURN ‸extract(x IN l | x)", unsupported, "no longer Cypher"},
-		{"RETURN s IS NOT ‸NFC NORMALIZED", unsupported, "normalization"},
 		{"MATCH ()-[*]->‸+()", "InvalidRelationshipPattern", "not both"},
 		{"MATCH ()-->‸{3,2}()", "InvalidRelationshipPattern", "above its greatest"},
 		{"MATCH ()-->{‸}()", syntax, "expected an integer or ','"},

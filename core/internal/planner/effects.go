@@ -133,6 +133,9 @@ func (f *effects) call(def *function.Def, args []*plan.Expr) {
 		}
 	}
 	for _, arg := range args {
+		if def.ReadsEnds && arg.Type.Has(datum.KindEdge) && f.reachesGraph(arg) {
+			f.list = append(f.list, access{part: properties, kinds: datum.TypeVertex, slot: plan.NoSlot}, access{part: labels, kinds: datum.TypeVertex, slot: plan.NoSlot})
+		}
 		if def.Reads&function.ReadsProperties != 0 {
 			f.touchWithin(arg, properties, false)
 		}
@@ -171,7 +174,9 @@ func (f *effects) inputs(step plan.Step) {
 	case *plan.Unwind:
 		f.derive(s.Item, s.List)
 	case *plan.LoadCSV:
-		f.derive(s.Record)
+		for _, slot := range s.Yields() {
+			f.derive(slot)
+		}
 	case *plan.Aggregate:
 		for _, call := range s.Calls {
 			f.derive(call.Result, call.Args...)
