@@ -25,7 +25,7 @@ CONFORMANCE ?= ../shared/conformance
 TCK_DIR ?= $(CONFORMANCE)/tck
 
 .PHONY: build run cli module page test test-full test-go test-spilling test-race test-site test-postgres test-conformance tck lint bench
-.PHONY: worker package dist install uninstall clean test-worker test-install test-docs test-checking
+.PHONY: worker package dist install uninstall clean test-worker test-install test-docs test-checking test-drivers
 .NOTPARALLEL:
 
 build: page cli
@@ -68,9 +68,9 @@ dist: build package
 GO_SUITES := -skip '^TestTCK$$'
 # The passes that repeat the suites keep to the reduced sizes, and use the module only under test-full.
 REPEAT_ENV = EBB_TEST_FULL= EBB_TEST_ENGINE=$(if $(EBB_TEST_FULL),wasm,native)
-HOST_SUITES = $(if $(EBB_TEST_FULL),^$$,/host|/tests/cli|/tests/kernel|/tests/outside|/wasm)
+HOST_SUITES = $(if $(EBB_TEST_FULL),^$$,/host|/tests/cli|/tests/kernel|/tests/outside|/tests/servers|/wasm)
 
-test: test-go test-checking test-spilling test-race test-site test-postgres test-worker test-install test-docs test-conformance
+test: test-go test-checking test-spilling test-race test-site test-postgres test-drivers test-worker test-install test-docs test-conformance
 
 test-full:
 	$(MAKE) test EBB_TEST_FULL=1
@@ -90,7 +90,7 @@ test-spilling:
 test-race:
 	@if [ "$$(go env CGO_ENABLED)" = 1 ] && command -v "$$(go env CC)" >/dev/null; then \
 		set -ex; go test -trimpath -vet=off -race ./core ./core/client ./core/sqldriver $(if $(EBB_TEST_FULL),./host/... ./tests/outside); \
-		EBB_TEST_ENGINE=native go test -trimpath -vet=off -race -timeout=1h ./tests/connections; \
+		EBB_TEST_ENGINE=native go test -trimpath -vet=off -race -timeout=1h ./tests/connections $(if $(EBB_TEST_FULL),./tests/servers); \
 	else \
 		echo "The race detector needs cgo and a C compiler, so it does not run here."; \
 	fi
@@ -102,6 +102,10 @@ test-site: build package worker $(BENCH_MODULES) $(PACKAGE_MODULES) $(WORKER_MOD
 # Compares Ebb with PostgreSQL and Apache AGE, as PGlite runs them.
 test-postgres: build tests/postgres/node_modules/.package-lock.json
 	node --test tests/postgres/*.test.js
+
+# Neo4j's and PostgreSQL's JavaScript drivers, and at full size psql and the Python ones too.
+test-drivers: build tests/drivers/node_modules/.package-lock.json tests/postgres/node_modules/.package-lock.json
+	$(if $(EBB_TEST_FULL),EBB_CLIENTS="$$(.ci/clients)") node --test tests/drivers/*.test.js
 
 test-worker: worker $(WORKER_MODULES)
 	node --test tests/worker/*.test.js

@@ -122,6 +122,8 @@ func (o *opening) makesSQLObject() bool {
 	switch {
 	case o.accept(sqlObjects):
 		return o.Kind != Equal // which would make the word a path's name
+	case o.accept("role user"):
+		return o.makesSQLRole()
 	case o.accept("index policy trigger"):
 		// Cypher says FOR before ON, or in its old form, ON :Label.
 		for !o.accept("for") {

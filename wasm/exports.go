@@ -17,7 +17,7 @@ import (
 const maxRequestBytes = 256 << 20
 
 var (
-	instance = engine.New(hostio.Host{Files: hostFiles{}, Temp: hostFiles{}, Storage: hostFiles{}}, new(lab.Lab).Answer)
+	instance = engine.New(hostio.Host{Files: hostFiles{}, Temp: hostFiles{}, Storage: hostFiles{}, HashPassword: hashPassword}, new(lab.Lab).Answer)
 
 	// Most requests fit in standing. A larger one gets a buffer for its one call.
 	standing [64 << 10]byte

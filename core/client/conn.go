@@ -9,6 +9,7 @@ import (
 	"io"
 
 	"github.com/ebbgraph/ebb/core/folder"
+	"github.com/ebbgraph/ebb/core/password"
 	"github.com/ebbgraph/ebb/core/tempfile"
 	"github.com/ebbgraph/ebb/core/wire"
 	"github.com/ebbgraph/ebb/executor/hostio"
@@ -72,7 +73,7 @@ func OpenContext(ctx context.Context, start Starter, options Options) (*Conn, er
 		return openFile(ctx, start, options)
 	}
 	in := &instance{tasks: map[int64]*task{}, lent: map[string]io.ReaderAt{}, temp: cmp.Or[hostio.Temp](options.Temp, tempfile.System{})}
-	in.transport, err = start(hostio.Host{Files: lending{files, in}, Temp: in.temp, Storage: saving{options.Storage, in}})
+	in.transport, err = start(hostio.Host{Files: lending{files, in}, Temp: in.temp, Storage: saving{options.Storage, in}, HashPassword: password.Hash})
 	if err != nil {
 		return nil, err
 	}

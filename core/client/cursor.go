@@ -20,6 +20,9 @@ type Statement struct {
 	// Input is the data of a COPY FROM STDIN. Next reads it.
 	Input       io.Reader
 	inputIsText bool
+	// Encoded, in place of Params, is their map in agtype's binary form.
+	Encoded []byte
+	Terms   *wire.Terms
 	// RefuseBlock is as in wire.Request.
 	RefuseBlock int
 	// OnStep sees each step's reply, on the goroutine that reads the rows. It
@@ -57,6 +60,7 @@ func (c *Conn) start(ctx context.Context, tx *Tx, statement Statement) (*Cursor,
 	statement = statement.withDataAsInput()
 	request := wire.Request{Op: wire.OpStart, Text: statement.Text, Cells: statement.Cells, RefuseBlock: statement.RefuseBlock}
 	request.HasInput = statement.Input != nil
+	request.Params, request.Terms = statement.Encoded, statement.Terms
 	if statement.Prepared != nil {
 		request.Handle = statement.Prepared.handle
 	}

@@ -84,6 +84,12 @@ func (e *Engine) dispatch(message []byte) {
 		e.connection().Save(request, reply)
 	case wire.OpPrepare:
 		e.connection().Prepare(request, reply)
+	case wire.OpDescribe:
+		e.connection().Describe(request, reply)
+	case wire.OpLookUp:
+		reply.Found = e.connection().LookUp(request.Role, request.Graph)
+	case wire.OpAbort:
+		reply.Transaction = e.connection().Abort()
 	case wire.OpDeallocate:
 		e.connection().Deallocate(request.Handle)
 	case wire.OpSplit:

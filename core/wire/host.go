@@ -32,6 +32,9 @@ const (
 	HostSync = 10
 	// HostDecode does what hostio.Files.Decode does, for the encoding named in the buffer, and returns a new handle.
 	HostDecode = 11
+	// HostHashPassword takes a password, which is as many bytes of the buffer as the offset says. It
+	// writes the password's SCRAM-SHA-256 verifier to the buffer, and returns its length.
+	HostHashPassword = 12
 )
 
 // The codes with which a host refuses.

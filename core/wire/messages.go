@@ -84,6 +84,12 @@ type Request struct {
 	Graph    string            `msg:"graph,omitempty"`
 	Settings map[string]string `msg:"settings,omitempty"`
 
+	// Remote, for OpConnect, makes one for a server's client. It starts from the settings of the connection
+	// that asks. With a Role, it cannot go beyond that one's memory_limit and statement_timeout, or read files.
+	Remote bool `msg:"remote,omitempty"`
+	// Terms are for OpStart and OpDescribe.
+	Terms *Terms `msg:"terms,omitempty"`
+
 	// Salvage, for OpOpen, takes the whole commits of a damaged file to load from. The Warning says what is missing.
 	Salvage bool `msg:"salvage,omitempty"`
 
@@ -180,6 +186,11 @@ type Reply struct {
 	// Plan comes with Done after EXPLAIN, whose rows give the same as text.
 	Plan *Plan `msg:"plan,omitempty"`
 
+	// Description comes with Started, for a statement that has Terms.
+	Description *Description `msg:"description,omitempty"`
+	// Found answers OpLookUp.
+	Found *Found `msg:"found,omitempty"`
+
 	// Inspection answers OpInspect.
 	Inspection *Inspection `msg:"inspection,omitempty"`
 
@@ -204,7 +215,8 @@ type Copy struct {
 	// Header is whether the first line is one.
 	Header  bool     `msg:"header,omitempty"`
 	Columns []string `msg:"columns"`
-	Types   []string `msg:"types"`
+	// Types are as in a Description.
+	Types []uint32 `msg:"types"`
 }
 
 // Error is a failed request. The graph is as it was before the statement.
@@ -218,6 +230,8 @@ type Error struct {
 	Column int `msg:"column,omitempty"`
 	// Excerpt is that line of the statement, and under it a line with a caret.
 	Excerpt string `msg:"excerpt,omitempty"`
+	// Command is as in a Description, if the statement has Terms and has been parsed.
+	Command string `msg:"command,omitempty"`
 }
 
 // Changes counts what a statement has written.

@@ -318,7 +318,7 @@ func (z *Copy) MarshalMsg(b []byte) (o []byte, err error) {
 		o = append(o, 0xa5, 0x74, 0x79, 0x70, 0x65, 0x73)
 		o = msgp.AppendArrayHeader(o, uint32(len(z.Types)))
 		for za0002 := range z.Types {
-			o = msgp.AppendString(o, z.Types[za0002])
+			o = msgp.AppendUint32(o, z.Types[za0002])
 		}
 	}
 	return
@@ -389,10 +389,10 @@ func (z *Copy) UnmarshalMsg(bts []byte) (o []byte, err error) {
 			if cap(z.Types) >= int(zb0003) {
 				z.Types = (z.Types)[:zb0003]
 			} else {
-				z.Types = make([]string, zb0003)
+				z.Types = make([]uint32, zb0003)
 			}
 			for za0002 := range z.Types {
-				z.Types[za0002], bts, err = msgp.ReadStringBytes(bts)
+				z.Types[za0002], bts, err = msgp.ReadUint32Bytes(bts)
 				if err != nil {
 					err = msgp.WrapError(err, "Types", za0002)
 					return
@@ -416,10 +416,7 @@ func (z *Copy) Msgsize() (s int) {
 	for za0001 := range z.Columns {
 		s += msgp.StringPrefixSize + len(z.Columns[za0001])
 	}
-	s += 6 + msgp.ArrayHeaderSize
-	for za0002 := range z.Types {
-		s += msgp.StringPrefixSize + len(z.Types[za0002])
-	}
+	s += 6 + msgp.ArrayHeaderSize + (len(z.Types) * (msgp.Uint32Size))
 	return
 }
 
@@ -427,8 +424,8 @@ func (z *Copy) Msgsize() (s int) {
 func (z *Error) MarshalMsg(b []byte) (o []byte, err error) {
 	o = msgp.Require(b, z.Msgsize())
 	// check for omitted fields
-	zb0001Len := uint32(6)
-	var zb0001Mask uint8 /* 6 bits */
+	zb0001Len := uint32(7)
+	var zb0001Mask uint8 /* 7 bits */
 	_ = zb0001Mask
 	if z.Line == 0 {
 		zb0001Len--
@@ -441,6 +438,10 @@ func (z *Error) MarshalMsg(b []byte) (o []byte, err error) {
 	if z.Excerpt == "" {
 		zb0001Len--
 		zb0001Mask |= 0x20
+	}
+	if z.Command == "" {
+		zb0001Len--
+		zb0001Mask |= 0x40
 	}
 	// variable map header, size zb0001Len
 	o = append(o, 0x80|uint8(zb0001Len))
@@ -470,6 +471,11 @@ func (z *Error) MarshalMsg(b []byte) (o []byte, err error) {
 			// string "excerpt"
 			o = append(o, 0xa7, 0x65, 0x78, 0x63, 0x65, 0x72, 0x70, 0x74)
 			o = msgp.AppendString(o, z.Excerpt)
+		}
+		if (zb0001Mask & 0x40) == 0 { // if not omitted
+			// string "command"
+			o = append(o, 0xa7, 0x63, 0x6f, 0x6d, 0x6d, 0x61, 0x6e, 0x64)
+			o = msgp.AppendString(o, z.Command)
 		}
 	}
 	return
@@ -529,6 +535,12 @@ func (z *Error) UnmarshalMsg(bts []byte) (o []byte, err error) {
 				err = msgp.WrapError(err, "Excerpt")
 				return
 			}
+		case "command":
+			z.Command, bts, err = msgp.ReadStringBytes(bts)
+			if err != nil {
+				err = msgp.WrapError(err, "Command")
+				return
+			}
 		default:
 			bts, err = msgp.Skip(bts)
 			if err != nil {
@@ -543,7 +555,7 @@ func (z *Error) UnmarshalMsg(bts []byte) (o []byte, err error) {
 
 // Msgsize returns an upper bound estimate of the number of bytes occupied by the serialized message
 func (z *Error) Msgsize() (s int) {
-	s = 1 + 6 + msgp.StringPrefixSize + len(z.Class) + 5 + msgp.StringPrefixSize + len(z.Code) + 8 + msgp.StringPrefixSize + len(z.Message) + 5 + msgp.IntSize + 7 + msgp.IntSize + 8 + msgp.StringPrefixSize + len(z.Excerpt)
+	s = 1 + 6 + msgp.StringPrefixSize + len(z.Class) + 5 + msgp.StringPrefixSize + len(z.Code) + 8 + msgp.StringPrefixSize + len(z.Message) + 5 + msgp.IntSize + 7 + msgp.IntSize + 8 + msgp.StringPrefixSize + len(z.Excerpt) + 8 + msgp.StringPrefixSize + len(z.Command)
 	return
 }
 
@@ -1050,8 +1062,8 @@ func (z *Procedure) Msgsize() (s int) {
 func (z *Reply) MarshalMsg(b []byte) (o []byte, err error) {
 	o = msgp.Require(b, z.Msgsize())
 	// check for omitted fields
-	zb0001Len := uint32(27)
-	var zb0001Mask uint32 /* 27 bits */
+	zb0001Len := uint32(29)
+	var zb0001Mask uint32 /* 29 bits */
 	_ = zb0001Mask
 	if z.Error == nil {
 		zb0001Len--
@@ -1129,33 +1141,41 @@ func (z *Reply) MarshalMsg(b []byte) (o []byte, err error) {
 		zb0001Len--
 		zb0001Mask |= 0x80000
 	}
-	if z.Inspection == nil {
+	if z.Description == nil {
 		zb0001Len--
 		zb0001Mask |= 0x100000
 	}
-	if z.Transaction == "" {
+	if z.Found == nil {
 		zb0001Len--
 		zb0001Mask |= 0x200000
 	}
-	if z.BlocksTaken == 0 {
+	if z.Inspection == nil {
 		zb0001Len--
 		zb0001Mask |= 0x400000
 	}
-	if z.Handle == 0 {
+	if z.Transaction == "" {
 		zb0001Len--
 		zb0001Mask |= 0x800000
 	}
-	if z.Parameters == nil {
+	if z.BlocksTaken == 0 {
 		zb0001Len--
 		zb0001Mask |= 0x1000000
 	}
-	if z.Statements == nil {
+	if z.Handle == 0 {
 		zb0001Len--
 		zb0001Mask |= 0x2000000
 	}
-	if z.Names == nil {
+	if z.Parameters == nil {
 		zb0001Len--
 		zb0001Mask |= 0x4000000
+	}
+	if z.Statements == nil {
+		zb0001Len--
+		zb0001Mask |= 0x8000000
+	}
+	if z.Names == nil {
+		zb0001Len--
+		zb0001Mask |= 0x10000000
 	}
 	// variable map header, size zb0001Len
 	o = msgp.AppendMapHeader(o, zb0001Len)
@@ -1320,6 +1340,32 @@ func (z *Reply) MarshalMsg(b []byte) (o []byte, err error) {
 			}
 		}
 		if (zb0001Mask & 0x100000) == 0 { // if not omitted
+			// string "description"
+			o = append(o, 0xab, 0x64, 0x65, 0x73, 0x63, 0x72, 0x69, 0x70, 0x74, 0x69, 0x6f, 0x6e)
+			if z.Description == nil {
+				o = msgp.AppendNil(o)
+			} else {
+				o, err = z.Description.MarshalMsg(o)
+				if err != nil {
+					err = msgp.WrapError(err, "Description")
+					return
+				}
+			}
+		}
+		if (zb0001Mask & 0x200000) == 0 { // if not omitted
+			// string "found"
+			o = append(o, 0xa5, 0x66, 0x6f, 0x75, 0x6e, 0x64)
+			if z.Found == nil {
+				o = msgp.AppendNil(o)
+			} else {
+				o, err = z.Found.MarshalMsg(o)
+				if err != nil {
+					err = msgp.WrapError(err, "Found")
+					return
+				}
+			}
+		}
+		if (zb0001Mask & 0x400000) == 0 { // if not omitted
 			// string "inspection"
 			o = append(o, 0xaa, 0x69, 0x6e, 0x73, 0x70, 0x65, 0x63, 0x74, 0x69, 0x6f, 0x6e)
 			if z.Inspection == nil {
@@ -1332,22 +1378,22 @@ func (z *Reply) MarshalMsg(b []byte) (o []byte, err error) {
 				}
 			}
 		}
-		if (zb0001Mask & 0x200000) == 0 { // if not omitted
+		if (zb0001Mask & 0x800000) == 0 { // if not omitted
 			// string "transaction"
 			o = append(o, 0xab, 0x74, 0x72, 0x61, 0x6e, 0x73, 0x61, 0x63, 0x74, 0x69, 0x6f, 0x6e)
 			o = msgp.AppendString(o, z.Transaction)
 		}
-		if (zb0001Mask & 0x400000) == 0 { // if not omitted
+		if (zb0001Mask & 0x1000000) == 0 { // if not omitted
 			// string "blocks_taken"
 			o = append(o, 0xac, 0x62, 0x6c, 0x6f, 0x63, 0x6b, 0x73, 0x5f, 0x74, 0x61, 0x6b, 0x65, 0x6e)
 			o = msgp.AppendInt64(o, z.BlocksTaken)
 		}
-		if (zb0001Mask & 0x800000) == 0 { // if not omitted
+		if (zb0001Mask & 0x2000000) == 0 { // if not omitted
 			// string "handle"
 			o = append(o, 0xa6, 0x68, 0x61, 0x6e, 0x64, 0x6c, 0x65)
 			o = msgp.AppendInt64(o, z.Handle)
 		}
-		if (zb0001Mask & 0x1000000) == 0 { // if not omitted
+		if (zb0001Mask & 0x4000000) == 0 { // if not omitted
 			// string "parameters"
 			o = append(o, 0xaa, 0x70, 0x61, 0x72, 0x61, 0x6d, 0x65, 0x74, 0x65, 0x72, 0x73)
 			o = msgp.AppendArrayHeader(o, uint32(len(z.Parameters)))
@@ -1355,7 +1401,7 @@ func (z *Reply) MarshalMsg(b []byte) (o []byte, err error) {
 				o = msgp.AppendString(o, z.Parameters[za0004])
 			}
 		}
-		if (zb0001Mask & 0x2000000) == 0 { // if not omitted
+		if (zb0001Mask & 0x8000000) == 0 { // if not omitted
 			// string "statements"
 			o = append(o, 0xaa, 0x73, 0x74, 0x61, 0x74, 0x65, 0x6d, 0x65, 0x6e, 0x74, 0x73)
 			o = msgp.AppendArrayHeader(o, uint32(len(z.Statements)))
@@ -1367,7 +1413,7 @@ func (z *Reply) MarshalMsg(b []byte) (o []byte, err error) {
 				}
 			}
 		}
-		if (zb0001Mask & 0x4000000) == 0 { // if not omitted
+		if (zb0001Mask & 0x10000000) == 0 { // if not omitted
 			// string "names"
 			o = append(o, 0xa5, 0x6e, 0x61, 0x6d, 0x65, 0x73)
 			o = msgp.AppendArrayHeader(o, uint32(len(z.Names)))
@@ -1644,6 +1690,40 @@ func (z *Reply) UnmarshalMsg(bts []byte) (o []byte, err error) {
 					return
 				}
 			}
+		case "description":
+			if msgp.IsNil(bts) {
+				bts, err = msgp.ReadNilBytes(bts)
+				if err != nil {
+					return
+				}
+				z.Description = nil
+			} else {
+				if z.Description == nil {
+					z.Description = new(Description)
+				}
+				bts, err = z.Description.UnmarshalMsg(bts)
+				if err != nil {
+					err = msgp.WrapError(err, "Description")
+					return
+				}
+			}
+		case "found":
+			if msgp.IsNil(bts) {
+				bts, err = msgp.ReadNilBytes(bts)
+				if err != nil {
+					return
+				}
+				z.Found = nil
+			} else {
+				if z.Found == nil {
+					z.Found = new(Found)
+				}
+				bts, err = z.Found.UnmarshalMsg(bts)
+				if err != nil {
+					err = msgp.WrapError(err, "Found")
+					return
+				}
+			}
 		case "inspection":
 			if msgp.IsNil(bts) {
 				bts, err = msgp.ReadNilBytes(bts)
@@ -1788,6 +1868,18 @@ func (z *Reply) Msgsize() (s int) {
 	} else {
 		s += z.Plan.Msgsize()
 	}
+	s += 12
+	if z.Description == nil {
+		s += msgp.NilSize
+	} else {
+		s += z.Description.Msgsize()
+	}
+	s += 6
+	if z.Found == nil {
+		s += msgp.NilSize
+	} else {
+		s += z.Found.Msgsize()
+	}
 	s += 11
 	if z.Inspection == nil {
 		s += msgp.NilSize
@@ -1813,8 +1905,8 @@ func (z *Reply) Msgsize() (s int) {
 func (z *Request) MarshalMsg(b []byte) (o []byte, err error) {
 	o = msgp.Require(b, z.Msgsize())
 	// check for omitted fields
-	zb0001Len := uint32(25)
-	var zb0001Mask uint32 /* 25 bits */
+	zb0001Len := uint32(27)
+	var zb0001Mask uint32 /* 27 bits */
 	_ = zb0001Mask
 	if z.Connection == 0 {
 		zb0001Len--
@@ -1844,73 +1936,81 @@ func (z *Request) MarshalMsg(b []byte) (o []byte, err error) {
 		zb0001Len--
 		zb0001Mask |= 0x80
 	}
-	if z.Salvage == false {
+	if z.Remote == false {
 		zb0001Len--
 		zb0001Mask |= 0x100
 	}
-	if z.Text == "" {
+	if z.Terms == nil {
 		zb0001Len--
 		zb0001Mask |= 0x200
 	}
-	if z.Handle == 0 {
+	if z.Salvage == false {
 		zb0001Len--
 		zb0001Mask |= 0x400
 	}
-	if z.Params == nil {
+	if z.Text == "" {
 		zb0001Len--
 		zb0001Mask |= 0x800
 	}
-	if z.Cells == "" {
+	if z.Handle == 0 {
 		zb0001Len--
 		zb0001Mask |= 0x1000
 	}
-	if z.HasInput == false {
+	if z.Params == nil {
 		zb0001Len--
 		zb0001Mask |= 0x2000
 	}
-	if z.Input == nil {
+	if z.Cells == "" {
 		zb0001Len--
 		zb0001Mask |= 0x4000
 	}
-	if z.InputEnded == false {
+	if z.HasInput == false {
 		zb0001Len--
 		zb0001Mask |= 0x8000
 	}
-	if z.Procedure == nil {
+	if z.Input == nil {
 		zb0001Len--
 		zb0001Mask |= 0x10000
 	}
-	if z.Budget == 0 {
+	if z.InputEnded == false {
 		zb0001Len--
 		zb0001Mask |= 0x20000
 	}
-	if z.Sample == false {
+	if z.Procedure == nil {
 		zb0001Len--
 		zb0001Mask |= 0x40000
 	}
-	if z.InspectFrom == 0 {
+	if z.Budget == 0 {
 		zb0001Len--
 		zb0001Mask |= 0x80000
 	}
-	if z.Trace == false {
+	if z.Sample == false {
 		zb0001Len--
 		zb0001Mask |= 0x100000
 	}
-	if z.ByBatch == false {
+	if z.InspectFrom == 0 {
 		zb0001Len--
 		zb0001Mask |= 0x200000
 	}
-	if z.NameGraphs == false {
+	if z.Trace == false {
 		zb0001Len--
 		zb0001Mask |= 0x400000
 	}
-	if z.Check == false {
+	if z.ByBatch == false {
 		zb0001Len--
 		zb0001Mask |= 0x800000
 	}
-	if z.RefuseBlock == 0 {
+	if z.NameGraphs == false {
 		zb0001Len--
 		zb0001Mask |= 0x1000000
+	}
+	if z.Check == false {
+		zb0001Len--
+		zb0001Mask |= 0x2000000
+	}
+	if z.RefuseBlock == 0 {
+		zb0001Len--
+		zb0001Mask |= 0x4000000
 	}
 	// variable map header, size zb0001Len
 	o = msgp.AppendMapHeader(o, zb0001Len)
@@ -1964,46 +2064,64 @@ func (z *Request) MarshalMsg(b []byte) (o []byte, err error) {
 			}
 		}
 		if (zb0001Mask & 0x100) == 0 { // if not omitted
+			// string "remote"
+			o = append(o, 0xa6, 0x72, 0x65, 0x6d, 0x6f, 0x74, 0x65)
+			o = msgp.AppendBool(o, z.Remote)
+		}
+		if (zb0001Mask & 0x200) == 0 { // if not omitted
+			// string "terms"
+			o = append(o, 0xa5, 0x74, 0x65, 0x72, 0x6d, 0x73)
+			if z.Terms == nil {
+				o = msgp.AppendNil(o)
+			} else {
+				o, err = z.Terms.MarshalMsg(o)
+				if err != nil {
+					err = msgp.WrapError(err, "Terms")
+					return
+				}
+			}
+		}
+		if (zb0001Mask & 0x400) == 0 { // if not omitted
 			// string "salvage"
 			o = append(o, 0xa7, 0x73, 0x61, 0x6c, 0x76, 0x61, 0x67, 0x65)
 			o = msgp.AppendBool(o, z.Salvage)
 		}
-		if (zb0001Mask & 0x200) == 0 { // if not omitted
+		if (zb0001Mask & 0x800) == 0 { // if not omitted
 			// string "text"
 			o = append(o, 0xa4, 0x74, 0x65, 0x78, 0x74)
 			o = msgp.AppendString(o, z.Text)
 		}
-		if (zb0001Mask & 0x400) == 0 { // if not omitted
+		if (zb0001Mask & 0x1000) == 0 { // if not omitted
 			// string "handle"
 			o = append(o, 0xa6, 0x68, 0x61, 0x6e, 0x64, 0x6c, 0x65)
 			o = msgp.AppendInt64(o, z.Handle)
 		}
-		if (zb0001Mask & 0x800) == 0 { // if not omitted
+		if (zb0001Mask & 0x2000) == 0 { // if not omitted
 			// string "params"
 			o = append(o, 0xa6, 0x70, 0x61, 0x72, 0x61, 0x6d, 0x73)
 			o = msgp.AppendBytes(o, z.Params)
 		}
-		if (zb0001Mask & 0x1000) == 0 { // if not omitted
+		if (zb0001Mask & 0x4000) == 0 { // if not omitted
 			// string "cells"
 			o = append(o, 0xa5, 0x63, 0x65, 0x6c, 0x6c, 0x73)
 			o = msgp.AppendString(o, z.Cells)
 		}
-		if (zb0001Mask & 0x2000) == 0 { // if not omitted
+		if (zb0001Mask & 0x8000) == 0 { // if not omitted
 			// string "has_input"
 			o = append(o, 0xa9, 0x68, 0x61, 0x73, 0x5f, 0x69, 0x6e, 0x70, 0x75, 0x74)
 			o = msgp.AppendBool(o, z.HasInput)
 		}
-		if (zb0001Mask & 0x4000) == 0 { // if not omitted
+		if (zb0001Mask & 0x10000) == 0 { // if not omitted
 			// string "input"
 			o = append(o, 0xa5, 0x69, 0x6e, 0x70, 0x75, 0x74)
 			o = msgp.AppendBytes(o, z.Input)
 		}
-		if (zb0001Mask & 0x8000) == 0 { // if not omitted
+		if (zb0001Mask & 0x20000) == 0 { // if not omitted
 			// string "input_ended"
 			o = append(o, 0xab, 0x69, 0x6e, 0x70, 0x75, 0x74, 0x5f, 0x65, 0x6e, 0x64, 0x65, 0x64)
 			o = msgp.AppendBool(o, z.InputEnded)
 		}
-		if (zb0001Mask & 0x10000) == 0 { // if not omitted
+		if (zb0001Mask & 0x40000) == 0 { // if not omitted
 			// string "procedure"
 			o = append(o, 0xa9, 0x70, 0x72, 0x6f, 0x63, 0x65, 0x64, 0x75, 0x72, 0x65)
 			if z.Procedure == nil {
@@ -2016,42 +2134,42 @@ func (z *Request) MarshalMsg(b []byte) (o []byte, err error) {
 				}
 			}
 		}
-		if (zb0001Mask & 0x20000) == 0 { // if not omitted
+		if (zb0001Mask & 0x80000) == 0 { // if not omitted
 			// string "budget"
 			o = append(o, 0xa6, 0x62, 0x75, 0x64, 0x67, 0x65, 0x74)
 			o = msgp.AppendInt64(o, z.Budget)
 		}
-		if (zb0001Mask & 0x40000) == 0 { // if not omitted
+		if (zb0001Mask & 0x100000) == 0 { // if not omitted
 			// string "sample"
 			o = append(o, 0xa6, 0x73, 0x61, 0x6d, 0x70, 0x6c, 0x65)
 			o = msgp.AppendBool(o, z.Sample)
 		}
-		if (zb0001Mask & 0x80000) == 0 { // if not omitted
+		if (zb0001Mask & 0x200000) == 0 { // if not omitted
 			// string "inspect_from"
 			o = append(o, 0xac, 0x69, 0x6e, 0x73, 0x70, 0x65, 0x63, 0x74, 0x5f, 0x66, 0x72, 0x6f, 0x6d)
 			o = msgp.AppendInt64(o, z.InspectFrom)
 		}
-		if (zb0001Mask & 0x100000) == 0 { // if not omitted
+		if (zb0001Mask & 0x400000) == 0 { // if not omitted
 			// string "trace"
 			o = append(o, 0xa5, 0x74, 0x72, 0x61, 0x63, 0x65)
 			o = msgp.AppendBool(o, z.Trace)
 		}
-		if (zb0001Mask & 0x200000) == 0 { // if not omitted
+		if (zb0001Mask & 0x800000) == 0 { // if not omitted
 			// string "by_batch"
 			o = append(o, 0xa8, 0x62, 0x79, 0x5f, 0x62, 0x61, 0x74, 0x63, 0x68)
 			o = msgp.AppendBool(o, z.ByBatch)
 		}
-		if (zb0001Mask & 0x400000) == 0 { // if not omitted
+		if (zb0001Mask & 0x1000000) == 0 { // if not omitted
 			// string "name_graphs"
 			o = append(o, 0xab, 0x6e, 0x61, 0x6d, 0x65, 0x5f, 0x67, 0x72, 0x61, 0x70, 0x68, 0x73)
 			o = msgp.AppendBool(o, z.NameGraphs)
 		}
-		if (zb0001Mask & 0x800000) == 0 { // if not omitted
+		if (zb0001Mask & 0x2000000) == 0 { // if not omitted
 			// string "check"
 			o = append(o, 0xa5, 0x63, 0x68, 0x65, 0x63, 0x6b)
 			o = msgp.AppendBool(o, z.Check)
 		}
-		if (zb0001Mask & 0x1000000) == 0 { // if not omitted
+		if (zb0001Mask & 0x4000000) == 0 { // if not omitted
 			// string "refuse_block"
 			o = append(o, 0xac, 0x72, 0x65, 0x66, 0x75, 0x73, 0x65, 0x5f, 0x62, 0x6c, 0x6f, 0x63, 0x6b)
 			o = msgp.AppendInt(o, z.RefuseBlock)
@@ -2147,6 +2265,29 @@ func (z *Request) UnmarshalMsg(bts []byte) (o []byte, err error) {
 					return
 				}
 				z.Settings[za0001] = za0002
+			}
+		case "remote":
+			z.Remote, bts, err = msgp.ReadBoolBytes(bts)
+			if err != nil {
+				err = msgp.WrapError(err, "Remote")
+				return
+			}
+		case "terms":
+			if msgp.IsNil(bts) {
+				bts, err = msgp.ReadNilBytes(bts)
+				if err != nil {
+					return
+				}
+				z.Terms = nil
+			} else {
+				if z.Terms == nil {
+					z.Terms = new(Terms)
+				}
+				bts, err = z.Terms.UnmarshalMsg(bts)
+				if err != nil {
+					err = msgp.WrapError(err, "Terms")
+					return
+				}
 			}
 		case "salvage":
 			z.Salvage, bts, err = msgp.ReadBoolBytes(bts)
@@ -2281,6 +2422,12 @@ func (z *Request) Msgsize() (s int) {
 			_ = za0002
 			s += msgp.StringPrefixSize + len(za0001) + msgp.StringPrefixSize + len(za0002)
 		}
+	}
+	s += 7 + msgp.BoolSize + 6
+	if z.Terms == nil {
+		s += msgp.NilSize
+	} else {
+		s += z.Terms.Msgsize()
 	}
 	s += 8 + msgp.BoolSize + 5 + msgp.StringPrefixSize + len(z.Text) + 7 + msgp.Int64Size + 7 + msgp.BytesPrefixSize + len(z.Params) + 6 + msgp.StringPrefixSize + len(z.Cells) + 10 + msgp.BoolSize + 6 + msgp.BytesPrefixSize + len(z.Input) + 12 + msgp.BoolSize + 10
 	if z.Procedure == nil {

@@ -9,7 +9,7 @@ const DatabaseSignature = "\x89EBB"
 // engine, and that then stores all that was written or none of it. A commit ends its step, and asks again.
 var ErrPending = errors.New("the sync is pending")
 
-// Host is all the storage that a host offers.
+// Host is all that a host offers.
 type Host struct {
 	// Files is nil if statements may read none.
 	Files Files
@@ -17,6 +17,8 @@ type Host struct {
 	Temp Temp
 	// Storage is nil if the database is in memory alone.
 	Storage Storage
+	// HashPassword gives a password's SCRAM-SHA-256 verifier, with a new salt. It is nil if the host cannot.
+	HashPassword func(password string) (verifier string, err error)
 }
 
 // Storage gives the engine files that hold a whole database.

@@ -28,6 +28,8 @@ type Statement struct {
 	Inputs []Slot
 	// Parameters holds the first use of each parameter.
 	Parameters []*Expr
+	// ParameterTypes has, for each of SQL's, the OID of the type that its uses first ask for, or zero.
+	ParameterTypes map[string]uint32
 	// Graphs are those of its InGraph steps.
 	Graphs []*store.Graph
 	// CallsWriter is whether it calls a function that changes the database, such as nextval.
@@ -41,7 +43,8 @@ type Statement struct {
 // Copy describes that data, as wire.Copy does.
 type Copy struct {
 	In, Binary, Header bool
-	Columns, Types     []string
+	Columns            []string
+	Types              []uint32
 }
 
 // Column is one column of a statement's result.
@@ -50,6 +53,9 @@ type Column struct {
 	Slot Slot
 	// IsJSON is set if its values are JSON documents, which a host may ask for as text.
 	IsJSON bool
+	// OID and Modifier are its SQL type as PostgreSQL's clients know it. Cypher leaves them zero.
+	OID      uint32
+	Modifier int32
 }
 
 // SlotInfo describes a slot. Name is empty for one that the user did not name.

@@ -42,6 +42,7 @@ type openFiles struct {
 	source    hostio.Files
 	temp      hostio.Temp
 	storage   hostio.Storage
+	hash      func(password string) (string, error)
 	handles   []openFile
 	lastError string
 }
@@ -77,6 +78,8 @@ func (f *openFiles) serve(op, handle int32, offset int64, buffer []byte) int32 {
 			return f.decode(handle, string(buffer))
 		}
 		return f.serveDatabase(op, f.handles[handle].database, offset, buffer)
+	case wire.HostHashPassword:
+		return f.hashPassword(buffer, offset)
 	case wire.HostLastError:
 		// Cutting it to fit must not leave half a character.
 		return int32(copy(buffer, strings.ToValidUTF8(f.lastError[:min(len(f.lastError), len(buffer))], "")))
@@ -104,6 +107,18 @@ func (f *openFiles) decode(handle int32, encoding string) int32 {
 		return f.fail(err)
 	}
 	return f.admit(openFile{File: file})
+}
+
+func (f *openFiles) hashPassword(buffer []byte, length int64) int32 {
+	if f.hash == nil || length < 0 || length > int64(len(buffer)) {
+		return wire.HostUnsupported
+	}
+	verifier, err := f.hash(string(buffer[:length]))
+	clear(buffer)
+	if err != nil {
+		return f.fail(err)
+	}
+	return int32(copy(buffer, verifier))
 }
 
 func (f *openFiles) createTemp() int32 {

@@ -30,7 +30,7 @@ type instance struct {
 // Start makes an instance that has no database open yet. It gets clocks and
 // randomness through WASI, but no folders, arguments or environment.
 func (m *Compiled) Start(host hostio.Host) (client.Transport, error) {
-	i := &instance{files: openFiles{source: host.Files, temp: host.Temp, storage: host.Storage}}
+	i := &instance{files: openFiles{source: host.Files, temp: host.Temp, storage: host.Storage, hash: host.HashPassword}}
 	i.ctx = context.WithValue(context.Background(), filesKey{}, &i.files)
 
 	// Where address space cannot be reserved, wazero grows the memory by copying.

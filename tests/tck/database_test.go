@@ -1,6 +1,7 @@
 package tck
 
 import (
+	"errors"
 	"fmt"
 
 	"github.com/tinylib/msgp/msgp"
@@ -12,7 +13,11 @@ import (
 )
 
 // database speaks the protocol itself, because only that can define procedures.
-type database struct{ raw *harness.Raw }
+type database struct {
+	raw *harness.Raw
+	// bolt, unless it is nil, takes the queries.
+	bolt *boltRoute
+}
 
 type result struct {
 	columns []string
@@ -33,10 +38,8 @@ func (db *database) send(request wire.Request) error {
 
 // renew leaves nothing of the last scenario, not even its procedures.
 func (db *database) renew() error {
-	for _, op := range []wire.Op{wire.OpClose, wire.OpOpen} {
-		if err := db.send(wire.Request{Op: op}); err != nil {
-			return err
-		}
+	if err := db.reopen(); err != nil {
+		return err
 	}
 	for _, statement := range append(harness.Settings(), "SET strict_properties = on") {
 		if _, err := db.rows(statement); err != nil {
@@ -46,8 +49,18 @@ func (db *database) renew() error {
 	return nil
 }
 
+func (db *database) reopen() error {
+	if db.bolt != nil {
+		return errors.Join(db.bolt.close(), db.bolt.open(db.raw))
+	}
+	return errors.Join(db.send(wire.Request{Op: wire.OpClose}), db.send(wire.Request{Op: wire.OpOpen}))
+}
+
 // query gives an error only if it cannot tell what the statement did.
 func (db *database) query(text string, params map[string]any) (r result, err error) {
+	if db.bolt != nil {
+		return db.bolt.query(text, params)
+	}
 	request := wire.Request{Op: wire.OpStart, Text: text, Cells: wire.CellsAgtype}
 	if request.Params, err = govalue.Append(nil, params); err != nil {
 		return r, err

@@ -35,14 +35,25 @@ func TestTCK(t *testing.T) {
 
 	scenarios := slices.DeleteFunc(readScenarios(t, dir), func(s *messages.Pickle) bool { return !strings.Contains(title(s), *only) })
 	require.NotEmpty(t, scenarios, "no scenario to run")
-	db, failed := &database{raw: harness.OpenRaw(t)}, 0
+	t.Run("engine", func(t *testing.T) { runAll(t, &database{raw: harness.OpenRaw(t)}, dir, scenarios) })
+	t.Run("bolt", func(t *testing.T) { runAll(t, throughBolt(t), dir, scenarios) })
+}
+
+func throughBolt(t *testing.T) *database {
+	db := &database{raw: harness.OpenRaw(t), bolt: new(boltRoute)}
+	t.Cleanup(func() { require.NoError(t, db.bolt.close()) })
+	return db
+}
+
+func runAll(t *testing.T, db *database, dir string, scenarios []*messages.Pickle) {
+	failed := 0
 	for _, s := range scenarios {
 		if err := run(db, dir, s); err != nil {
 			failed++
 			fmt.Printf("FAIL %s\n     %.1000s\n", title(s), strings.ReplaceAll(err.Error(), "\n", "\n     "))
 		}
 	}
-	fmt.Printf("%d passed, %d failed\n", len(scenarios)-failed, failed)
+	fmt.Printf("%s: %d passed, %d failed\n", t.Name(), len(scenarios)-failed, failed)
 	if failed > 0 {
 		t.Fail()
 	}
@@ -50,8 +61,12 @@ func TestTCK(t *testing.T) {
 
 // Each scenario in testdata either passes, or has a tag with part of the reason that it must fail for.
 func TestRunnerTellsRightFromWrong(t *testing.T) {
-	db, failed := &database{raw: harness.OpenRaw(t)}, 0
-	scenarios := readScenarios(t, "testdata")
+	t.Run("engine", func(t *testing.T) { checkRunner(t, &database{raw: harness.OpenRaw(t)}) })
+	t.Run("bolt", func(t *testing.T) { checkRunner(t, throughBolt(t)) })
+}
+
+func checkRunner(t *testing.T, db *database) {
+	failed, scenarios := 0, readScenarios(t, "testdata")
 	for _, s := range scenarios {
 		if err := run(db, "testdata", s); len(s.Tags) == 0 {
 			assert.NoError(t, err, title(s))

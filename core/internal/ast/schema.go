@@ -77,6 +77,13 @@ type ShowRules struct {
 type CreateRole struct {
 	Name        Name
 	IfNotExists bool
+	Password    Expr // or nil
+}
+
+// AlterRole is ALTER ROLE name PASSWORD.
+type AlterRole struct {
+	Name     Name
+	Password Expr
 }
 
 // DropRole is DROP ROLE name.
@@ -102,6 +109,7 @@ func (*CreateRule) statement()  {}
 func (*DropRule) statement()    {}
 func (*ShowRules) statement()   {}
 func (*CreateRole) statement()  {}
+func (*AlterRole) statement()   {}
 func (*DropRole) statement()    {}
 func (*SetRole) statement()     {}
 func (*ShowRoles) statement()   {}

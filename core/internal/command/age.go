@@ -23,6 +23,9 @@ type ageCall struct {
 	args []datum.Value
 }
 
+// PreparedCypher is what age_prepare_cypher has left for the next cypher(NULL, NULL).
+type PreparedCypher struct{ Graph, Query string }
+
 // ageFunction returns nil for a name that is none of AGE's. Each is an ordinary function of SQL's,
 // so that a script may guard it with WHERE or pass it parameters.
 func ageFunction(shared *Shared, name string) *function.Def {
@@ -40,6 +43,13 @@ func ageFunction(shared *Shared, name string) *function.Def {
 		def.Returns, def.SeesNull = datum.TypeBool, false
 		def.Call = func(_ *function.Env, args []datum.Value) datum.Value {
 			return datum.Bool(args[0].Str() != catalog.Graph && shared.Running.State().Graphs[args[0].Str()].Graph != nil)
+		}
+		return def
+	case "age_prepare_cypher":
+		def.Params, def.Returns, def.SeesNull = append(def.Params, columns(datum.TypeString, "query")...), datum.TypeBool, false
+		def.Call = func(_ *function.Env, args []datum.Value) datum.Value {
+			*shared.Running.PreparedCypher = PreparedCypher{strings.Clone(args[0].Str()), strings.Clone(args[1].Str())}
+			return datum.Bool(true)
 		}
 		return def
 	case "create_graph":

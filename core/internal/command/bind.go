@@ -35,7 +35,7 @@ func BindList(c *Context, list []ast.Expr, isSQL bool) *plan.Statement {
 func sqlEnvironment(c *Context) sqlbinder.Environment {
 	state := c.State()
 	return sqlbinder.Environment{
-		Catalog: state.Tables, Mem: c.Parent, Files: c.DB.Host.Files, Graphs: graphNames{state, c.Shared},
+		Catalog: state.Tables, Mem: c.Parent, Files: c.Files, Graphs: graphNames{state, c.Shared},
 		Role: state.Role, Roles: state.Roles, Restoring: c.restoring, Checkpoint: c.CountNode, Session: c.session,
 	}
 }

@@ -50,6 +50,8 @@ func For(parsed ast.Statement) Command {
 		return defines(func(c *Context, s *ast.DropGraph) { dropGraph(c, s, false) }, s)
 	case *ast.CreateRole:
 		return defines(createRole, s)
+	case *ast.AlterRole:
+		return defines(alterRole, s)
 	case *ast.DropRole:
 		return defines(dropRole, s)
 	case *ast.CreateRule:

@@ -68,6 +68,8 @@ type Context struct {
 	*Shared
 	// Parent is the parent of contexts that are needed outside the operators, as while binding.
 	Parent *ctx.Context
+	// PreparedCypher is the connection's.
+	PreparedCypher *PreparedCypher
 	// OnlyRead is set by a command that was taken for a writer, and turned out not to be.
 	OnlyRead bool
 	// restoring is set while a file's definitions are run, over data that obeys them already.

@@ -18,7 +18,7 @@ import (
 
 // export chooses what goes into an export, of what the role may read.
 func export(c *Context, s *ast.Transfer) {
-	options, emit := beginTransfer(c, s, exporter.Columns)
+	options, emit := beginTransfer(c, s)
 	state := c.State()
 	spec := exporter.ParseSpec(options, state.InUse, database.MainGraph)
 	host := exporter.Host{Run: c.Run, Roles: state.KnownRoles(), Graphs: []exporter.Graph{exportedGraph(c, spec.GraphName)}, Emit: emit}

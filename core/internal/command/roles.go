@@ -12,6 +12,9 @@ import (
 func createRole(c *Context, s *ast.CreateRole) {
 	if at, exists := slices.BinarySearch(c.State().Roles, s.Name.Text); !exists {
 		c.ChangeCatalog(func(next *database.Catalog) { next.Roles = slices.Insert(next.Roles, at, s.Name.Text) })
+		if s.Password != nil {
+			setVerifier(c, s.Name.Text, verifierOf(c, s.Password))
+		}
 	} else if !s.IfNotExists {
 		panic(fault.New(fault.Semantic, "AlreadyExists", "there is already a role named %q", s.Name.Text).At(s.Name.Offset))
 	}
@@ -39,6 +42,7 @@ func dropRole(c *Context, s *ast.DropRole) {
 	c.ChangeCatalog(func(next *database.Catalog) {
 		next.Roles = slices.DeleteFunc(next.Roles, func(role string) bool { return role == name })
 	})
+	setVerifier(c, name, "")
 }
 
 func showRoles(c *Context) {

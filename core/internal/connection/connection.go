@@ -9,6 +9,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/ebbgraph/ebb/agtype/fault"
+	"github.com/ebbgraph/ebb/core/internal/command"
 	"github.com/ebbgraph/ebb/core/internal/database"
 	"github.com/ebbgraph/ebb/core/wire"
 	"github.com/ebbgraph/ebb/ctx"
@@ -22,6 +23,8 @@ type Connection struct {
 	// session is the present one, and initial the one that it was connected with.
 	session, initial *session
 	roleIsFixed      bool
+	confinement      *confinement // or nil
+	preparedCypher   command.PreparedCypher
 	// open is the transaction that BEGIN has opened, or nil.
 	open *transaction
 
@@ -34,8 +37,8 @@ type Connection struct {
 	activeAt int64
 }
 
-func newConnection(m *Manager, number int64, role string) *Connection {
-	c := &Connection{manager: m, db: m.db, number: number, roleIsFixed: role != "", mem: m.db.Memory.Arena.Root()}
+func newConnection(m *Manager, number int64, role string, confined *confinement) *Connection {
+	c := &Connection{manager: m, db: m.db, number: number, roleIsFixed: role != "", confinement: confined, mem: m.db.Memory.Arena.Root()}
 	if number != 0 {
 		c.mem = c.mem.NewChild("connection "+strconv.FormatInt(number, 10), ctx.AllocSet, ctx.SmallSizes)
 	}
@@ -61,12 +64,19 @@ func (c *Connection) Connect(request *wire.Request) int64 {
 	if len(m.connections) == mostConnections {
 		panic(fault.New(fault.Limit, "TooManyConnections", "a database has at most %d connections; close some", mostConnections))
 	}
-	settings := defaultSettings(c.db)
+	settings, role, confined := defaultSettings(c.db), cmp.Or(request.Role, c.initial.role), c.confinement
+	if request.Remote {
+		settings = c.session.settings
+	}
+	if request.Remote && role != "" {
+		confined = &confinement{settings.memoryLimit, settings.statementTimeout}
+	}
 	for _, name := range slices.Sorted(maps.Keys(request.Settings)) {
 		settings = settings.with(name, request.Settings[name], c.db.Memory.Ceiling, fault.Nowhere)
 	}
+	confined.mustAllow(&settings)
 	m.lastConnection++
-	made := newConnection(m, m.lastConnection, cmp.Or(request.Role, c.initial.role))
+	made := newConnection(m, m.lastConnection, role, confined)
 	made.initial.graph, made.initial.settings = cmp.Or(request.Graph, database.MainGraph), settings
 	m.connections[made.number] = made
 	return made.number
@@ -77,7 +87,7 @@ func (c *Connection) Reset() {
 	if c.open != nil || slices.ContainsFunc(c.workers, (*worker).isBusy) {
 		panic(database.ProtocolError("Busy", "a connection cannot be reset while it has a statement or a transaction under way"))
 	}
-	c.session = c.initial
+	c.session, c.preparedCypher = c.initial, command.PreparedCypher{}
 	c.prepared.deallocateNamed("")
 }
 

@@ -17,7 +17,7 @@ import (
 // editorContext can bind but not run.
 func (c *Connection) editorContext(owner int64) *command.Context {
 	idle := &statement{conn: c, ticket: database.Ticket{Connection: c.number, Owner: owner}}
-	return &command.Context{Run: &batch.Run{Pause: func() {}}, Statement: idle, Shared: c.manager.shared, Parent: c.workers[0].txn.mem}
+	return &command.Context{Run: &batch.Run{Files: c.files(), Pause: func() {}}, Statement: idle, Shared: c.manager.shared, Parent: c.workers[0].txn.mem}
 }
 
 // CheckScript gives each statement the error that it is sure to fail with.

@@ -21,6 +21,9 @@ func runText(s *statement) {
 	entry := s.conn.cache.lookUp(s)
 	mustSuitTransaction(s, entry.parsed)
 	mode := modeOf(s, entry)
+	if s.described != nil {
+		s.described.noteKind(s, entry.parsed, mode)
+	}
 	mustNotBeReadOnly(s, mode)
 	acquire(s, mode)
 	mustSuitTransaction(s, entry.parsed) // the wait may have let an earlier statement open or fail one
@@ -120,7 +123,12 @@ func dispatch(s *statement, entry *cacheEntry) {
 			return
 		}
 		readParams(s)
+		before := s.txn.catalog
 		command.For(c).Run(s.context())
+		if s.described != nil {
+			s.described.noteRules(before, -1)
+			s.described.noteRules(s.txn.catalog, +1)
+		}
 	}
 }
 
@@ -132,6 +140,7 @@ func readParams(s *statement) {
 	if s.Params.Kind() != datum.KindMap && !s.Params.IsNull() {
 		panic(fault.New(fault.Argument, "InvalidParameters", "parameters are a map of names to values, not a %s", s.Params.Kind()))
 	}
+	parseParams(s)
 }
 
 // fireDeferred runs the triggers that have waited for the commit, in each graph that has any.

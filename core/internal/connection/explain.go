@@ -10,12 +10,14 @@ import (
 	"github.com/ebbgraph/ebb/executor"
 )
 
+const planColumn = "plan"
+
 // explainQuery gives a query's plan. With ANALYZE it first runs the query, writes
 // included, and drops its rows.
 func explainQuery(s *statement, written *ast.Explain) {
 	c, began, pausedBefore := s.context(), time.Now(), s.paused
 	clock := func() time.Duration { return time.Since(began) - (s.paused - pausedBefore) }
-	c.Describe("plan")
+	c.Describe(planColumn)
 	query := written.Query
 	if written.Execute != nil {
 		p := s.conn.prepared.byName(written.Execute.Name)

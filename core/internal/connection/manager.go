@@ -41,7 +41,7 @@ func NewManager(host hostio.Host, ceiling int64, role string) *Manager {
 	mustBeRoleName(role)
 	db := database.New(host, ceiling)
 	m := &Manager{db: db, shared: command.NewShared(db), statements: map[int64]*statement{}}
-	m.connections = map[int64]*Connection{0: newConnection(m, 0, role)}
+	m.connections = map[int64]*Connection{0: newConnection(m, 0, role, nil)}
 	return m
 }
 

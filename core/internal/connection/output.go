@@ -20,9 +20,14 @@ type output struct {
 	// rawJSON is whether jsonb goes as its text. columns is nil unless the statement is a query.
 	rawJSON bool
 	columns []plan.Column
+	// typed is set, in place of encode, for wire.CellsPostgres.
+	typed *typedCells
 }
 
 func newOutput(cells string) output {
+	if cells == wire.CellsPostgres {
+		return output{typed: new(typedCells)}
+	}
 	return output{encode: cellEncoder(cells), rawJSON: cells == wire.CellsRawJSON}
 }
 
@@ -47,15 +52,24 @@ func (o *output) add(columns []batch.Vector, row int, entities datum.Entities, s
 	mark, before := scratch.Mark(), o.rows.Len()
 	o.rows.WriteArrayHeader(len(columns))
 	for i, column := range columns {
-		if o.rawJSON && o.columns != nil && o.columns[i].IsJSON && !column[row].IsNull() {
+		switch {
+		case o.typed != nil:
+			o.typed.write(o.rows, i, column[row], entities, scratch.Context)
+		case o.rawJSON && o.columns != nil && o.columns[i].IsJSON && !column[row].IsNull():
 			o.rows.WriteJSONBytes(column[row])
-		} else {
+		default:
 			o.encode(o.rows, column[row], entities, scratch.Context)
 		}
 	}
 	o.count++
 	scratch.Release(mark)
 	return len(columns) + (o.rows.Len()-before)>>4
+}
+
+func (o *output) useTypes(oids []uint32) {
+	if o.typed != nil {
+		o.typed.use(oids)
+	}
 }
 
 func (o *output) isFull() bool { return o.rows.Len() >= outputBytes }

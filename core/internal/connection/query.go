@@ -66,6 +66,10 @@ func enterGraphOf(c *command.Context, query *ast.Query) {
 
 func describeQuery(s *statement, entry *cacheEntry, bound *plan.Statement) {
 	command.RequireParameters(s.context(), bound)
+	if s.described != nil {
+		s.described.noteColumns(bound.Columns)
+		s.output.useTypes(s.described.description.Types)
+	}
 	s.columns, s.output.columns, s.started = entry.columns, bound.Columns, true
 	s.copy = (*wire.Copy)(bound.Copy)
 	if !s.namesGraphs {

@@ -2,6 +2,7 @@ package connection
 
 import (
 	"bytes"
+	"cmp"
 	"time"
 
 	"github.com/ebbgraph/ebb/agtype/datum"
@@ -27,6 +28,8 @@ type statement struct {
 	text     string
 	prepared *prepared // or nil
 	binding  binding
+	// described is nil unless the request has terms.
+	described *described
 	// params views the request until the first step has ended.
 	params                  []byte
 	ownsParams, namesGraphs bool
@@ -90,6 +93,9 @@ func (c *Connection) newStatement(request *wire.Request, body func(*statement)) 
 	s.sampler.inspectFrom, s.input.isOffered = request.InspectFrom, request.HasInput
 	if request.Trace {
 		s.tracer = newTracer()
+	}
+	if request.Terms != nil || s.output.typed != nil {
+		s.described = &described{terms: *cmp.Or(request.Terms, &wire.Terms{})}
 	}
 	return s
 }
@@ -184,11 +190,17 @@ func (s *statement) report(reply *wire.Reply) {
 	}
 	if s.ended && s.failure != nil {
 		reply.Error = database.Describe(s.failure, s.text)
+		if s.described != nil {
+			reply.Error.Command = s.described.description.Command
+		}
 		return
 	}
 	reply.Started, reply.Shared = s.started || s.ended, s.started && s.ticket.Mode == database.Read
 	reply.Columns, reply.Graphs, s.columns, s.graphs = s.columns, s.graphs, nil, nil
 	reply.Copy, reply.NeedsInput, s.copy = s.copy, s.input.isWanted && !s.isConcluding, nil
+	if reply.Started && s.described != nil {
+		reply.Description = &s.described.description
+	}
 	if s.output.count > 0 {
 		reply.Rows, reply.RowCount = s.output.rows.Bytes(), s.output.count
 	}
@@ -230,7 +242,13 @@ func (s *statement) Join(graph *store.Graph) (*store.Txn, *write.Queue) {
 }
 
 // Describe implements command.Statement.
-func (s *statement) Describe(columns ...string) { s.columns = columns }
+func (s *statement) Describe(columns ...string) {
+	s.columns = columns
+	if s.described != nil {
+		s.described.noteReport(len(columns))
+		s.output.useTypes(s.described.description.Types)
+	}
+}
 
 // Emit implements command.Statement. It pauses whenever enough rows are waiting, so a slow reader holds the statement back.
 func (s *statement) Emit(columns []batch.Vector, n int, entities datum.Entities) {

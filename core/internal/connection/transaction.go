@@ -105,6 +105,7 @@ func (t *transaction) invalidate() {
 }
 
 func (t *transaction) changeSession(next *session) {
+	t.conn.confinement.mustAllow(&next.settings)
 	t.invalidate()
 	t.conn.session, t.changedSession = next, true
 }

@@ -29,8 +29,8 @@ const keptWorkers = 2
 func newWorker(c *Connection) *worker {
 	mem := c.mem.NewChild("transaction", ctx.AllocSet, ctx.SmallSizes)
 	w := &worker{txn: transaction{conn: c, mem: mem, space: spill.NewSpace(mem, c.db.Host.Temp, c.session.settings.workMem)}}
-	w.run = batch.Run{Files: c.db.Host.Files, Projections: c.manager.shared.Algorithms, Pause: func() { w.statement.checkpoint() }}
-	w.context = command.Context{Run: &w.run, Shared: c.manager.shared, Parent: mem}
+	w.run = batch.Run{Files: c.files(), Projections: c.manager.shared.Algorithms, Pause: func() { w.statement.checkpoint() }}
+	w.context = command.Context{Run: &w.run, Shared: c.manager.shared, Parent: mem, PreparedCypher: &c.preparedCypher}
 	w.resume, w.exit = iter.Pull(func(yield func(struct{}) bool) {
 		for more := true; more; more = yield(struct{}{}) {
 			w.statement.yield = yield

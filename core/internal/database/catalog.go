@@ -22,6 +22,8 @@ type Catalog struct {
 	Tables     catalog.Catalog
 	Roles      []string // in order
 	Procedures []*function.Procedure
+	// Verifiers has the hashed password of each role that has one. No statement may show them. A change makes a new map.
+	Verifiers map[string]string
 	// Projections are those of the graph algorithms, in order of name. No file holds them.
 	Projections []*projection.Projection
 }

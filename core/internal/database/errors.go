@@ -32,6 +32,12 @@ func Describe(e *fault.Error, text string) *wire.Error {
 	described := &wire.Error{Class: string(e.Class), Code: e.Code, Message: strings.ToValidUTF8(e.Message, "\uFFFD")}
 	if e.Offset >= 0 && e.Offset <= len(text) {
 		described.Line, described.Column, described.Excerpt = lexer.Locate(text, e.Offset)
+		if lexer.HoldsPassword(text) {
+			described.Excerpt = ""
+			if e.Class == fault.Syntax { // whose message quotes what it found
+				described.Message = "this is not of the form CREATE ROLE name PASSWORD '…' or ALTER ROLE name PASSWORD '…'"
+			}
+		}
 	}
 	return described
 }

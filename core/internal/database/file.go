@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/ebbgraph/ebb/agtype/fault"
+	"github.com/ebbgraph/ebb/core/internal/catalog"
 	"github.com/ebbgraph/ebb/core/internal/storage"
 	"github.com/ebbgraph/ebb/ctx"
 	"github.com/ebbgraph/ebb/executor/hostio"
@@ -88,7 +89,11 @@ func listContents(c *Catalog) *storage.Contents {
 		contents.Schema = append(contents.Schema, storage.Definition{Graph: graph, Name: name, Text: text})
 	}
 	for _, role := range c.Roles {
-		define("", "", "CREATE ROLE "+lexer.QuoteName(role))
+		if verifier := c.Verifiers[role]; verifier != "" {
+			define("", "", "CREATE ROLE "+catalog.Quote(role)+" PASSWORD '"+verifier+"'")
+		} else {
+			define("", "", "CREATE ROLE "+lexer.QuoteName(role))
+		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(c.Graphs)) {
 		graph := c.Graphs[name]

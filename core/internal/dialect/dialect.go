@@ -14,9 +14,14 @@ import (
 )
 
 // Parse reads one statement. spend may be nil.
-func Parse(text string, spend lexer.Spend) (parsed ast.Statement) {
+func Parse(text string, spend lexer.Spend) ast.Statement {
+	return ParseGiven(text, sqlparser.Given{}, spend)
+}
+
+// ParseGiven is Parse with what a client has said of the statement, which matters only to SQL.
+func ParseGiven(text string, given sqlparser.Given, spend lexer.Spend) (parsed ast.Statement) {
 	if lexer.IsSQL(text) {
-		return sqlparser.Parse(text, spend)
+		return given.Parse(text, spend)
 	}
 	raised := syntaxError(func() { parsed = parser.Parse(text, spend) })
 	if raised == nil {

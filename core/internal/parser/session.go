@@ -48,7 +48,7 @@ func (p *parser) sessionStatement() ast.Statement {
 		return p.savepoint(offset, ast.Release)
 	case p.spells(0, "SAVEPOINT"):
 		p.advance()
-		return &ast.Transaction{Offset: offset, Action: ast.Savepoint, Savepoint: p.name().Text}
+		return &ast.Transaction{Offset: offset, Action: ast.Savepoint, Savepoint: p.savepointName()}
 	case p.acceptWords("PREPARE"):
 		prepare := &ast.Prepare{Name: p.name()}
 		p.expectKeyword(lexer.As)
@@ -81,10 +81,23 @@ func (p *parser) transaction(offset int, action ast.TransactionAction) *ast.Tran
 }
 
 func (p *parser) savepoint(offset int, action ast.TransactionAction) *ast.Transaction {
-	if p.peek(1).isName() {
+	if p.peek(1).isName() || p.seesSQLName(1) {
 		p.acceptWords("SAVEPOINT")
 	}
-	return &ast.Transaction{Offset: offset, Action: action, Savepoint: p.name().Text}
+	return &ast.Transaction{Offset: offset, Action: action, Savepoint: p.savepointName()}
+}
+
+// savepointName also takes one in SQL's double quotes, as PostgreSQL's drivers write it.
+func (p *parser) savepointName() string {
+	if p.seesSQLName(0) && p.textOf(p.token) != `""` {
+		return p.stringValue()
+	}
+	return p.name().Text
+}
+
+func (p *parser) seesSQLName(ahead int) bool {
+	t := p.peek(ahead)
+	return t.kind == lexer.String && p.text[t.start] == '"'
 }
 
 func (p *parser) execute() *ast.Execute {

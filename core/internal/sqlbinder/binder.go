@@ -15,6 +15,7 @@ import (
 	"github.com/ebbgraph/ebb/executor/function"
 	"github.com/ebbgraph/ebb/executor/hostio"
 	"github.com/ebbgraph/ebb/executor/plan"
+	"github.com/ebbgraph/ebb/executor/sqltype"
 )
 
 // Environment is what a statement's names may refer to.
@@ -108,11 +109,14 @@ type binder struct {
 
 // returns makes the statement give some columns.
 func (b *binder) returns(columns relation) {
+	declared := make([]sqltype.Type, len(columns))
 	for i, c := range columns {
-		columns[i].typed = padded(c.typed)
+		declared[i], columns[i].typed = c.of, padded(c.typed)
 	}
-	for _, c := range b.computed(columns) {
-		b.statement.Columns = append(b.statement.Columns, plan.Column{Name: c.name, Slot: c.Slot, IsJSON: c.of == jsonb})
+	for i, c := range b.computed(columns) {
+		b.statement.Columns = append(b.statement.Columns, plan.Column{
+			Name: c.name, Slot: c.Slot, IsJSON: c.of == jsonb, OID: declared[i].OID(), Modifier: declared[i].Modifier(),
+		})
 	}
 }
 

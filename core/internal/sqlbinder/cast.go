@@ -23,6 +23,7 @@ func (b *binder) explicitCast(e typed, t sqltype.Type, offset int) typed {
 
 // cast converts a value to a type that it can take. A literal that is wrong for it fails at once.
 func (b *binder) cast(e typed, t sqltype.Type, how sqltype.Coercion) typed {
+	b.infer(e, t)
 	from := e.of
 	if e.Op == plan.Literal && from.Kind == sqltype.Unknown {
 		from, how = text, max(how, sqltype.Assignment)

@@ -87,6 +87,7 @@ func (b *binder) comparand(e typed, t sqltype.Type) typed {
 	case k.IsNumber() && t.Kind.IsNumber(): // the executor compares any two exactly
 		return e
 	case k == sqltype.Unknown && t.Kind.IsNumber() && e.Op != plan.Literal:
+		b.infer(e, t)
 		e = call(&sqltype.AnyNumber, t, e.Offset, e)
 		e.Type = datum.TypeNumber
 		return e

@@ -41,7 +41,7 @@ func (b *binder) copyFields(written *sqlast.Copy, columns relation) (fields []sq
 		fields = append(fields, sqlfunction.Field{
 			Name: c.name, Type: c.of, ForceQuote: isAmong(written.ForceQuote), ForceNull: isAmong(written.ForceNull), ForceNotNull: isAmong(written.ForceNotNull),
 		})
-		described.Columns, described.Types = append(described.Columns, c.name), append(described.Types, c.of.String())
+		described.Columns, described.Types = append(described.Columns, c.name), append(described.Types, c.of.OID())
 	}
 	if written.File == "" && written.Data == nil && written.Rows == nil {
 		b.statement.Copy = described

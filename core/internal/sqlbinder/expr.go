@@ -54,8 +54,22 @@ func (b *binder) parameter(name string, offset int) typed {
 	e.Name = name
 	if !slices.ContainsFunc(b.statement.Parameters, func(other *plan.Expr) bool { return other.Name == name }) {
 		b.statement.Parameters = append(b.statement.Parameters, e.copy().Expr)
+		if b.statement.ParameterTypes == nil {
+			b.statement.ParameterTypes = map[string]uint32{}
+		}
+		b.statement.ParameterTypes[name] = 0
 	}
 	return e
+}
+
+// infer notes the type that a value is wanted as, if it is a parameter that has none yet.
+func (b *binder) infer(e typed, t sqltype.Type) {
+	if e.Op != plan.Parameter || e.of.Kind != sqltype.Unknown || t.Kind == sqltype.Unknown {
+		return
+	}
+	if oid, isSQL := b.statement.ParameterTypes[e.Name]; isSQL && oid == 0 {
+		b.statement.ParameterTypes[e.Name] = t.OID()
+	}
 }
 
 // condition binds what user needs to be true or false.

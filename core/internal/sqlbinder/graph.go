@@ -78,6 +78,7 @@ func (b *binder) cypherQuery(written *sqlast.Cypher) []plan.Column {
 		return results
 	}
 	given := b.expr(written.Parameters)
+	b.infer(given, agtype)
 	if anywhere(given.Expr, func(e *plan.Expr) bool { return e.Op == plan.Variable || e.Query != nil }) {
 		panic(unsupported(given.Offset, "the third argument of cypher() must be a parameter or a constant"))
 	}

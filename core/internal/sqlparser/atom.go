@@ -75,7 +75,7 @@ func (p *parser) number(at ast.At, sign string) ast.Expr {
 func (p *parser) parameter() ast.Expr {
 	parameter := &ast.Parameter{At: p.at(), Name: p.textOf(p.token)[1:]}
 	p.advance()
-	if n, _ := strconv.Atoi(parameter.Name); n > 0 && n <= len(p.parameterTypes) {
+	if n, _ := strconv.Atoi(parameter.Name); n > 0 && n <= len(p.parameterTypes) && p.parameterTypes[n-1].Kind != sqltype.Unknown {
 		return &sqlast.Cast{At: parameter.At, Operand: parameter, Type: p.parameterTypes[n-1].Unsized(), Declared: true}
 	}
 	return parameter

@@ -57,6 +57,9 @@ func (p *parser) graphSource() sqlast.FromItem {
 }
 
 func (p *parser) cypher(at ast.At) *sqlast.Cypher {
+	if p.accept("null , null )") {
+		return p.cypherPreparedBefore(at)
+	}
 	if p.kind != lexer.String {
 		panic(p.expected("the name of a graph, in single quotes"))
 	}
@@ -74,6 +77,20 @@ func (p *parser) cypher(at ast.At) *sqlast.Cypher {
 	}
 	p.expect(")")
 	return c
+}
+
+// cypherPreparedBefore is cypher(NULL, NULL), by which AGE's drivers run what they have passed to age_prepare_cypher.
+func (p *parser) cypherPreparedBefore(at ast.At) *sqlast.Cypher {
+	var graph, query string
+	if p.preparedCypher != nil {
+		graph, query = p.preparedCypher()
+	}
+	if query == "" {
+		panic(syntaxError(int(at), "cypher(NULL, NULL) must follow a call of age_prepare_cypher"))
+	}
+	// The query is put after the statement, so that its errors point at nothing in that.
+	parsed := cypher.ParseQuery(p.text+"\n"+query, len(p.text)+1, p.spend)
+	return &sqlast.Cypher{At: at, Graph: ast.Name{Offset: int(at), Text: graph}, Query: parsed}
 }
 
 func (p *parser) createPropertyGraph(orReplace bool) *sqlast.CreatePropertyGraph {

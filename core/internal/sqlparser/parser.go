@@ -16,9 +16,21 @@ import (
 
 // Parse reads one statement, which may end with a semicolon. It panics with a
 // *fault.Error that has an offset. spend, which may be nil, hears of the work on a long text.
-func Parse(text string, spend lexer.Spend) ast.Statement {
+func Parse(text string, spend lexer.Spend) ast.Statement { return Given{}.Parse(text, spend) }
+
+// Given is what a client has said of a statement, besides its text.
+type Given struct {
+	// ParameterTypes has Unknown for one that is not declared.
+	ParameterTypes []sqltype.Type
+	// PreparedCypher, which may be nil, returns what cypher(NULL, NULL) stands for.
+	PreparedCypher func() (graph, query string)
+}
+
+// Parse is the function of that name, with what is given.
+func (g Given) Parse(text string, spend lexer.Spend) ast.Statement {
 	text, copyData := cutCopyData(text)
 	p := &parser{text: text, tokens: tokenize(text, spend), pos: -1, spend: spend, copyData: copyData}
+	p.parameterTypes, p.preparedCypher = g.ParameterTypes, g.PreparedCypher
 	p.advance()
 	statement := p.statement()
 	if p.is(";") {
@@ -45,8 +57,9 @@ type parser struct {
 	// tried holds what was looked for at the current token, for a hint at a misspelling.
 	tried   []string
 	nesting int
-	// parameterTypes are those that a PREPARE has declared.
+	// parameterTypes are those that a PREPARE or a client has declared.
 	parameterTypes []sqltype.Type
+	preparedCypher func() (graph, query string)
 	// copyData is the lines that follow a COPY, or nil.
 	copyData *string
 }

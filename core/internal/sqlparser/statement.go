@@ -23,6 +23,10 @@ func (p *parser) statement() ast.Statement {
 		return p.prepare()
 	case p.accept("execute"):
 		return p.execute()
+	case p.acceptAny("create role", "create user"):
+		return p.createRole()
+	case p.acceptAny("alter role", "alter user"):
+		return p.alterRole()
 	case p.accept("create"):
 		return p.create()
 	case p.accept("alter table"):
@@ -141,6 +145,7 @@ func (p *parser) optionValue() string {
 
 func (p *parser) prepare() *ast.Prepare {
 	prepare := &ast.Prepare{Name: p.preparedName()}
+	p.parameterTypes = nil
 	if p.is("(") {
 		p.eachInParentheses(func() { p.parameterTypes = append(p.parameterTypes, p.typeName()) })
 	}

@@ -1,5 +1,5 @@
-// Command ebb is Ebb's command line: a shell, a script runner, a JSON pipe, and a
-// server for the playground. docs/cli.md is its manual.
+// Command ebb is Ebb's command line: a shell, a script runner, a JSON pipe, and
+// servers for drivers and for the playground. docs/cli.md is its manual.
 //
 // The command's flags and output are stable.
 package main
@@ -81,6 +81,7 @@ memory. When standard input is not a terminal, it runs that as a script.`,
 	flags.register(root.Flags())
 	root.AddCommand(runCommand(&flags), pipeCommand(&flags.database), serveCommand(), labCommand(&flags.database))
 	root.AddCommand(importCommand(&flags.database), exportCommand(&flags.database), recoverCommand(&flags.database))
+	root.AddCommand(listenCommand(&flags.database))
 	completeValues(root)
 	return root
 }

@@ -74,6 +74,7 @@ type failure struct {
 	Line    int    `json:"line,omitempty"`
 	Column  int    `json:"column,omitempty"`
 	Excerpt string `json:"excerpt,omitempty"`
+	Command string `json:"-"`
 }
 
 func refuse(w http.ResponseWriter, status int, code, format string, args ...any) {

@@ -5,6 +5,8 @@ import { readStored, writeStored } from "../stored";
 /** The browser gives a page a few megabytes in all, and saved queries matter more than the history. */
 const HISTORY = { entries: 100, characters: 500_000 };
 
+const PASSWORD = /\bpassword\s*e?'/i;
+
 export interface Saved extends Query {
   name: string;
 }
@@ -53,9 +55,10 @@ export class Library extends Model {
     this.changed();
   }
 
-  /** Tells whether it is in the history, which has no room for a very long script. */
+  /** Tells whether it is in the history, which has no room for a very long script, and keeps no password. */
   remember(query: Query): boolean {
     if (!query.script || query.script.length > HISTORY.characters) return false;
+    if (PASSWORD.test(query.script)) return false;
     return this.#writeHistory([{ ...query, at: Date.now() }, ...this.history]);
   }
 

@@ -1,0 +1,42 @@
+// The clients that npm does not have. `make test-full` installs them with .ci/clients.
+import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
+import { join } from "node:path";
+import { test } from "node:test";
+import { fileURLToPath } from "node:url";
+import { listen } from "./listen.js";
+
+const programs = process.env.EBB_CLIENTS;
+const skip = !programs && "EBB_CLIENTS does not name a folder with python and psql";
+
+function run(program, args, options) {
+  const { status, stdout, stderr } = spawnSync(join(programs, program), args, {
+    encoding: "utf8",
+    ...options,
+  });
+  assert.equal(status, 0, stderr);
+  return stdout;
+}
+
+for (const script of ["neo4j_driver.py", "psycopg_driver.py"]) {
+  test(script, { skip }, async (t) => {
+    const { bolt, dsn, password } = await listen(t);
+    const env = { ...process.env, BOLT_URL: bolt, POSTGRES_URL: dsn, PASSWORD: password };
+    run("python", [fileURLToPath(new URL(script, import.meta.url))], { env });
+  });
+}
+
+test("psql", { skip }, async (t) => {
+  const { dsn } = await listen(t);
+  const psql = (input) => run("psql", ["-X", "-v", "ON_ERROR_STOP=1", "-At", dsn], { input });
+  const script = String.raw`
+CREATE TABLE books (id integer PRIMARY KEY, title text NOT NULL DEFAULT '');
+COPY books FROM stdin;
+1	Emma
+\.
+\copy books TO stdout WITH (FORMAT csv, HEADER)
+SELECT title FROM books \gset
+CREATE (b:Book {title: :'title'}) RETURN b.title;
+`;
+  assert.equal(psql(script), 'CREATE TABLE\nCOPY 1\nid,title\n1,Emma\n"Emma"\n');
+});
