@@ -28,7 +28,8 @@ for (const script of ["neo4j_driver.py", "psycopg_driver.py"]) {
 
 test("psql", { skip }, async (t) => {
   const { dsn } = await listen(t);
-  const psql = (input) => run("psql", ["-X", "-v", "ON_ERROR_STOP=1", "-At", dsn], { input });
+  const env = { ...process.env, PGMAXPROTOCOLVERSION: "3.2" };
+  const psql = (input) => run("psql", ["-X", "-v", "ON_ERROR_STOP=1", "-At", dsn], { input, env });
   const script = String.raw`
 CREATE TABLE books (id integer PRIMARY KEY, title text NOT NULL DEFAULT '');
 COPY books FROM stdin;

@@ -88,8 +88,15 @@ func runCrowd(t *testing.T, kinds []func(*fixture) teller, length time.Duration)
 			}
 		})
 	}
+	time.Sleep(length / 2)
+	halfway := f.db.Query("RETURN 1").Memory.LinearBytes
 	running.Wait()
 	require.NoError(t, ctx.Err(), "something hung")
+	linear := f.db.Query("RETURN 1").Memory.LinearBytes
+	if harness.Size(0, 1) == 1 { // a short run is still warming up
+		assert.LessOrEqual(t, linear, halfway+halfway/8)
+	}
+	t.Logf("linear memory was %d bytes halfway, and %d at the end", halfway, linear)
 	require.NoError(t, f.Close())
 
 	assert.Equal(t, int64(accounts*opening), f.db.Value(readTotal))

@@ -113,6 +113,7 @@ func TestARoleIsConfined(t *testing.T) {
 	for _, statement := range []string{
 		"RESET ROLE", "SET ROLE NONE", "SET ROLE blue", "ALTER ROLE blue PASSWORD 'x'", "ALTER ROLE red PASSWORD 'x'", "DROP POLICY own", "SELECT * FROM t",
 		"SET memory_limit = '65MB'", "SET statement_timeout = 0", "SET statement_timeout = '11min'", "VACUUM",
+		"SET SESSION AUTHORIZATION DEFAULT", "SET LOCAL ROLE blue", "SELECT set_config('memory_limit', '1GB', true)", "DISCARD ALL; RESET ROLE",
 	} {
 		assert.Equal(t, "42501", refused(t, red, statement), statement)
 	}

@@ -242,12 +242,32 @@ func TestPostgresIdleTransaction(t *testing.T) {
 	_, err := conn.PgConn().ReceiveMessage(t.Context())
 	assert.Equal(t, "25P03", stateOf(t, err))
 
-	rows, err := f.connect().Query(t.Context(), "UNWIND range(1, 1000000) AS a UNWIND range(1, 1000000) AS b RETURN $1", `"`+strings.Repeat("x", 1000)+`"`)
+	conn = f.connect()
+	exec(t, conn, "BEGIN READ ONLY")
+	rows, err := conn.Query(t.Context(), "UNWIND range(1, 1000000) AS a UNWIND range(1, 1000000) AS b RETURN $1", `"`+strings.Repeat("x", 1000)+`"`)
 	require.NoError(t, err)
 	require.True(t, rows.Next())
 	f.db.Query("CREATE ()") // which waits until the client that reads no more is dropped
 	rows.Close()
 	assert.Error(t, rows.Err())
+}
+
+func TestPostgresWritesWithinALoopOverAResult(t *testing.T) {
+	f := serve(t, server.Options{IdleTimeout: 2 * patience})
+	const count = 30_000 // which is more than the sockets hold
+	rows, err := f.connect().Query(t.Context(), "SELECT i, repeat('x', 1000) FROM generate_series(1, $1::int) AS i", count)
+	require.NoError(t, err)
+	var i, seen int
+	_, err = pgx.ForEachRow(rows, []any{&i, nil}, func() error {
+		seen++
+		require.Equal(t, seen, i)
+		if i == 1 {
+			exec(t, f.connect(), "CREATE ()")
+		}
+		return nil
+	})
+	require.NoError(t, err)
+	assert.Equal(t, count, seen)
 }
 
 func TestBareCypherAndAGE(t *testing.T) {

@@ -124,9 +124,6 @@ func (d *copyData) next() (err error) {
 	if m == nil {
 		m, err = d.inbox.ReceiveInput(d.session)
 	}
-	if errors.Is(err, io.EOF) {
-		err = io.ErrUnexpectedEOF // a client that has gone has not finished its data
-	}
 	if err != nil {
 		return fatal{err}
 	}

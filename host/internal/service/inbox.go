@@ -1,10 +1,9 @@
 package service
 
 import (
-	"context"
+	"cmp"
 	"errors"
 	"fmt"
-	"io"
 	"sync/atomic"
 	"time"
 
@@ -17,13 +16,6 @@ import (
 const (
 	inboxMessages = 256
 	inboxBytes    = 1 << 20
-)
-
-var (
-	// ErrShutdown ends the sessions of a service that is closing.
-	ErrShutdown = client.Refuse(fault.Cancelled, "Shutdown", errors.New("the server is shutting down"))
-	// ErrTimedOut is behind the error for a session that has kept the database waiting too long.
-	ErrTimedOut = errors.New("rolled back")
 )
 
 // MessageTooLarge is the error for one that is past a limit.
@@ -39,7 +31,7 @@ func MessageTooLarge(limit int) error {
 type Inbox struct {
 	socket   *Socket
 	messages chan []byte
-	// err is why there are no more. It is set before messages is closed.
+	// err is why there are no more, unless the socket has ended. It is set before messages is closed.
 	err    error
 	queued atomic.Int64
 	taken  chan struct{}
@@ -47,7 +39,7 @@ type Inbox struct {
 
 // NewInbox calls read on a goroutine of its own, until that fails. An error that is no *client.Error means that the client has gone.
 func (k *Socket) NewInbox(read func() ([]byte, error)) *Inbox {
-	in := &Inbox{socket: k, messages: make(chan []byte, inboxMessages), taken: make(chan struct{}, 1), err: io.EOF}
+	in := &Inbox{socket: k, messages: make(chan []byte, inboxMessages), taken: make(chan struct{}, 1)}
 	k.Go(func() {
 		defer close(in.messages)
 		for k.ctx.Err() == nil {
@@ -91,16 +83,18 @@ func (in *Inbox) Receive(session *Session) ([]byte, error) { return in.receive(s
 // ReceiveInput is Receive for a statement that is waiting for the message as its input.
 func (in *Inbox) ReceiveInput(session *Session) ([]byte, error) { return in.receive(session, false) }
 
-func (in *Inbox) receive(s *Session, mayReadAhead bool) ([]byte, error) {
-	service, since := in.socket.service, time.Now()
-	waits := service.waits.Load()
-	for in.socket.ctx.Err() == nil {
+func (in *Inbox) receive(s *Session, mayGiveWay bool) ([]byte, error) {
+	var w wait
+	if s != nil {
+		w = s.startWaiting()
+	}
+	for in.socket.Ended() == nil {
 		var look <-chan time.Time
-		if s != nil && mayReadAhead {
+		if s != nil && mayGiveWay {
 			s.workOn(nil, nil)
 		}
 		if s != nil && in.IsEmpty() && s.holdsDatabase() {
-			if err := s.overdue(since); err != nil {
+			if err := w.overdue(); err != nil {
 				return nil, err
 			}
 			look = time.After(wire.PollInterval)
@@ -110,22 +104,15 @@ func (in *Inbox) receive(s *Session, mayReadAhead bool) ([]byte, error) {
 			if more {
 				return in.take(message), nil
 			}
-			if in.socket.ctx.Err() == nil {
-				return nil, in.err
-			}
+			return nil, cmp.Or(in.socket.Ended(), in.err)
 		case <-in.socket.ctx.Done():
 		case <-look:
-			if mayReadAhead && service.waits.Load() != waits && s.Transaction() == "" {
-				for _, r := range s.results {
-					r.readAhead()
-				}
+			if mayGiveWay {
+				w.giveWay()
 			}
 		}
 	}
-	if service.ctx.Err() != nil {
-		return nil, ErrShutdown
-	}
-	return nil, io.EOF
+	return nil, in.socket.Ended()
 }
 
 func (in *Inbox) take(message []byte) []byte {
@@ -135,29 +122,4 @@ func (in *Inbox) take(message []byte) []byte {
 	default:
 	}
 	return message
-}
-
-// overdue says why a session that has been waiting for its client may hold the database no longer.
-func (s *Session) overdue(since time.Time) error {
-	switch limit := s.socket.service.idleTimeout; {
-	case time.Since(since) > limit:
-		return client.Refuse(fault.Cancelled, "IdleTimeout",
-			fmt.Errorf("the transaction was %w, because its client kept the database waiting for more than %v", ErrTimedOut, limit))
-	case !s.Deadline.IsZero() && time.Now().After(s.Deadline):
-		return client.Refuse(fault.Cancelled, "DeadlineExceeded", fmt.Errorf("the transaction was %w, because it passed its timeout", ErrTimedOut))
-	default:
-		return nil
-	}
-}
-
-// Ended returns the error with which the socket's session is to end, or nil if it may go on.
-func (k *Socket) Ended() error {
-	switch {
-	case k.service.ctx.Err() != nil:
-		return ErrShutdown
-	case k.ctx.Err() != nil:
-		return context.Canceled
-	default:
-		return nil
-	}
 }

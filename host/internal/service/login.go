@@ -70,9 +70,9 @@ func (k *Socket) Open(account Account, graph string, settings map[string]string)
 		_ = conn.Close()
 		return nil, client.Refuse(fault.Limit, "TooManyConnections", fmt.Errorf("the server has %d clients already, which is its limit", s.maxSessions))
 	}
-	session := &Session{socket: k, conn: conn}
-	conn.OnWait(session.onWait)
-	return session, nil
+	k.session = &Session{socket: k, conn: conn}
+	conn.OnWait(k.session.onWait)
+	return k.session, nil
 }
 
 func (k *Socket) admit() bool {

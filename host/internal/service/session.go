@@ -3,7 +3,6 @@ package service
 import (
 	"context"
 	"fmt"
-	"slices"
 	"sync"
 	"time"
 
@@ -132,11 +131,6 @@ func (s *Session) Transaction() string { return s.conn.TransactionState() }
 // Abort fails the open transaction, if there is one.
 func (s *Session) Abort() { s.conn.Abort() }
 
-// holdsDatabase reports whether others may have to wait for the session.
-func (s *Session) holdsDatabase() bool {
-	return slices.ContainsFunc(s.results, (*Result).isRunning) || s.Transaction() != ""
-}
-
 // RollBack closes every result, and ends any transaction. Nothing interrupts it.
 func (s *Session) RollBack() {
 	s.closeResults()
@@ -162,6 +156,7 @@ func (s *Session) closeResults() {
 func (s *Session) Close() {
 	s.RollBack() // in steps, between which others are served
 	_ = s.conn.Close()
+	s.socket.session = nil
 	service := s.socket.service
 	service.mu.Lock()
 	defer service.mu.Unlock()

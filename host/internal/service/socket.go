@@ -3,18 +3,24 @@ package service
 import (
 	"context"
 	"crypto/tls"
+	"errors"
 	"io"
 	"net"
 	"slices"
 	"time"
+
+	"github.com/ebbgraph/ebb/agtype/fault"
+	"github.com/ebbgraph/ebb/core/client"
 )
 
 const (
 	// farewell is how long a socket that is ending has for its last message.
 	farewell = 250 * time.Millisecond
-	// writeBytes is how much a client must take within each IdleTimeout.
+	// writeBytes is how much a client that holds the database must take within each IdleTimeout.
 	writeBytes = 64 << 10
 )
+
+var errShutdown = client.Refuse(fault.Cancelled, "Shutdown", errors.New("the server is shutting down"))
 
 // Socket is one client's. One goroutine may read it while another writes.
 type Socket struct {
@@ -22,6 +28,7 @@ type Socket struct {
 	Number uint32
 
 	service *Service
+	session *Session // or nil
 	// conn is raw, or TLS over that.
 	raw, conn net.Conn
 	// ctx ends when the client has gone, or the service is closing.
@@ -67,18 +74,33 @@ func (k *Socket) Address() string { return k.raw.LocalAddr().String() }
 
 func (k *Socket) Read(p []byte) (int, error) { return k.conn.Read(p) }
 
-// Write drops a client that has stopped reading.
+// Write drops a client that holds the database and has stopped reading. The current row of a result is stale afterwards.
 func (k *Socket) Write(p []byte) (written int, err error) {
 	for err == nil && written < len(p) {
 		var n int
-		_ = k.conn.SetWriteDeadline(time.Now().Add(k.service.idleTimeout)) // if it is closed, the write says so
-		n, err = k.conn.Write(p[written:min(len(p), written+writeBytes)])
+		n, err = k.writePiece(p[written:min(len(p), written+writeBytes)])
 		written += n
 	}
 	if err != nil {
 		k.drop()
 	}
 	return written, err
+}
+
+func (k *Socket) writePiece(p []byte) (int, error) {
+	if k.session != nil && k.session.holdsDatabase() {
+		stop := k.session.mindWrite()
+		defer stop()
+	}
+	return k.conn.Write(p)
+}
+
+// Ended returns the error with which the socket's session is to end, or nil if it may go on.
+func (k *Socket) Ended() error {
+	if k.service.ctx.Err() != nil {
+		return errShutdown
+	}
+	return k.ctx.Err()
 }
 
 // close first takes what the client is still sending. That would otherwise reset the socket, and lose the last reply.
