@@ -147,6 +147,8 @@ func (b *builder) operator(step plan.Step, next op.Operator) op.Operator {
 		return b.optional(s, next)
 	case *plan.Apply:
 		return b.apply(s, next)
+	case *plan.InTransactions:
+		return b.inTransactions(s, next)
 	case *plan.Union:
 		return b.union(s, next)
 	case *plan.InGraph:

@@ -28,6 +28,8 @@ type Environment struct {
 	Profile  *Profile // or nil
 	Trace    *Trace   // or nil
 	Graphs   Graphs
+	// Transactions is for a statement that commits in batches.
+	Transactions Transactions
 }
 
 // Portal is a statement's operators. After a run that succeeded it can be run again,

@@ -25,6 +25,8 @@ type program struct {
 	graphs  Graphs
 	others  []otherGraph
 
+	transactions Transactions
+
 	operators int
 	// scans has the operators that read a With which is yet to be built.
 	scans  map[*plan.With][]*scanWith
@@ -34,7 +36,7 @@ type program struct {
 }
 
 func newProgram(state *op.Program, environment Environment) *program {
-	p := &program{state: state, profile: environment.Profile, trace: environment.Trace, graphs: environment.Graphs}
+	p := &program{state: state, profile: environment.Profile, trace: environment.Trace, graphs: environment.Graphs, transactions: environment.Transactions}
 	p.reader = access.NewReader(state.Run, environment.Schema, environment.Role, p)
 	p.rules = write.NewRules(state, p.reader, environment.Deferred, p)
 	return p

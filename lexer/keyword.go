@@ -38,6 +38,7 @@ const (
 	Explain
 	False
 	FieldTerminator
+	Filter
 	Finish
 	Foreach
 	From
@@ -49,10 +50,12 @@ const (
 	Insert
 	Is
 	Leading
+	Let
 	Limit
 	Load
 	Match
 	Merge
+	Next
 	NoDetach
 	None
 	Not
@@ -95,9 +98,9 @@ var keywordNames = [KeywordCount]string{
 	Contains: "CONTAINS", Count: "COUNT", Create: "CREATE", CSV: "CSV", Delete: "DELETE", Desc: "DESC",
 	Descending: "DESCENDING", Detach: "DETACH", Distinct: "DISTINCT", Drop: "DROP", Else: "ELSE", End: "END",
 	Ends: "ENDS", Exists: "EXISTS", Explain: "EXPLAIN", False: "FALSE", FieldTerminator: "FIELDTERMINATOR",
-	Finish: "FINISH", Foreach: "FOREACH", From: "FROM", Graph: "GRAPH", Graphs: "GRAPHS", Headers: "HEADERS",
-	If: "IF", In: "IN", Insert: "INSERT", Is: "IS", Leading: "LEADING", Limit: "LIMIT", Load: "LOAD",
-	Match: "MATCH", Merge: "MERGE", NoDetach: "NODETACH", None: "NONE", Not: "NOT", Null: "NULL",
+	Filter: "FILTER", Finish: "FINISH", Foreach: "FOREACH", From: "FROM", Graph: "GRAPH", Graphs: "GRAPHS", Headers: "HEADERS",
+	If: "IF", In: "IN", Insert: "INSERT", Is: "IS", Leading: "LEADING", Let: "LET", Limit: "LIMIT", Load: "LOAD",
+	Match: "MATCH", Merge: "MERGE", Next: "NEXT", NoDetach: "NODETACH", None: "NONE", Not: "NOT", Null: "NULL",
 	Offset: "OFFSET", On: "ON", Optional: "OPTIONAL", Or: "OR", Order: "ORDER", Reduce: "REDUCE",
 	Remove: "REMOVE", Reset: "RESET", Return: "RETURN", Set: "SET", ShortestPath: "SHORTESTPATH", Show: "SHOW",
 	Single: "SINGLE", Skip: "SKIP", Starts: "STARTS", Then: "THEN", To: "TO", Trailing: "TRAILING", True: "TRUE",

@@ -100,9 +100,17 @@ func (r *Reader) lookupIndex(b *op.Builder, step *plan.Lookup) *index.Lookup {
 	}
 	if r.lookups[name] == nil {
 		r.lookups[name] = index.NewLookup(b.Run, b.Mem(), step)
+		r.root.allLookups = append(r.root.allLookups, r.lookups[name])
 		b.OnReset(r.lookups[name].Reset)
 	}
 	return r.lookups[name]
+}
+
+// CatchUp comes before a batch is committed, and its undo log lost. It spares the look-up tables being built again.
+func (r *Reader) CatchUp() {
+	for _, table := range r.allLookups {
+		table.KeepUp()
+	}
 }
 
 // KeyLookup finds the entities for a whole batch of keys at once.

@@ -29,6 +29,8 @@ type Reader struct {
 	// asOwner is set for the expression of a rule, which policies do not bind.
 	asOwner bool
 	lookups map[string]*index.Lookup
+	// allLookups is set in the root, and has those of its rules too.
+	allLookups []*index.Lookup
 	// security is for entities that are asked about one at a time. It is made for the first.
 	security *RowSecurity
 }

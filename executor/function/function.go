@@ -138,6 +138,8 @@ type Procedure struct {
 	ReadsGraph bool
 	// WritesGraph ones get a Writer. WritesProjections ones change the catalog of the graph algorithms.
 	WritesGraph, WritesProjections bool
+	// Commits is set for one that runs statements of its own, in batches.
+	Commits bool
 	// Aliases are other names for it.
 	Aliases []string
 	// Run emits rows until emit returns false. Values must last as long as env.Mem.

@@ -63,6 +63,18 @@ func All() []*Def {
 	return all
 }
 
+// Family returns the title under which the reference lists d.
+func (d *Def) Family() string {
+	for _, family := range families {
+		for i := range family.defs {
+			if d == &family.defs[i] {
+				return family.title
+			}
+		}
+	}
+	return ""
+}
+
 // Casts lists the names that may follow ::.
 func Casts() []string {
 	names := make([]string, len(casts))

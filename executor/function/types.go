@@ -49,6 +49,16 @@ func TypeNames() (names []string) {
 	return names
 }
 
+// KindNames gives the usual name of each kind in a type.
+func KindNames(t datum.Type) (names []string) {
+	for _, member := range typeNames {
+		if t.Has(member.kind) {
+			names = append(names, member.names[0])
+		}
+	}
+	return names
+}
+
 // KindTest is what the binder makes type predicates of. Its second argument has a
 // bit for each kind that passes, null among them.
 var KindTest = Def{

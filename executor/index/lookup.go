@@ -146,9 +146,22 @@ func (t *Lookup) PreferHashing(searches int) {
 	}
 }
 
+// KeepUp is CatchUp for a Lookup that may have no table, or one that is out of date for good.
+func (t *Lookup) KeepUp() {
+	if t.built && t.index == nil && t.run.Txn.CanReplay(t.seen) {
+		t.CatchUp()
+	}
+}
+
 // CatchUp applies the statement's writes since the last search.
 func (t *Lookup) CatchUp() {
 	const leastWaste = 1024
+	if t.index == nil && !t.run.Txn.CanReplay(t.seen) {
+		t.Reset()
+		if !t.built {
+			t.build()
+		}
+	}
 	if t.index != nil && t.avoided > leastWaste && t.avoided > t.Candidates() {
 		t.index = nil
 		t.build()

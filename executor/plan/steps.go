@@ -29,6 +29,8 @@ type Changes struct {
 	Anything bool
 	// Projections is set if it changes the catalog of the graph algorithms.
 	Projections bool
+	// Commits is set if it commits in batches.
+	Commits bool
 }
 
 func (s *Project) Reads() Input      { return Input{Exprs: values(s.Bindings)} }
@@ -60,7 +62,7 @@ func (s *CallProcedure) Reads() Input {
 	return Input{Exprs: s.Args, WholeGraph: s.Procedure.ReadsGraph}
 }
 func (s *CallProcedure) Writes() Changes {
-	return Changes{Anything: s.Procedure.WritesGraph, Projections: s.Procedure.WritesProjections}
+	return Changes{Anything: s.Procedure.WritesGraph, Projections: s.Procedure.WritesProjections, Commits: s.Procedure.Commits}
 }
 func (s *CallProcedure) Yields() []Slot    { return filled(s.Results...) }
 func (*CallProcedure) Bodies() []*Pipeline { return nil }
@@ -278,6 +280,9 @@ func (s *Create) Reads() Input {
 	var in Input
 	for i := range s.Elements {
 		element := &s.Elements[i]
+		if element.LabelsFrom != nil {
+			in.Exprs = append(in.Exprs, element.LabelsFrom)
+		}
 		if element.Properties != nil {
 			in.Exprs = append(in.Exprs, element.Properties)
 		}

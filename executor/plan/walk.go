@@ -8,7 +8,7 @@ func (p *Pipeline) Writes() bool { return slices.ContainsFunc(p.Steps, Writes) }
 // Writes reports whether a step may change the graph or its projections, itself or in its bodies.
 func Writes(step Step) bool {
 	changes := step.Writes()
-	return changes.Projections || changes.TouchGraph() || slices.ContainsFunc(step.Bodies(), (*Pipeline).Writes)
+	return changes.Projections || changes.Commits || changes.TouchGraph() || slices.ContainsFunc(step.Bodies(), (*Pipeline).Writes)
 }
 
 // WritesGraph is Writes for the graph alone.

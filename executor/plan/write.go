@@ -17,6 +17,8 @@ type NewEntity struct {
 	Slot   Slot
 	IsEdge bool
 	Labels []string // distinct; an edge has exactly one
+	// LabelsFrom, if not nil, gives a list of them for each row, in place of Labels.
+	LabelsFrom *Expr
 	// Properties is nil, a Map, or any other expression that gives a map.
 	Properties *Expr
 	Start, End Slot // of an edge
@@ -44,7 +46,7 @@ type SetItem struct {
 	Action SetAction
 	Target *Expr
 	Key    *Expr    // SetProperty: a string, most often a Literal
-	Value  *Expr    // all but the label actions; REMOVE n.k sets null
+	Value  *Expr    // REMOVE n.k sets null. For a label action it is nil, or gives a list in place of Labels.
 	Labels []string // the label actions
 	// Revises is set if the item may write an entity's property many times, each from the last, and
 	// no step can still hold one of those values when it writes the next.
@@ -59,6 +61,9 @@ func (i *SetItem) FixedKey() (string, bool) {
 	key, isString := i.Key.Literal.(string)
 	return key, isString
 }
+
+// Relabels reports whether the item adds or removes labels.
+func (i *SetItem) Relabels() bool { return i.Action == AddLabels || i.Action == RemoveLabels }
 
 // SetAction is what a SetItem does.
 type SetAction uint8

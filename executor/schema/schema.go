@@ -35,6 +35,18 @@ func (k Kind) String() string {
 	return [...]string{"index", "constraint", "generated property", "policy", "trigger"}[k]
 }
 
+// Form is one of Neo4j's kinds of index for MATCH. All but the last keep entities in order.
+type Form uint8
+
+// The forms.
+const (
+	RangeIndex Form = iota
+	TextIndex
+	PointIndex
+	// LookupIndex has no label, no keys and no structure, since the store finds entities by label already.
+	LookupIndex
+)
+
 // Commands is a set of things that can be done to an entity.
 type Commands uint8
 
@@ -58,9 +70,15 @@ type Declaration struct {
 	Method      semantic.Method
 	OtherLabels []string
 
+	// Form is that of an index with no Method.
+	Form Form
+
 	Keys   []string // of an index or a constraint; of a generated property, its one key
-	Unique bool     // a constraint is this or not-null
 	Stored bool     // a generated property is this or virtual
+
+	// A constraint asks for one of these three, or as a key, for the first two.
+	Unique, NotNull bool
+	Type            PropertyType
 
 	Commands    Commands // that a policy covers, or a trigger follows
 	Restrictive bool
@@ -167,6 +185,22 @@ func (d *Declaration) Target() string {
 		return "[:" + labels + "]"
 	}
 	return "(:" + labels + ")"
+}
+
+// IsOrdered reports whether the rule is to have a Tree.
+func (d *Declaration) IsOrdered() bool {
+	return d.Unique || d.Kind == Index && d.Method == 0 && d.Form != LookupIndex
+}
+
+// SameSubject reports whether two rules are for the same properties of the same entities.
+func (d *Declaration) SameSubject(other *Declaration) bool {
+	return d.Entity == other.Entity && slices.Equal(d.Labels(), other.Labels()) && slices.Equal(d.Keys, other.Keys)
+}
+
+// Repeats reports whether an index or a constraint differs from another only in its name.
+func (d *Declaration) Repeats(other *Declaration) bool {
+	return d.Kind <= Constraint && d.Kind == other.Kind && d.SameSubject(other) && d.Method == other.Method && d.Form == other.Form &&
+		d.Unique == other.Unique && d.NotNull == other.NotNull && d.Type == other.Type
 }
 
 // Labels lists all that a rule is for.

@@ -62,7 +62,7 @@ func (t *Txn) countDeleted(grp *group, n int) {
 		return
 	}
 	t.Changes.VerticesDeleted += int64(n)
-	t.mayDangle = t.mayDangle || grp.hasLinks()
+	t.mayDangle, grp.mayDangle = t.mayDangle || grp.hasLinks(), true
 }
 
 // DeleteDetached is Delete for a vertex whose edges have all been deleted.
@@ -99,7 +99,7 @@ func (t *Txn) CheckNoneDangle() {
 	isLive := func(link Link) bool { return g.IsLive(link.Edge) }
 	for grp := range g.dirtyGroups.each(g.groups) {
 		for a := range grp.adjacencies() {
-			for row := 0; grp.deleted > 0 && row < grp.used; row++ {
+			for row := 0; grp.mayDangle && grp.deleted > 0 && row < grp.used; row++ {
 				if grp.states.get(row) == deleted && slices.ContainsFunc(a.links(row), isLive) {
 					panic(fault.New(fault.Constraint, "DeleteConnectedNode",
 						"cannot delete vertex %d, because it still has edges: delete them too, or use DETACH DELETE",
@@ -107,6 +107,7 @@ func (t *Txn) CheckNoneDangle() {
 				}
 			}
 		}
+		grp.mayDangle = false
 	}
 	t.mayDangle = false
 }

@@ -39,6 +39,8 @@ type group struct {
 	kind     datum.Kind
 	dirty    bool
 	unlinked bool // some row is
+	// mayDangle is whether a vertex has been deleted since the group's edges were last checked.
+	mayDangle bool
 }
 
 type rowState uint8

@@ -25,6 +25,9 @@ type Txn struct {
 	log                                        undoLog
 	keysAtStart, tablesAtStart, versionAtStart int
 	restoring                                  bool
+	// start is the Position of the log's first record. untidy is whether CommitSoFar has left work for the end.
+	start  Position
+	untidy bool
 	// replacedPayloads is whether the log holds chunks for Commit to free.
 	replacedPayloads bool
 	// mayDangle is whether a vertex was deleted while it had links.
@@ -84,24 +87,44 @@ func (t *Txn) HasWritten() bool { return t.log.mem != nil }
 // Commit frees what the writes replaced and deleted. It needs no memory. The
 // graph's indexes must have caught up.
 func (t *Txn) Commit(indexes []*Index) {
+	t.keepWrites()
+	t.end(indexes, false)
+}
+
+// CommitSoFar is Commit amid a statement, after which the transaction goes on with an empty log. It frees
+// replaced values, but no row, label or key: the statement's entities and operators may still name those.
+func (t *Txn) CommitSoFar(indexes []*Index) {
+	t.keepWrites()
+	t.endIndexes(indexes)
+	g := t.graph
+	t.keysAtStart, t.tablesAtStart, t.versionAtStart = g.keys.names.Len(), len(g.tables), g.version
+	t.start, t.untidy, t.replacedPayloads = t.Now(), t.untidy || t.HasWritten(), false
+	ctx.Try(t.log.tape.Clear) // so that the next batch can spill to the same pages
+	t.log.discard()
+}
+
+func (t *Txn) keepWrites() {
 	t.tellOfCommit()
 	for number := 0; t.replacedPayloads && number < t.log.pageCount(); number++ {
 		// A spilled page that cannot be read costs the chunks that it names, and no data.
 		_ = fault.Catch(func() { t.graph.releaseReplaced(t.log.page(number)) })
 		t.Spend(pageRecords)
 	}
-	t.end(indexes, false)
 }
 
-func (t *Txn) end(indexes []*Index, undone bool) {
+func (t *Txn) endIndexes(indexes []*Index) {
 	for _, index := range indexes {
 		index.endTransaction()
 	}
-	wrote := t.HasWritten()
+	for i := 0; t.HasWritten() && i < len(t.graph.trackers); i++ {
+		t.graph.trackers[i].Ending(t.Spend)
+	}
+}
+
+func (t *Txn) end(indexes []*Index, undone bool) {
+	t.endIndexes(indexes)
+	wrote := t.HasWritten() || t.untidy
 	if wrote {
-		for _, tracker := range t.graph.trackers {
-			tracker.Ending(t.Spend)
-		}
 		t.graph.tidy(t.Spend)
 	}
 	t.reclaimLabels(wrote, undone)
@@ -133,9 +156,11 @@ func (t *Txn) Rollback(indexes []*Index) {
 // had caught up. It needs no memory. If spilled undo cannot be read it panics, and
 // the graph must not be used again.
 func (t *Txn) RollBackTo(to Position, indexes []*Index) {
+	to = max(to, t.start)
 	t.tellOfRollback(to)
-	for at := int(t.Now()); at > int(to); {
-		first := max(int(to), (at-1)/pageRecords*pageRecords)
+	kept := int(to - t.start)
+	for at := t.log.end(); at > kept; {
+		first := max(kept, (at-1)/pageRecords*pageRecords)
 		for _, r := range slices.Backward(t.log.page(first / pageRecords)[first%pageRecords:][:at-first]) {
 			from, end := r.refs()
 			for ref := from; ref < end; ref++ {
@@ -151,7 +176,7 @@ func (t *Txn) RollBackTo(to Position, indexes []*Index) {
 	for i := 0; t.Now() > to && i < len(t.graph.trackers); i++ {
 		t.graph.trackers[i].RolledBack(t, to)
 	}
-	t.log.truncate(int(to))
+	t.log.truncate(kept)
 }
 
 func (g *Graph) undo(r record, ref datum.Ref) {
@@ -182,7 +207,10 @@ func (g *Graph) release(c cell) {
 type Position int
 
 // Now returns the present Position.
-func (t *Txn) Now() Position { return Position(t.log.end()) }
+func (t *Txn) Now() Position { return t.start + Position(t.log.end()) }
+
+// CanReplay is false of a Position some of whose later writes have been committed, and have left the log.
+func (t *Txn) CanReplay(since Position) bool { return since >= t.start }
 
 // Replay reports the entities written to since a Position, and returns the present
 // one. Each comes with the key that changed, or NoKey if it was made, deleted or
@@ -197,7 +225,7 @@ func (t *Txn) ReplayAll(changed func(ref datum.Ref, key Key)) { t.replay(0, fals
 
 func (t *Txn) replay(since Position, withDrafts bool, changed func(ref datum.Ref, key Key)) Position {
 	now := t.Now()
-	for at := int(since); at < int(now); at += pageRecords - at%pageRecords {
+	for at := int(max(0, since-t.start)); at < int(now-t.start); at += pageRecords - at%pageRecords {
 		for _, r := range t.log.page(at / pageRecords)[at%pageRecords:] {
 			if !withDrafts && r.action() == actionRevised {
 				continue

@@ -89,12 +89,14 @@ func (c *constraint) check(ref datum.Ref, nameBoth bool) {
 		} else if twin != store.NoRef {
 			panic(c.broken("UniquenessViolation", "another %s has %s", c.Entity, c.values(ref)))
 		}
-		return
 	}
-	for i, key := range c.keys {
-		if graph.PropertyAt(ref, key).IsNull() {
+	for i := 0; c.NotNull && i < len(c.keys); i++ {
+		if graph.PropertyAt(ref, c.keys[i]).IsNull() {
 			panic(c.broken("NotNullViolation", "%s %d has no property %s", c.Entity, graph.Entity(ref).ID(), c.Keys[i]))
 		}
+	}
+	if c.Type.IsSet() && !c.Type.Admits(graph.PropertyAt(ref, c.keys[0])) {
+		panic(c.broken("PropertyTypeViolation", "%s %d has %s, which is not of type %s", c.Entity, graph.Entity(ref).ID(), c.values(ref), c.Type))
 	}
 }
 

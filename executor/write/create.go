@@ -21,12 +21,15 @@ type create struct {
 	rowsAtOnce int
 	made       batch.Held
 	turn       []batch.Vector // the part of made that the rules are to see
+	// hasDynamicLabels is whether any element has. Those may read the properties of the elements before.
+	hasDynamicLabels bool
 }
 
 type newEntity struct {
 	*plan.NewEntity
 	class      store.Class
 	properties *propertySource // or nil
+	labelsFrom expr.Eval       // or nil
 }
 
 // NewCreate builds the operator of a plan.Create.
@@ -39,6 +42,9 @@ func (r *Rules) NewCreate(b *op.Builder, c expr.Compiler, step *plan.Create, nex
 		if element.Properties != nil {
 			o.elements[i].properties = r.newPropertySource(c, element.Properties, true)
 			o.elements[i].properties.creating, o.elements[i].properties.refusesNull = true, step.ForMerge
+		}
+		if element.LabelsFrom != nil {
+			o.elements[i].labelsFrom, o.hasDynamicLabels = c.Compile(element.LabelsFrom), true
 		}
 		b.Live.Take(element.Slot)
 		if element.IsEdge {
@@ -95,8 +101,17 @@ func (o *create) makeAll(rows batch.Rows, first, end int) {
 		// The properties read the graph, which must not have the entity yet.
 		for i := range o.elements {
 			o.elements[i].properties.compute(rows)
-			o.makeEntities(i, first, end)
+			o.makeWithLabels(i, rows)
 			o.elements[i].properties.write(o.made.Vectors[i][first:end])
+		}
+		return
+	}
+	if o.hasDynamicLabels {
+		for i, element := range o.elements {
+			mark := o.scratch.Mark()
+			o.makeWithLabels(i, rows)
+			element.properties.apply(rows, o.made.Vectors[i][first:end])
+			o.scratch.Release(mark)
 		}
 		return
 	}
@@ -110,6 +125,25 @@ func (o *create) makeAll(rows batch.Rows, first, end int) {
 		mark := o.scratch.Mark()
 		element.properties.apply(rows, o.made.Vectors[i][first:end])
 		o.scratch.Release(mark)
+	}
+}
+
+// makeWithLabels is makeEntities for an element whose labels may differ from row to row.
+func (o *create) makeWithLabels(i int, rows batch.Rows) {
+	element, first := &o.elements[i], int(rows[0])
+	if element.labelsFrom == nil {
+		o.makeEntities(i, first, first+len(rows))
+		return
+	}
+	lists := element.labelsFrom(rows)
+	for from, to := 0, 0; from < len(lists); from = to {
+		for to++; to < len(lists) && datum.Same(lists[from], lists[to]); {
+			to++
+		}
+		o.At = element.Offset
+		element.class = o.Run.Txn.Class(element.Kind(), o.labelsIn(lists[from]))
+		o.makeEntities(i, first+from, first+to)
+		o.Run.Spend(to - from)
 	}
 }
 

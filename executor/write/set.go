@@ -33,7 +33,7 @@ type setItem struct {
 	target     expr.Eval
 	properties *propertySource
 	revision   *revision // in place of properties
-	// key and value are for n[key] = value, whose key differs from row to row.
+	// key and value are for n[key] = value, whose key differs from row to row. value alone is for dynamic labels.
 	key, value expr.Eval
 }
 
@@ -58,6 +58,8 @@ func (r *Rules) NewSet(b *op.Builder, c expr.Compiler, step *plan.Set, next op.O
 		case item.Action == plan.SetProperty:
 			item.key, item.value = c.Compile(item.Key), c.Compile(item.Value)
 			item.properties = &propertySource{Rules: r}
+		case item.Value != nil && item.Relabels():
+			item.value = c.Compile(item.Value)
 		case item.Value != nil:
 			item.properties = r.newPropertySource(c, item.Value, item.Action == plan.MergeProperties)
 			item.properties.replacing = item.Action == plan.ReplaceProperties
@@ -172,13 +174,8 @@ func (o *set) targets(item *setItem, rows batch.Rows) (batch.Rows, batch.Vector)
 
 func (o *set) apply(item *setItem, rows batch.Rows, entities batch.Vector) {
 	switch {
-	case item.Action == plan.AddLabels || item.Action == plan.RemoveLabels:
-		for _, vertex := range entities {
-			if vertex.Kind() != datum.KindVertex {
-				panic(fault.New(fault.Type, "InvalidArgumentType", "an edge has a type, which cannot be changed, and no labels"))
-			}
-			o.Run.Txn.Relabel(vertex.Ref(), item.Labels, item.Action == plan.AddLabels)
-		}
+	case item.Relabels():
+		o.relabel(item, rows, entities)
 	case item.revision != nil:
 		item.revision.apply(rows, entities)
 	case item.key != nil:
@@ -192,5 +189,23 @@ func (o *set) apply(item *setItem, rows batch.Rows, entities batch.Vector) {
 		}
 	default:
 		item.properties.apply(rows, entities)
+	}
+}
+
+func (o *set) relabel(item *setItem, rows batch.Rows, vertices batch.Vector) {
+	var lists batch.Vector
+	if item.value != nil {
+		lists = item.value(rows)
+	}
+	o.At = item.Target.Offset
+	for i, vertex := range vertices {
+		if vertex.Kind() != datum.KindVertex {
+			panic(fault.New(fault.Type, "InvalidArgumentType", "an edge has a type, which cannot be changed, and no labels"))
+		}
+		labels := item.Labels
+		if lists != nil {
+			labels = o.labelsIn(lists[i])
+		}
+		o.Run.Txn.Relabel(vertex.Ref(), labels, item.Action == plan.AddLabels)
 	}
 }

@@ -21,6 +21,7 @@ type writer struct {
 	turns    plan.Turns
 	rules    *clauseRules // or nil
 	unwanted bool
+	labels   []string // a buffer
 }
 
 func (r *Rules) newWriter(b *op.Builder, command schema.Commands, turns plan.Turns, next op.Operator) writer {
@@ -53,6 +54,15 @@ func (w *writer) inTurns(n int, write func(rows batch.Rows)) {
 		w.scratch.Release(mark)
 	}
 	w.scratch.Release(outer)
+}
+
+// labelsIn views the names in a list of dynamic labels, until the next call.
+func (w *writer) labelsIn(list datum.Value) []string {
+	w.labels = w.labels[:0]
+	for _, name := range list.Items() {
+		w.labels = append(w.labels, name.Str())
+	}
+	return w.labels
 }
 
 // passOn pushes the rows for as long as they are wanted.

@@ -87,7 +87,7 @@ func TestAFileWrittenFromTheManualOpens(t *testing.T) {
 		db.Texts("MATCH (a)-[:R]->(b) RETURN a.at, b.at, labels(b)"))
 	assert.Equal(t, int64(firstA+10), db.Value("CREATE (a:A) RETURN id(a)"))
 	assert.Equal(t, int64(42), db.Value("INSERT INTO t (s) VALUES ('x') RETURNING id"))
-	assert.Equal(t, "mine", db.Query("SHOW INDEXES").Rows[0][0])
+	assert.Equal(t, "mine", db.Query("SHOW INDEXES YIELD name").Rows[0][0])
 }
 
 func TestBytesThatAreNoTextAreReplaced(t *testing.T) {

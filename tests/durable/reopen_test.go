@@ -39,6 +39,13 @@ var randomStatements = []string{
 	"CREATE CONSTRAINT one FOR (n:M) REQUIRE n.k IS UNIQUE", "DROP CONSTRAINT one",
 	"CREATE GENERATED twice FOR (n:M) ON (n.twice) AS (n.k * 2) STORED", "DROP GENERATED twice",
 	"CREATE TRIGGER audit FOR (n:M) AFTER UPDATE DEFERRED EXECUTE { CREATE (:Audit {k: old.k}) }", "DROP TRIGGER audit",
+	"CREATE CONSTRAINT keyed FOR (n:B) REQUIRE n.k IS :: INTEGER | LIST<STRING NOT NULL>", "DROP CONSTRAINT keyed",
+	"CREATE CONSTRAINT FOR (n:Audit) REQUIRE n.k IS NODE KEY", "DROP CONSTRAINT Audit_k_key",
+	"CREATE TEXT INDEX words FOR (n:A) ON (n.s) OPTIONS {}", "DROP INDEX words", "CREATE LOOKUP INDEX FOR (n) ON EACH labels(n)",
+	"UNWIND range(1, 30) AS i CALL (i) { CREATE (:$('Batch' + i % #) {k: 9 / (i - #)})-[:R]->(:A {k: i}) } IN TRANSACTIONS OF 4 ROWS",
+	"MATCH (n) WITH n LIMIT 40 CALL (n) { SET n.s = 'b' + 1 / (id(n) % #) MERGE (:M {k: id(n) % 7}) } IN TRANSACTIONS OF 3 ROWS ON ERROR CONTINUE",
+	"MATCH (n) WHERE id(n) % 30 < # WITH n LIMIT 20 UNWIND [1, 2] AS again CALL (n) { DELETE n CREATE (:A {s: 'new'}) } IN TRANSACTIONS OF 3 ROWS ON ERROR CONTINUE",
+	"CALL apoc.periodic.iterate('MATCH (n:A) RETURN n LIMIT 20', 'SET n.k = 1 / (id(n) % #) DETACH DELETE n', {batchSize: 3})",
 	"CREATE ROLE r#", "DROP ROLE r#",
 	"CREATE GRAPH g", "USE g", "USE main", "DROP GRAPH g", "DROP GRAPH main",
 	"BEGIN", "BEGIN", "SAVEPOINT s", "SAVEPOINT s", "ROLLBACK TO s", "ROLLBACK TO s", "COMMIT", "COMMIT", "COMMIT", "ROLLBACK",
@@ -194,17 +201,17 @@ func TestRulesHoldAfterReopening(t *testing.T) {
 	d := &disk{}
 	run(open(t, d),
 		"CREATE INDEX FOR (n:A) ON (n.b_c)", "CREATE INDEX FOR (n:A_b) ON (n.c)", "DROP INDEX A_b_c_index", // leaves A_b_c_index2
-		"CREATE INDEX z IF NOT EXISTS FOR (n:A) ON (n.k)", "CREATE INDEX twin FOR (n:A) ON (n.k)",
+		"CREATE INDEX z IF NOT EXISTS FOR (n:A) ON (n.k)", "CREATE TEXT INDEX twin FOR (n:A) ON (n.k)",
 		"CREATE CONSTRAINT FOR (n:A) REQUIRE n.k IS UNIQUE", "CREATE GENERATED twice FOR (n:A) ON (n.twice) AS (n.k * 2) STORED",
 		"CREATE TRIGGER audit FOR (n:A) AFTER INSERT EXECUTE { CREATE (:Audit) }",
 		"CREATE ROLE `o``dd`", "CREATE POLICY odd FOR (n:A) TO `o``dd` USING (n.k % 2 = 1)",
 		"UNWIND range(1, 100) AS k CREATE (:A {k: k})", "SET work_mem = '1MB'", "SET ROLE `o``dd`")
 	db := open(t, diskWith(d.content))
 	var names []any
-	for _, row := range db.Query("SHOW INDEXES").Rows {
+	for _, row := range db.Query("SHOW INDEXES YIELD name").Rows {
 		names = append(names, row[0])
 	}
-	assert.Equal(t, []any{"A_b_c_index2", "twin", "z"}, names)
+	assert.Equal(t, []any{"A_b_c_index2", "A_k_unique", "twin", "z"}, names)
 	assert.Contains(t, fmt.Sprint(db.Query("EXPLAIN MATCH (n:A {k: 7}) RETURN n").Rows), "Index lookup")
 	assert.Equal(t, int64(14), db.Value("MATCH (n:A {k: 7}) RETURN n.twice"))
 	assert.Equal(t, "UniquenessViolation", db.Fail("CREATE (:A {k: 7})").Code)

@@ -30,6 +30,7 @@ func (s site) database() (lines []string) {
 	for _, graph := range s.Query("SHOW GRAPHS").Rows {
 		s.Query("USE " + graph[0].(string))
 		lines = append(append(lines, s.graph()...), s.lines("SHOW INDEXES")...)
+		lines = append(lines, s.lines("SHOW CONSTRAINTS")...)
 	}
 	s.Query("USE main")
 	return lines
@@ -56,6 +57,22 @@ func TestTheScriptMakesAnEqualDatabase(t *testing.T) {
 		assert.Equal(t, "ForeignKeyViolation", s.Fail("INSERT INTO link (a) VALUES (99)").Code)
 	}
 	assert.Equal(t, from.database(), to.database(), "the property graph follows its tables")
+}
+
+func TestEveryKindOfIndexAndConstraintSurvivesTheScript(t *testing.T) {
+	from := open(t, nil)
+	from.Query("CREATE (:A {k: 1, s: 'one'})-[:R {k: [1]}]->()")
+	for _, definition := range []string{
+		"CREATE CONSTRAINT $name FOR (n:A) REQUIRE (n.k, n.s) IS NODE KEY", "CREATE CONSTRAINT FOR ()-[r:R]-() REQUIRE r.k IS :: LIST<INTEGER NOT NULL>",
+		"CREATE TEXT INDEX FOR (n:A) ON (n.s) OPTIONS $options", "CREATE POINT INDEX at FOR (n:A) ON (n.at)", "CREATE LOOKUP INDEX FOR ()-[r]-() ON EACH type(r)",
+	} {
+		from.Query(definition, map[string]any{"name": "odd `name`;", "options": map[string]any{}})
+	}
+	to, notes := from.reloaded(t, "{}")
+	assert.Empty(t, notes)
+	assert.Equal(t, from.database(), to.database())
+	assert.Equal(t, "NotNullViolation", to.Fail("CREATE (:A {k: 2})").Code)
+	assert.Equal(t, "PropertyTypeViolation", to.Fail("CREATE ()-[:R {k: 1}]->()").Code)
 }
 
 func TestValuesThatComeFromCypherSurviveInTables(t *testing.T) {

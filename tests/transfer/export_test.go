@@ -112,7 +112,7 @@ func TestTheScriptCarriesTheSchema(t *testing.T) {
 	assert.Empty(t, notes)
 	to.script(script["main.cypher"])
 	assert.Equal(t, from.graph(), to.graph())
-	for _, kind := range []string{"INDEXES", "CONSTRAINTS", "GENERATED", "ROLES", "POLICIES", "TRIGGERS"} {
+	for _, kind := range []string{"INDEXES WHERE owningConstraint IS NULL", "CONSTRAINTS", "GENERATED", "ROLES", "POLICIES", "TRIGGERS"} {
 		require.Len(t, to.lines("SHOW "+kind), strings.Count(kind, "GENERATED")+1)
 		assert.Equal(t, from.lines("SHOW "+kind), to.lines("SHOW "+kind))
 	}

@@ -1,5 +1,7 @@
 package ast
 
+import "github.com/ebbgraph/ebb/executor/plan"
+
 // Clause is a pointer to one of the types that embed Head.
 type Clause interface{ Heading() Head }
 
@@ -24,6 +26,21 @@ type Match struct {
 	Optional bool
 	Pattern  []Path
 	Where    Expr // or nil, as is every part that may be left out
+	// Hinted has the variables that its planner hints name.
+	Hinted []Name
+}
+
+// Let is LET name = value, ....
+type Let struct {
+	Head
+	Names  []Name
+	Values []Expr
+}
+
+// Filter is FILTER [WHERE] condition.
+type Filter struct {
+	Head
+	Condition Expr
 }
 
 // Unwind is UNWIND list AS item.
@@ -150,4 +167,13 @@ type CallSubquery struct {
 	ImportAll bool
 	Imports   []Name
 	Query     *Query
+	Batching  *Batching
+}
+
+// Batching is IN TRANSACTIONS, with what follows it.
+type Batching struct {
+	Offset            int
+	Concurrency, Rows Expr
+	OnError           plan.OnError
+	Status            Name
 }

@@ -145,6 +145,8 @@ type Labels struct {
 	Op       LabelOp
 	Name     string
 	Operands []*Labels
+	// Value gives the names of a dynamic label: a string, or a list of them.
+	Value Expr
 }
 
 // LabelOp is the operation of a label expression.
@@ -157,4 +159,6 @@ const (
 	LabelNot
 	LabelAnd // written with & or with colons
 	LabelOr
+	LabelsAll // $(value) or $all(value)
+	LabelsAny // $any(value)
 )

@@ -1,9 +1,6 @@
 package ast
 
-import (
-	"github.com/ebbgraph/ebb/executor/index/semantic"
-	"github.com/ebbgraph/ebb/executor/schema"
-)
+import "github.com/ebbgraph/ebb/executor/schema"
 
 // Transaction is a statement that starts, ends or marks one.
 type Transaction struct {
@@ -55,23 +52,22 @@ type CreateRule struct {
 	Variable     Name
 	Value, Check Expr
 	Body         *Query
-	// These are for a vector or a full-text index, and may be nil. NameFrom is a parameter.
+	// These are for an index or a constraint, and may be nil. NameFrom is a parameter.
 	NameFrom, Options Expr
+	// WrittenType is that of a constraint, from which the binder makes the Declaration's.
+	WrittenType Type
 }
 
 // DropRule is DROP INDEX name, and its like.
 type DropRule struct {
 	Kind     schema.Kind
 	Name     Name
+	NameFrom Expr // a parameter in place of Name, or nil
 	IfExists bool
 }
 
-// ShowRules is SHOW INDEXES, and its like.
-type ShowRules struct {
-	Kind schema.Kind
-	// Method, unless it is zero, is that of the only indexes to show.
-	Method semantic.Method
-}
+// ShowRules is SHOW GENERATED, SHOW POLICIES or SHOW TRIGGERS.
+type ShowRules struct{ Kind schema.Kind }
 
 // CreateRole is CREATE ROLE name.
 type CreateRole struct {

@@ -9,6 +9,10 @@ type Statement interface{ statement() }
 type Query struct {
 	Offset   int
 	Branches []Branch
+	// Next is the query after NEXT, whose variables are the columns of this one. It may be nil.
+	Next *Query
+	// Graph is what USE names at the start of a statement. Its Text is otherwise empty.
+	Graph Name
 	// SQL, in place of Branches, is a SELECT, an INSERT or their like from package sqlast.
 	SQL Statement
 }
@@ -25,10 +29,12 @@ type Branch struct {
 	Clauses []Clause
 }
 
-// Explain is EXPLAIN [ANALYZE] of a Query, or of an Execute.
+// Explain is EXPLAIN [ANALYZE] or PROFILE of a Query, or of an Execute.
 type Explain struct {
 	Offset  int
 	Analyze bool
+	// Profile, with Analyze, gives the query's own rows in place of the lines of its plan.
+	Profile bool
 	Query   *Query
 	Execute *Execute
 }

@@ -22,8 +22,9 @@ type Procedures []*function.Procedure
 // Bind lowers a query. It panics with a *fault.Error that has an offset.
 // checkpoint, which may be nil, is called for each expression.
 func Bind(q *ast.Query, procedures Procedures, checkpoint func()) *plan.Statement {
-	b := binder{statement: &plan.Statement{Slots: make([]plan.SlotInfo, 0, 4)}, procedures: procedures, checkpoint: checkpoint}
+	b := binder{statement: &plan.Statement{Slots: make([]plan.SlotInfo, 0, 4)}, procedures: procedures, checkpoint: checkpoint, mayCommit: true}
 	result := b.query(q, setting{role: wholeStatement})
+	b.checkCommits(result.body)
 	b.statement.Body, b.statement.Columns = result.body, result.columns
 	return b.statement
 }
@@ -42,6 +43,11 @@ type binder struct {
 	openSubqueries int
 	// subject stands for that of the innermost CASE, while its tests are bound.
 	subject *plan.Expr
+	// mayCommit is set for a query that is a statement of its own. committing has its steps that commit in batches.
+	mayCommit  bool
+	committing []plan.Step
+	// rowParameters has the variables that may be read as parameters too, or is nil.
+	rowParameters *scope
 	// starred counts the variables that stars have stood for.
 	starred int
 	// spare is the rest of the last block of expressions allocated.
@@ -74,6 +80,8 @@ type setting struct {
 	caller             *scope
 	leadingWithImports bool
 	readOnly           bool
+	// input is what the query before a NEXT passes on, or nil.
+	input *passed
 }
 
 // role is what a query is there for.
@@ -85,7 +93,8 @@ const (
 	existsBody
 	countBody
 	collectBody
-	clauseBody // part of one clause, such as FOREACH or MERGE
+	earlierPart // before a NEXT
+	clauseBody  // part of one clause, such as FOREACH or MERGE
 )
 
 // open starts a nested pipeline, and returns the frame to pass to close.

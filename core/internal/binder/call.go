@@ -22,12 +22,12 @@ func (b *binder) callProcedure(c *ast.CallProcedure, standalone bool) []plan.Col
 	if plan.Writes(step) {
 		b.mustMayWrite(procedure.Name, c.Offset)
 	}
+	if procedure.Commits {
+		b.commitThrough(step)
+	}
 	yields := c.Yields
 	if standalone && len(yields) == 0 {
-		for _, column := range procedure.Columns {
-			name := ast.Name{Offset: c.Offset, Text: column.Name}
-			yields = append(yields, ast.Yield{Column: name, As: name})
-		}
+		yields = yieldEach(procedure.Columns, c.Offset)
 	}
 	columns := b.yield(step, yields)
 	if procedure.SetsThrough != nil {
@@ -86,6 +86,14 @@ func (b *binder) procedureArgs(c *ast.CallProcedure, procedure *function.Procedu
 	return args
 }
 
+func yieldEach(columns []function.Param, offset int) (yields []ast.Yield) {
+	for _, column := range columns {
+		name := ast.Name{Offset: offset, Text: column.Name}
+		yields = append(yields, ast.Yield{Column: name, As: name})
+	}
+	return yields
+}
+
 // yield gives slots to the columns asked for, and puts them in scope.
 func (b *binder) yield(step *plan.CallProcedure, yields []ast.Yield) []plan.Column {
 	offered := make([]string, len(step.Procedure.Columns))
@@ -127,5 +135,10 @@ func (b *binder) callSubquery(c *ast.CallSubquery) {
 		}
 		b.scope.names.put(column.Name, column.Slot)
 	}
-	b.emit(&plan.Apply{Origin: b.origin, Body: r.body, Returns: r.returns, Optional: c.Optional && r.returns, Fresh: slotsOf(r.columns)})
+	apply := &plan.Apply{Origin: b.origin, Body: r.body, Returns: r.returns, Optional: c.Optional && r.returns, Fresh: slotsOf(r.columns)}
+	if c.Batching != nil {
+		b.emit(b.inTransactions(apply, c.Batching))
+	} else {
+		b.emit(apply)
+	}
 }

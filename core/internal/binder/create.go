@@ -5,6 +5,7 @@ import (
 
 	"github.com/ebbgraph/ebb/agtype/datum"
 	"github.com/ebbgraph/ebb/core/internal/ast"
+	"github.com/ebbgraph/ebb/executor/function"
 	"github.com/ebbgraph/ebb/executor/plan"
 )
 
@@ -56,7 +57,7 @@ func (b *binder) createVertex(step *plan.Create, written *ast.Element) plan.Slot
 		}
 		return slot
 	}
-	return b.createElement(step, written, plan.NewEntity{Labels: b.givenLabels(written.Labels)}, datum.TypeVertex)
+	return b.createElement(step, written, plan.NewEntity{}, datum.TypeVertex)
 }
 
 // repeatsLabels reports whether step makes the vertex with just these labels, as in
@@ -73,10 +74,10 @@ func (b *binder) createEdge(step *plan.Create, written *ast.Edge, left, right pl
 	if written.Repeats {
 		panic(syntaxError("CreatingVarLength", written.Offset, "%s cannot make an edge of variable length", keyword))
 	}
-	if written.Labels == nil || written.Labels.Op != ast.LabelName {
+	if written.Labels == nil || written.Labels.Op != ast.LabelName && written.Labels.Op != ast.LabelsAll {
 		panic(syntaxError("NoSingleRelationshipType", written.Offset, "%s needs exactly one type for an edge, as in -[:TYPE]->", keyword))
 	}
-	edge := plan.NewEntity{IsEdge: true, Labels: []string{written.Labels.Name}, Start: left, End: right}
+	edge := plan.NewEntity{IsEdge: true, Start: left, End: right}
 	switch d := Direction(written); {
 	case d == plan.Incoming:
 		edge.Start, edge.End = right, left
@@ -89,6 +90,10 @@ func (b *binder) createEdge(step *plan.Create, written *ast.Edge, left, right pl
 func (b *binder) createElement(step *plan.Create, written *ast.Element, entity plan.NewEntity, t datum.Type) plan.Slot {
 	if written.Where != nil {
 		panic(syntaxError("UnexpectedSyntax", written.Where.Offset(), "%s cannot take WHERE within its pattern", b.origin.Clause.Keyword))
+	}
+	entity.Labels, entity.LabelsFrom = b.givenLabels(written.Labels)
+	if entity.IsEdge && entity.LabelsFrom != nil {
+		entity.LabelsFrom.Func = &function.TypeList
 	}
 	switch {
 	case written.Properties == nil:

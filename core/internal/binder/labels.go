@@ -3,6 +3,7 @@ package binder
 import (
 	"github.com/ebbgraph/ebb/agtype/datum"
 	"github.com/ebbgraph/ebb/core/internal/ast"
+	"github.com/ebbgraph/ebb/executor/function"
 	"github.com/ebbgraph/ebb/executor/plan"
 )
 
@@ -31,13 +32,31 @@ func appendLabelNames(names []string, labels *ast.Labels, join ast.LabelOp) (_ [
 	return names, true
 }
 
-// givenLabels returns the labels that a write adds or removes.
-func (b *binder) givenLabels(labels *ast.Labels) []string {
-	names, plain := labelNames(labels, ast.LabelAnd)
-	if !plain {
-		panic(syntaxError("UnexpectedSyntax", labels.Offset, "%s takes plain labels, as in :A:B; |, ! and %% are only for finding", b.origin.Clause.Keyword))
+// givenLabels returns the labels that a write adds or removes: their names, or if any is dynamic, the list of them all.
+func (b *binder) givenLabels(labels *ast.Labels) (names []string, list *plan.Expr) {
+	if names, plain := labelNames(labels, ast.LabelAnd); plain {
+		return names, nil
 	}
-	return names
+	return nil, b.apply(&function.LabelList, labels.Offset, b.appendGivenLabels(nil, labels)...)
+}
+
+func (b *binder) appendGivenLabels(parts []*plan.Expr, labels *ast.Labels) []*plan.Expr {
+	switch labels.Op {
+	case ast.LabelName:
+		return append(parts, b.literal(labels.Name, labels.Offset))
+	case ast.LabelsAll:
+		return append(parts, b.dynamicLabels(labels))
+	case ast.LabelAnd:
+		for _, operand := range labels.Operands {
+			parts = b.appendGivenLabels(parts, operand)
+		}
+		return parts
+	}
+	panic(syntaxError("UnexpectedSyntax", labels.Offset, "%s takes plain labels, as in :A:B; |, !, %% and $any are only for finding", b.origin.Clause.Keyword))
+}
+
+func (b *binder) dynamicLabels(labels *ast.Labels) *plan.Expr {
+	return require(b.expr(labels.Value), datum.TypeString|datum.TypeList, "a dynamic label or type")
 }
 
 var labelOps = [...]plan.Op{
@@ -47,7 +66,12 @@ var labelOps = [...]plan.Op{
 
 // labelTest tests entity, which must be cheap to repeat, against a label expression.
 func (b *binder) labelTest(labels *ast.Labels, entity *plan.Expr) *plan.Expr {
-	if len(labels.Operands) == 0 {
+	switch {
+	case labels.Op == ast.LabelsAll:
+		return b.apply(&function.HasAllLabels, labels.Offset, b.clone(entity), b.dynamicLabels(labels))
+	case labels.Op == ast.LabelsAny:
+		return b.apply(&function.HasSomeLabel, labels.Offset, b.clone(entity), b.dynamicLabels(labels))
+	case len(labels.Operands) == 0:
 		return b.hasLabel(labels.Name, labelOps[labels.Op], b.clone(entity), labels.Offset)
 	}
 	operands := make([]*plan.Expr, len(labels.Operands))

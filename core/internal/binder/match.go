@@ -9,6 +9,9 @@ import (
 
 func (b *binder) matchClause(c *ast.Match) {
 	match := b.match(c.Pattern, c.Where)
+	for _, name := range c.Hinted {
+		b.resolve(name.Text, name.Offset)
+	}
 	if !c.Optional {
 		b.emit(match)
 		return

@@ -5,6 +5,7 @@ import (
 
 	"github.com/ebbgraph/ebb/agtype/datum"
 	"github.com/ebbgraph/ebb/core/internal/ast"
+	"github.com/ebbgraph/ebb/executor/function"
 	"github.com/ebbgraph/ebb/executor/plan"
 )
 
@@ -29,23 +30,28 @@ func (b *binder) merge(c *ast.Merge) {
 	}
 }
 
-// computeOnce moves to a Project the property values that the search and the
+// computeOnce moves to a Project the labels and property values that the search and the
 // creation cannot each have a copy of: volatile ones, and those with a pipeline.
 func (b *binder) computeOnce(create *plan.Create, start plan.Slot) {
 	var made table[plan.Slot, struct{}]
 	var bindings []plan.Binding
-	for _, entity := range create.Elements {
-		for i, value := range argsOf(entity.Properties) {
-			if !anywhere(value, func(e *plan.Expr) bool { return isVolatile(e) || e.Query != nil }) {
-				continue
+	once := func(value *plan.Expr) *plan.Expr {
+		if value == nil || !anywhere(value, func(e *plan.Expr) bool { return isVolatile(e) || e.Query != nil }) {
+			return value
+		}
+		b.eachRead(value, func(read *plan.Expr) {
+			if read.Slot >= start && made.has(read.Slot) {
+				panic(syntaxError("NonConstantExpression", read.Offset,
+					"a property value with a subquery or a random part is computed before the MERGE, so it cannot read what that finds"))
 			}
-			b.eachRead(value, func(read *plan.Expr) {
-				if read.Slot >= start && made.has(read.Slot) {
-					panic(syntaxError("NonConstantExpression", read.Offset,
-						"a property value with a subquery or a random part is computed before the MERGE, so it cannot read what that finds"))
-				}
-			})
-			entity.Properties.Args[i] = b.ref(b.slotFor("", value, &bindings), value.Offset)
+		})
+		return b.ref(b.slotFor("", value, &bindings), value.Offset)
+	}
+	for i := range create.Elements {
+		entity := &create.Elements[i]
+		entity.LabelsFrom = once(entity.LabelsFrom)
+		for i, value := range argsOf(entity.Properties) {
+			entity.Properties.Args[i] = once(value)
 		}
 		made.put(entity.Slot, struct{}{})
 	}
@@ -71,9 +77,10 @@ func (b *binder) matchCreated(create *plan.Create, path *ast.Path, elements []pl
 	}
 	for i := range path.Edges {
 		written := &path.Edges[i]
+		types, _ := labelNames(written.Labels, ast.LabelOr)
 		match.Edges = append(match.Edges, plan.PatternEdge{
 			Slot: elements[2*i+1], Left: vertices[i], Right: vertices[i+1],
-			Direction: Direction(written), Types: []string{written.Labels.Name},
+			Direction: Direction(written), Types: types,
 		})
 	}
 	var conjuncts []*plan.Expr
@@ -82,6 +89,9 @@ func (b *binder) matchCreated(create *plan.Create, path *ast.Path, elements []pl
 			for _, label := range entity.Labels {
 				conjuncts = append(conjuncts, b.hasLabel(label, plan.HasLabel, b.ref(entity.Slot, entity.Offset), entity.Offset))
 			}
+		}
+		if entity.LabelsFrom != nil {
+			conjuncts = append(conjuncts, b.apply(&function.HasAllLabels, entity.Offset, b.ref(entity.Slot, entity.Offset), b.clone(entity.LabelsFrom)))
 		}
 		for i, value := range argsOf(entity.Properties) {
 			conjuncts = append(conjuncts, b.hasProperty(entity.Slot, entity.Properties.Keys[i], b.clone(value)))

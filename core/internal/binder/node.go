@@ -35,6 +35,9 @@ func (b *binder) literal(value any, offset int) *plan.Expr {
 }
 
 func (b *binder) parameter(name string, offset int) *plan.Expr {
+	if slot, isVariable := b.rowParameters.lookup(name); isVariable {
+		return b.ref(slot, offset)
+	}
 	e := b.node(plan.Parameter, datum.TypeAny, offset)
 	e.Name = name
 	if b.parameters.put(name, struct{}{}) {

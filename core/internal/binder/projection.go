@@ -55,7 +55,7 @@ func (b *binder) projection(c *ast.Projection) []plan.Column {
 	if !extends {
 		b.scope.parent = b.outer
 	}
-	if !c.IsReturn || b.role == callBody {
+	if !c.IsReturn || b.role == callBody || b.role == earlierPart {
 		requireAliases(c)
 	}
 	return columns

@@ -18,6 +18,9 @@ type result struct {
 }
 
 func (b *binder) query(q *ast.Query, s setting) result {
+	if q.Next != nil {
+		return b.sequence(q, s)
+	}
 	if len(q.Branches) == 1 {
 		return b.branch(q.Branches[0].Clauses, s)
 	}
@@ -29,6 +32,7 @@ func (b *binder) branch(clauses []ast.Clause, s setting) (r result) {
 	if s.leadingWithImports && isWith(clauses[0]) {
 		b.scope.parent = s.caller
 	}
+	b.receive(s.input)
 	for i, clause := range clauses {
 		if r.returns {
 			panic(misplaced(clause.Heading().Offset, "%s cannot follow RETURN, which ends a query; use WITH to pass rows on", clause.Heading().Keyword))
@@ -38,7 +42,7 @@ func (b *binder) branch(clauses []ast.Clause, s setting) (r result) {
 			panic(misplaced(next.Offset, "%s cannot follow FINISH, which ends a query", next.Keyword))
 		}
 		b.begin(clause.Heading())
-		if call, ok := clause.(*ast.CallProcedure); ok && len(clauses) == 1 && s.role == wholeStatement {
+		if call, ok := clause.(*ast.CallProcedure); ok && len(clauses) == 1 && s.role == wholeStatement && s.input == nil {
 			r.columns = b.callProcedure(call, true)
 			r.returns = len(r.columns) > 0
 		} else if c, ok := clause.(*ast.Projection); ok {
@@ -74,6 +78,10 @@ func (b *binder) clause(clause ast.Clause) {
 	case *ast.Unwind:
 		list := b.expr(c.List)
 		b.emit(&plan.Unwind{Origin: b.origin, List: list, Item: b.declare(c.Item, itemType(list))})
+	case *ast.Let:
+		b.letClause(c)
+	case *ast.Filter:
+		b.emit(&plan.Filter{Origin: b.origin, Condition: b.condition(c.Condition, c.Keyword)})
 	case *ast.LoadCSV:
 		b.loadCSV(c)
 	case *ast.CallProcedure:
@@ -91,7 +99,7 @@ func (b *binder) clause(clause ast.Clause) {
 	case *ast.Foreach:
 		b.foreach(c)
 	case *ast.Finish:
-		if b.role != wholeStatement && b.role != callBody {
+		if b.role != wholeStatement && b.role != callBody && b.role != earlierPart {
 			panic(misplaced(c.Offset, "FINISH is not allowed here: a subquery within an expression is there for its rows"))
 		}
 	default:
@@ -124,11 +132,32 @@ func (b *binder) checkEnding(last ast.Clause) {
 			return
 		}
 	case *ast.CallSubquery:
-		if !b.steps[len(b.steps)-1].(*plan.Apply).Returns {
+		if !returnsRows(c.Query) && (c.Batching == nil || c.Batching.Status.Text == "") {
 			return
 		}
 	}
 	panic(misplaced(head.Offset, "a query cannot end with %s; add RETURN or a clause that writes", head.Keyword))
+}
+
+// returnsRows reports whether a query ends with RETURN.
+func returnsRows(q *ast.Query) bool {
+	for q.Next != nil {
+		q = q.Next
+	}
+	clauses := q.Branches[0].Clauses
+	last, isProjection := clauses[len(clauses)-1].(*ast.Projection)
+	return isProjection && last.IsReturn
+}
+
+// letClause binds LET, whose values may read the names before them.
+func (b *binder) letClause(c *ast.Let) {
+	var bindings []plan.Binding
+	for i, name := range c.Names {
+		value := b.expr(c.Values[i])
+		b.requireNew(name)
+		b.scope.names.put(name.Text, b.slotFor(name.Text, value, &bindings))
+	}
+	b.project(bindings)
 }
 
 // ownColumns copies the columns that are an enclosing pipeline's slots, so that

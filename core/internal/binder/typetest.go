@@ -8,10 +8,31 @@ import (
 	"github.com/ebbgraph/ebb/core/internal/spelling"
 	"github.com/ebbgraph/ebb/executor/function"
 	"github.com/ebbgraph/ebb/executor/plan"
+	"github.com/ebbgraph/ebb/executor/schema"
 )
 
 // nullKind is null's bit in a set of kinds, which a datum.Type otherwise leaves out.
 const nullKind datum.Type = 1 << datum.KindNull
+
+// scalarKinds are those that Neo4j lets a property hold, alone or in a list of one kind.
+const scalarKinds = datum.TypeBool | datum.TypeString | datum.TypeNumber | datum.TypeTemporal | datum.TypeDuration | datum.TypePoint
+
+// PropertyType resolves the type that a constraint asks for.
+func PropertyType(written ast.Type) schema.PropertyType {
+	kinds, itemTypes := flatten(written)
+	t := schema.PropertyType{Kinds: kinds &^ nullKind}
+	isValid := kinds&nullKind != 0 && t.Kinds&^scalarKinds == 0
+	for _, itemType := range itemTypes {
+		items, nested := flatten(itemType)
+		isValid = isValid && nested == nil && isOnly(items, scalarKinds) && items&(items-1) == 0
+		t.Items |= items
+	}
+	if !isValid || !t.IsSet() {
+		panic(syntaxError("InvalidPropertyType", written[0].Name.Offset,
+			"a constraint takes types such as STRING, and lists of one such as LIST<STRING NOT NULL>, joined by |; IS NOT NULL is a constraint of its own"))
+	}
+	return t
+}
 
 func (b *binder) typeTest(written *ast.TypeTest) *plan.Expr {
 	operand := b.expr(written.Operand)
@@ -51,6 +72,11 @@ func flatten(union ast.Type) (kinds datum.Type, itemTypes []ast.Type) {
 			var inner []ast.Type
 			own, inner = flatten(member.Union)
 			itemTypes = append(itemTypes, inner...)
+		case strings.HasSuffix(member.Name.Text, "PROPERTY VALUE"):
+			own |= scalarKinds
+			for _, name := range function.KindNames(scalarKinds) {
+				itemTypes = append(itemTypes, ast.Type{{Name: ast.Name{Text: name}, NotNull: true}})
+			}
 		default:
 			own = kindsNamed(member.Name)
 		}
@@ -70,8 +96,6 @@ func kindsNamed(name ast.Name) datum.Type {
 		return nullKind
 	case "ANY", "ANY VALUE":
 		return datum.TypeAny | nullKind
-	case "PROPERTY VALUE", "ANY PROPERTY VALUE":
-		panic(syntaxError("UnsupportedFeature", name.Offset, "the type %s is not supported", name.Text))
 	}
 	kind, found := function.KindNamed(strings.TrimPrefix(name.Text, "ANY "))
 	if !found {

@@ -24,7 +24,7 @@ func (b *binder) set(c *ast.Set) *plan.Set {
 			item.Value = require(b.expr(written.Value), datum.TypeMap|datum.TypeEntity, "setting several properties")
 		default:
 			require(item.Target, datum.TypeVertex, "changing labels")
-			item.Labels = b.givenLabels(written.Labels)
+			item.Labels, item.Value = b.givenLabels(written.Labels)
 		}
 		step.Items[i] = item
 	}

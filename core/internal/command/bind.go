@@ -16,6 +16,9 @@ func Bind(c *Context, query *ast.Query) *plan.Statement { return BindAs(c, c.Sta
 
 // BindAs is Bind with the privileges of another role.
 func BindAs(c *Context, role string, query *ast.Query) *plan.Statement {
+	if query.Show() != nil {
+		return binder.BindShow(query, c.lister, c.State().Procedures, c.CountNode)
+	}
 	if query.SQL == nil {
 		return binder.Bind(query, c.State().Procedures, c.CountNode)
 	}

@@ -89,8 +89,11 @@ func IsReport(parsed ast.Statement) bool {
 	case *ast.ShowSetting, *ast.ShowGraphs, *ast.ShowRules, *ast.ShowRoles:
 		return true
 	case *ast.Query:
-		if len(s.Branches) != 1 || len(s.Branches[0].Clauses) != 1 {
+		if len(s.Branches) != 1 || len(s.Branches[0].Clauses) != 1 || s.Next != nil {
 			return false
+		}
+		if show := s.Show(); show != nil {
+			return show.Names == nil && show.Rest.Where == nil && show.Rest.OrderBy == nil
 		}
 		call, isCall := s.Branches[0].Clauses[0].(*ast.CallProcedure)
 		return isCall && call.Where == nil && (call.Name.Text == "ebb.schema" || call.Name.Text == "ebb.memory")

@@ -22,6 +22,7 @@ import (
 
 // Statement is what a command may use of the statement that runs it.
 type Statement interface {
+	executor.Transactions
 	sqlbinder.Session
 	State() State
 	// ChangeCatalog gives the transaction an edited copy of its catalog. Whatever graph or
@@ -32,6 +33,9 @@ type Statement interface {
 	// Describe names the result's columns. It must come before any checkpoint.
 	Describe(columns ...string)
 	Emit(columns []batch.Vector, n int, entities datum.Entities)
+	ListSettings() []Setting
+	// ListActivity lists every connection's for the owner, and for a role only this connection's.
+	ListActivity() []Activity
 }
 
 // State is all that decides what a statement's names mean, and how it is planned.
@@ -121,7 +125,7 @@ func (c *Context) SchemaOf(graph *store.Graph) *schema.Schema { return c.State()
 func (c *Context) Environment() executor.Environment {
 	state := c.State()
 	_, deferred := c.Join(c.Graph)
-	return executor.Environment{Schema: state.SchemaOf(c.Graph), Role: state.Role, Deferred: deferred, Graphs: c}
+	return executor.Environment{Schema: state.SchemaOf(c.Graph), Role: state.Role, Deferred: deferred, Graphs: c, Transactions: c}
 }
 
 // EmitRow gives a row of a report, whose cells are strings, integers, booleans, values or nil.

@@ -35,6 +35,7 @@ func builtInProcedures(shared *Shared) []*function.Procedure {
 			slices.Concat(columns(datum.TypeString, "kind", "label"), columns(datum.TypeInt, "count"), columns(datum.TypeList, "properties")),
 			func(env *function.Env) [][]any { return schemaRows(callersCensus(shared, env), env) }),
 		memoryProcedure(shared),
+		iterateProcedure(shared),
 	}, function.SearchProcedures(), neo4jProcedures(shared))
 }
 

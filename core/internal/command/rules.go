@@ -1,8 +1,6 @@
 package command
 
 import (
-	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/ebbgraph/ebb/agtype/datum"
@@ -24,14 +22,14 @@ func createRule(c *Context, graphName string, s *ast.CreateRule) {
 	mustHoldItsData(graph.Graph, s.Offset)
 	c.Enter(graph.Graph)
 	rule := &schema.Rule{Declaration: s.Declaration, Text: s.Text}
-	if rule.Method != 0 {
-		configureIndex(c, rule, s)
-	}
-	if !nameRule(rule, graph.Schema, s) {
+	configureRule(c, rule, s)
+	if c.restoring {
+		mustBeNewName(rule, graph.Schema, s)
+	} else if !admitRule(rule, graph.Schema, s) {
 		return
 	}
-	if rule.Method != 0 {
-		rule.Text = indexText(rule)
+	if rule.Method != 0 || s.NameFrom != nil || s.Options != nil {
+		rule.Text = createStatement(rule)
 	}
 	for _, role := range rule.Roles {
 		c.State().MustHaveRole(role, s.Offset)
@@ -46,7 +44,7 @@ func createRule(c *Context, graphName string, s *ast.CreateRule) {
 	changeRules(c, graphName, rules)
 	if rule.Method != 0 {
 		buildSemanticIndex(c, rule)
-	} else if rule.Kind == schema.Index || rule.Unique {
+	} else if rule.IsOrdered() {
 		buildIndex(c, rule)
 	}
 	switch {
@@ -69,38 +67,6 @@ func buildIndex(c *Context, rule *schema.Rule) {
 	rule.Tree = c.Txn.NewIndex(rule.Name, rule.Entity, rule.Label, rule.Keys)
 	rule.Tree.OrderBy(rule.Order)
 	rule.Tree.Build(c.Spend)
-}
-
-// nameRule gives a rule a name if it has none, and reports whether it is to be made.
-func nameRule(rule *schema.Rule, rules *schema.Schema, s *ast.CreateRule) bool {
-	hasTwin := rule.Kind <= schema.Constraint && slices.ContainsFunc(rules[rule.Kind], func(other *schema.Rule) bool {
-		return rule.Target() == other.Target() && slices.Equal(rule.Keys, other.Keys) && rule.Unique == other.Unique && rule.Method == other.Method
-	})
-	if rule.Name == "" {
-		rule.Name = defaultName(rule)
-		// A name that nobody chose must not make one rule pass for another.
-		for n := 2; !hasTwin && rules.Find(rule.Kind, rule.Name) != nil; n++ {
-			rule.Name = defaultName(rule) + strconv.Itoa(n)
-		}
-	}
-	isTaken := rules.Find(rule.Kind, rule.Name) != nil
-	if isTaken && !s.IfNotExists {
-		panic(fault.New(fault.Semantic, "AlreadyExists", "the %s %q exists already", rule.Kind, rule.Name).At(s.Offset))
-	}
-	return !s.IfNotExists || !isTaken && !hasTwin
-}
-
-func defaultName(rule *schema.Rule) string {
-	suffix := "index"
-	switch {
-	case rule.Method != 0:
-		suffix = strings.ReplaceAll(rule.Method.String(), "-", "")
-	case rule.Unique:
-		suffix = "unique"
-	case rule.Kind == schema.Constraint:
-		suffix = "not_null"
-	}
-	return rule.Label + "_" + strings.Join(rule.Keys, "_") + "_" + suffix
 }
 
 // compileRule binds a rule's programs once, for their errors, and again whenever their plans are stale.
@@ -130,6 +96,11 @@ func compileRule(c *Context, rule *schema.Rule, s *ast.CreateRule) {
 }
 
 func dropRule(c *Context, s *ast.DropRule) {
+	if s.NameFrom != nil {
+		named := *s
+		named.Name.Text = computeName(c, s.NameFrom)
+		s = &named
+	}
 	state := c.State()
 	graph := state.GraphInUse()
 	rule := graph.Schema.Find(s.Kind, s.Name.Text)
@@ -162,8 +133,6 @@ func noSuchRule(rules *schema.Schema, s *ast.DropRule) *fault.Error {
 func showRules(c *Context, s *ast.ShowRules) {
 	c.Describe("name", "target", "definition")
 	for _, rule := range c.State().GraphInUse().Schema[s.Kind] {
-		if s.Method == 0 || s.Method == rule.Method {
-			c.EmitRow(rule.Name, rule.Target(), rule.Text)
-		}
+		c.EmitRow(rule.Name, rule.Target(), rule.Text)
 	}
 }

@@ -33,7 +33,7 @@ func runText(s *statement) {
 	if command.IsReport(entry.parsed) {
 		s.leastLimit = memory.Arena.Root().TreeBytes() + reportBytes
 	}
-	graphBytes := memory.Graphs.TreeBytes()
+	s.graphBytes = memory.Graphs.TreeBytes()
 	enterTransaction(s)
 	dispatch(s, entry)
 
@@ -43,22 +43,25 @@ func runText(s *statement) {
 	}
 	if commits {
 		fireDeferred(s)
-		for _, g := range s.txn.graphs {
-			if g.HasWritten() {
-				command.PrepareIndexes(s.context(), &g.Txn)
-			}
+		makeDurable(s)
+	} else if mode == database.Write {
+		memory.MustLeaveReserve(s.graphBytes)
+	}
+}
+
+// makeDurable does the part of a commit that may fail.
+func makeDurable(s *statement) {
+	db := s.conn.db
+	for _, g := range s.txn.graphs {
+		if g.HasWritten() {
+			command.PrepareIndexes(s.context(), &g.Txn)
 		}
 	}
-	if commits || mode == database.Write {
-		memory.MustLeaveReserve(graphBytes)
-	}
-	if commits && s.conn.db.File != nil {
-		if s.workspace == nil { // as for COMMIT
-			useWorkspace(s, ownWorkspace(s))
-			useOperatorsOf(s, s.own)
-		}
+	db.Memory.MustLeaveReserve(s.graphBytes)
+	if db.File != nil {
+		needWorkspace(s)
 		command.ValidateDDL(s.context())
-		s.wroteFile = s.conn.db.File.Commit(s.txn.catalog, s.txn.writers(), pace(s))
+		s.wroteFile = db.File.Commit(s.txn.catalog, s.txn.writers(), pace(s)) || s.wroteFile
 	}
 }
 
@@ -147,6 +150,7 @@ func readParams(s *statement) {
 func fireDeferred(s *statement) {
 	for _, g := range s.txn.graphs {
 		if g.deferred.Count() > 0 {
+			needWorkspace(s)
 			useOperatorsOf(s, ownWorkspace(s))
 			s.context().Enter(g.Graph())
 			executor.NewRules(s.Run, executor.Environment{Schema: s.txn.catalog.SchemaOf(g.Graph()), Deferred: &g.deferred}).FireDeferred()
@@ -169,8 +173,9 @@ func conclude(s *statement) {
 		failOpenTransaction(s)
 		return
 	}
+	s.batches.abandon(s)
 	s.changes, s.affected = t.changes(), t.affected()
-	if s.failure == nil {
+	if s.failure == nil || s.batches.committed > 0 {
 		db.Churn += s.changes.VerticesCreated + s.changes.VerticesDeleted + s.changes.EdgesCreated + s.changes.EdgesDeleted
 		db.Churn += s.changes.RowsInserted + s.changes.RowsDeleted
 	}

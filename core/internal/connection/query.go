@@ -37,7 +37,7 @@ func query(s *statement, entry *cacheEntry) {
 	enterGraphOf(c, entry.parsed.(*ast.Query))
 	if entry.IsCurrent(c) {
 		bound := entry.Plan // another statement may replan the entry while this one pauses
-		describeQuery(s, entry, bound)
+		describeQuery(s, entry.parsed.(*ast.Query), entry.columns, bound)
 		command.RefreshJoinIndexes(c, bound)
 		openPortal(s, bound).Execute(s.Emit)
 		return
@@ -47,7 +47,7 @@ func query(s *statement, entry *cacheEntry) {
 		bound = command.Bind(c, entry.parsed.(*ast.Query))
 	}
 	entry.columns = columnNames(bound)
-	describeQuery(s, entry, bound)
+	describeQuery(s, entry.parsed.(*ast.Query), entry.columns, bound)
 	if s.Mem == nil {
 		useOperatorsOf(s, ownWorkspace(s))
 	}
@@ -59,24 +59,26 @@ func query(s *statement, entry *cacheEntry) {
 func enterGraphOf(c *command.Context, query *ast.Query) {
 	if query.SQL != nil {
 		c.EnterTables()
+	} else if query.Graph.Text != "" {
+		c.Enter(c.State().Graph(query.Graph.Text, query.Graph.Offset).Graph)
 	} else {
 		c.Enter(c.State().GraphInUse().Graph)
 	}
 }
 
-func describeQuery(s *statement, entry *cacheEntry, bound *plan.Statement) {
+func describeQuery(s *statement, query *ast.Query, columns []string, bound *plan.Statement) {
 	command.RequireParameters(s.context(), bound)
 	if s.described != nil {
 		s.described.noteColumns(bound.Columns)
 		s.output.useTypes(s.described.description.Types)
 	}
-	s.columns, s.output.columns, s.started = entry.columns, bound.Columns, true
+	s.columns, s.output.columns, s.started = columns, bound.Columns, true
 	s.copy = (*wire.Copy)(bound.Copy)
 	if !s.namesGraphs {
 		return
 	}
 	state, read := s.State(), bound.Graphs
-	if entry.parsed.(*ast.Query).SQL == nil {
+	if query.SQL == nil {
 		read = []*store.Graph{s.Graph}
 	}
 	for _, name := range state.GraphNames() {

@@ -43,6 +43,9 @@ type statement struct {
 	ending ending
 	// wroteFile is whether it has written a commit to the database's file.
 	wroteFile bool
+	// graphBytes is what the data took when it began.
+	graphBytes int64
+	batches    batches
 	// isConcluding is set once only its commit in memory or its rollback is left. Its last sample then stands.
 	isConcluding bool
 	// leastLimit is a limit on memory that applies if memory_limit is lower.

@@ -72,3 +72,11 @@ func ownWorkspace(s *statement) *workspace {
 	}
 	return s.own
 }
+
+// needWorkspace gives a workspace to a statement that began without one, as COMMIT does.
+func needWorkspace(s *statement) {
+	if s.workspace == nil {
+		useWorkspace(s, ownWorkspace(s))
+		useOperatorsOf(s, s.own)
+	}
+}

@@ -40,6 +40,9 @@ type Ticket struct {
 	stalled bool
 }
 
+// Arrival numbers the tickets of a database in order, from 1.
+func (t *Ticket) Arrival() int64 { return t.arrival }
+
 // NoteActivity follows a step of its statement, or of any statement of the transaction that it stands for.
 func (t *Ticket) NoteActivity() { t.idleLooks = 0 }
 

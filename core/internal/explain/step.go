@@ -64,6 +64,8 @@ func (d *describer) step(step plan.Step) (operator, detail string) {
 		return "Optional", ""
 	case *plan.Apply:
 		return "Apply", choose(s.Optional, "optional", "")
+	case *plan.InTransactions:
+		return "In transactions", "of " + d.expr(s.Rows) + " rows" + [...]string{plan.Continue: ", on error continue", plan.Break: ", on error break"}[s.OnError]
 	case *plan.Union:
 		return "Union", ""
 	case *plan.With:
@@ -169,11 +171,18 @@ func (d *describer) named(text string, slot plan.Slot) string {
 }
 
 func (d *describer) newEntity(e plan.NewEntity) string {
-	text := d.element(plan.Element{Slot: e.Slot, Kind: e.Kind(), Labels: e.Labels}, prefixed(" ", d.expr(e.Properties)))
+	text := d.element(plan.Element{Slot: e.Slot, Kind: e.Kind(), Labels: e.Labels}, d.dynamicLabels(e.LabelsFrom)+prefixed(" ", d.expr(e.Properties)))
 	if e.IsEdge {
 		return arrow("("+d.slot(e.Start)+")", text, "("+d.slot(e.End)+")", plan.Outgoing)
 	}
 	return text
+}
+
+func (d *describer) dynamicLabels(list *plan.Expr) string {
+	if list == nil {
+		return ""
+	}
+	return ":$(" + d.expr(list) + ")"
 }
 
 func (d *describer) setItem(item plan.SetItem) string {
@@ -183,6 +192,8 @@ func (d *describer) setItem(item plan.SetItem) string {
 		return target + "." + key + " = " + d.expr(item.Value)
 	case item.Action == plan.SetProperty:
 		return target + "[" + d.expr(item.Key) + "] = " + d.expr(item.Value)
+	case item.Value != nil && item.Relabels():
+		return choose(item.Action == plan.RemoveLabels, "remove ", "") + target + d.dynamicLabels(item.Value)
 	case item.Value != nil:
 		return target + choose(item.Action == plan.MergeProperties, " += ", " = ") + d.expr(item.Value)
 	default:

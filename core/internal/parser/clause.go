@@ -12,7 +12,7 @@ import (
 var clauseKeywords = []lexer.Keyword{
 	lexer.Match, lexer.Return, lexer.With, lexer.Create, lexer.Set, lexer.Unwind, lexer.Merge, lexer.Optional,
 	lexer.Delete, lexer.Detach, lexer.NoDetach, lexer.Remove, lexer.Foreach, lexer.Call, lexer.Load,
-	lexer.Insert, lexer.Finish, lexer.Order, lexer.Skip, lexer.Offset, lexer.Limit,
+	lexer.Insert, lexer.Finish, lexer.Order, lexer.Skip, lexer.Offset, lexer.Limit, lexer.Let, lexer.Filter,
 }
 
 func (t token) startsClause() bool { return slices.Contains(clauseKeywords, t.keyword) }
@@ -21,10 +21,7 @@ func (t token) startsClause() bool { return slices.Contains(clauseKeywords, t.ke
 func (p *parser) clauseList() []ast.Clause {
 	clauses := make([]ast.Clause, 0, 4)
 	for p.startsClause() {
-		p.clauses++
-		if p.clauses > MaxClauses {
-			panic(limitError(p.offset(), "the statement has more than %d clauses", MaxClauses))
-		}
+		p.countClause()
 		clauses = append(clauses, p.clause())
 	}
 	p.tried.clause = true
@@ -32,6 +29,13 @@ func (p *parser) clauseList() []ast.Clause {
 		panic(p.unexpected())
 	}
 	return clauses
+}
+
+func (p *parser) countClause() {
+	p.clauses++
+	if p.clauses > MaxClauses {
+		panic(limitError(p.offset(), "the statement has more than %d clauses", MaxClauses))
+	}
 }
 
 func (p *parser) clause() ast.Clause {
@@ -56,6 +60,11 @@ func (p *parser) clause() ast.Clause {
 		return p.match(head, true)
 	case lexer.Unwind:
 		return &ast.Unwind{Head: head, List: p.expr(), Item: p.as()}
+	case lexer.Let:
+		return p.let(head)
+	case lexer.Filter:
+		p.acceptKeyword(lexer.Where)
+		return &ast.Filter{Head: head, Condition: p.expr()}
 	case lexer.Load:
 		return p.loadCSV(head)
 	case lexer.Call:
@@ -79,12 +88,21 @@ func (p *parser) clause() ast.Clause {
 
 func (p *parser) match(head ast.Head, optional bool) *ast.Match {
 	match := &ast.Match{Head: head, Optional: optional, Pattern: p.matchPattern()}
-	if p.spells(0, "USING") {
-		panic(unsupported(p.offset(), "planner hints are not supported; leave USING out"))
-	}
+	match.Hinted = p.hints()
 	limitElements(match.Pattern...)
 	match.Where = p.exprAfter(lexer.Where)
 	return match
+}
+
+// let reads name = value, ....
+func (p *parser) let(head ast.Head) *ast.Let {
+	let := &ast.Let{Head: head}
+	for more := true; more; more = p.accept(lexer.Comma) {
+		let.Names = append(let.Names, p.name())
+		p.expect(lexer.Equal)
+		let.Values = append(let.Values, p.expr())
+	}
+	return let
 }
 
 // exprAfter reads [keyword expression].
@@ -165,9 +183,28 @@ func (p *parser) orderAndPageClause(head ast.Head) *ast.Projection {
 	return c
 }
 
-// distinct reads [DISTINCT], unless the word is a variable there.
+// distinct reads [DISTINCT | ALL], unless the word is a variable there.
 func (p *parser) distinct() bool {
+	if p.keyword == lexer.All && p.allIsPrefix() {
+		p.advance()
+		return false
+	}
 	return p.keyword == lexer.Distinct && !p.peek(1).followsOnlyOperands() && p.acceptKeyword(lexer.Distinct)
+}
+
+// allIsPrefix tells count(ALL x) from all(x IN list WHERE ...), and from a variable named all.
+func (p *parser) allIsPrefix() bool {
+	endsItems := func(t token) bool {
+		return t.followsOnlyOperands() || t.startsClause() || t.keyword == lexer.Where || t.keyword == lexer.Union || t.keyword == lexer.Next
+	}
+	switch next := p.peek(1); next.kind {
+	case lexer.LeftParen:
+		return !p.peek(2).isName() || p.peek(3).keyword != lexer.In
+	case lexer.Star:
+		return endsItems(p.peek(2))
+	default:
+		return !endsItems(next) && !next.continuesOperand() && next.kind != lexer.LeftBrace && next.keyword != lexer.From
+	}
 }
 
 func (p *parser) descending() bool {
@@ -194,20 +231,26 @@ func (p *parser) call(head ast.Head, optional bool) ast.Clause {
 	if !p.acceptKeyword(lexer.Yield) {
 		return call
 	}
-	call.YieldAll = p.accept(lexer.Star)
-	for more := !call.YieldAll; more; more = p.accept(lexer.Comma) {
+	call.YieldAll, call.Yields = p.yields()
+	call.Where = p.exprAfter(lexer.Where)
+	return call
+}
+
+// yields reads a star, or columns with [AS name].
+func (p *parser) yields() (all bool, yields []ast.Yield) {
+	all = p.accept(lexer.Star)
+	for more := !all; more; more = p.accept(lexer.Comma) {
 		column := p.name()
 		yield := ast.Yield{Column: column, As: column}
 		if p.acceptKeyword(lexer.As) {
 			yield.As = p.name()
 		}
-		call.Yields = append(call.Yields, yield)
+		yields = append(yields, yield)
 	}
-	call.Where = p.exprAfter(lexer.Where)
-	return call
+	return all, yields
 }
 
-// callSubquery reads [( [* | names] )] { query }.
+// callSubquery reads [( [* | names] )] { query } [IN TRANSACTIONS ...].
 func (p *parser) callSubquery(head ast.Head, optional bool) *ast.CallSubquery {
 	call := &ast.CallSubquery{Head: head, Optional: optional, Scoped: p.accept(lexer.LeftParen)}
 	if call.Scoped {
@@ -223,7 +266,7 @@ func (p *parser) callSubquery(head ast.Head, optional bool) *ast.CallSubquery {
 	p.expect(lexer.RightBrace)
 	p.leave()
 	if p.keyword == lexer.In {
-		panic(unsupported(p.offset(), "CALL { } IN TRANSACTIONS is not supported: every statement is atomic"))
+		call.Batching = p.batching()
 	}
 	return call
 }

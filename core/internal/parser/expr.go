@@ -158,7 +158,7 @@ func (p *parser) comparisons(left ast.Expr) ast.Expr {
 	return chain
 }
 
-// isTest reads IS [NOT] (NULL | :: type | TYPED type | [form] NORMALIZED).
+// isTest reads IS [NOT] (NULL | :: type | TYPED type | [form] NORMALIZED), or IS labels.
 func (p *parser) isTest(operand ast.Expr) ast.Expr {
 	at := ast.At(p.offset())
 	p.advance()
@@ -173,11 +173,20 @@ func (p *parser) isTest(operand ast.Expr) ast.Expr {
 	case p.spells(0, "NORMALIZED"), p.spells(1, "NORMALIZED"):
 		return p.normalizedTest(at, operand, negated)
 	}
+	if _, isVariable := operand.(*ast.Variable); isVariable && !negated && p.startsLabels() {
+		return &ast.LabelTest{At: at, Entity: operand, Labels: p.labels()}
+	}
 	p.expectKeyword(lexer.Null)
 	if negated {
 		return &ast.Unary{At: at, Op: ast.IsNotNull, Operand: operand}
 	}
 	return &ast.Unary{At: at, Op: ast.IsNull, Operand: operand}
+}
+
+// startsLabels reports whether a label expression follows IS.
+func (p *parser) startsLabels() bool {
+	return p.isName() && p.keyword == lexer.NoKeyword || p.kind == lexer.Bang || p.kind == lexer.Percent || p.kind == lexer.LeftParen ||
+		strings.HasPrefix(p.textOf(p.token), "$")
 }
 
 // operand reads an atom, or a prefix operator and what it applies to.

@@ -44,7 +44,7 @@ func (p *parser) labelTerm() *ast.Labels {
 	return all
 }
 
-// labelFactor reads a name, %, !factor or ( labels ).
+// labelFactor reads a name, %, !factor, ( labels ) or $(value).
 func (p *parser) labelFactor() *ast.Labels {
 	p.enter()
 	factor := &ast.Labels{Offset: p.offset()}
@@ -61,10 +61,25 @@ func (p *parser) labelFactor() *ast.Labels {
 		p.expect(lexer.RightParen)
 	default:
 		if strings.HasPrefix(p.textOf(p.token), "$") {
-			panic(unsupported(p.offset(), "dynamic labels and types are not supported; to find by one, test labels(n) or type(r) in WHERE"))
+			p.dynamicLabels(factor)
+		} else {
+			factor.Name = p.name().Text
 		}
-		factor.Name = p.name().Text
 	}
 	p.leave()
 	return factor
+}
+
+// dynamicLabels reads $(value), $all(value) or $any(value).
+func (p *parser) dynamicLabels(factor *ast.Labels) {
+	switch word := strings.ToLower(p.textOf(p.token)); {
+	case p.peek(1).kind != lexer.LeftParen, word != "$" && word != "$all" && word != "$any":
+		panic(syntaxError(p.offset(), "a label that is computed is written $(value), as in $($name)"))
+	case word == "$any":
+		factor.Op = ast.LabelsAny
+	default:
+		factor.Op = ast.LabelsAll
+	}
+	p.advance()
+	factor.Value = p.bracketedExpr()
 }

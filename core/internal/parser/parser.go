@@ -45,6 +45,8 @@ type parser struct {
 	clauses int
 	// resultBar is the position of the | that ends the head of the innermost comprehension.
 	resultBar int
+	// graph is what the statement's USE has named.
+	graph ast.Name
 }
 
 func (p *parser) offset() int { return int(p.start) }

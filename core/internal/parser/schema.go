@@ -14,6 +14,16 @@ var ruleWords = [schema.Kinds]struct{ one, many string }{
 	{"INDEX", "INDEXES"}, {"CONSTRAINT", "CONSTRAINTS"}, {"GENERATED", "GENERATED"}, {"POLICY", "POLICIES"}, {"TRIGGER", "TRIGGERS"},
 }
 
+// indexWords are those that may stand before INDEX.
+var indexWords = [...]struct {
+	word   string
+	method semantic.Method
+	form   schema.Form
+}{
+	{word: "RANGE"}, {word: "TEXT", form: schema.TextIndex}, {word: "POINT", form: schema.PointIndex}, {word: "LOOKUP", form: schema.LookupIndex},
+	{word: "VECTOR", method: semantic.Vector}, {word: "FULLTEXT", method: semantic.FullText},
+}
+
 // schemaStatement reads CREATE, DROP or SHOW of a rule or a role, or returns nil.
 func (p *parser) schemaStatement() ast.Statement {
 	offset := p.offset()
@@ -31,30 +41,36 @@ func (p *parser) schemaStatement() ast.Statement {
 		return role
 	case p.acceptWords("SHOW ROLES"):
 		return &ast.ShowRoles{}
-	case p.acceptWords("CREATE RANGE INDEX"):
-		return p.createRule(offset, schema.Index, 0)
-	case p.acceptWords("CREATE VECTOR INDEX"):
-		return p.createRule(offset, schema.Index, semantic.Vector)
-	case p.acceptWords("CREATE FULLTEXT INDEX"):
-		return p.createRule(offset, schema.Index, semantic.FullText)
-	case p.acceptWords("SHOW FULLTEXT INDEXES"), p.acceptWords("SHOW FULLTEXT INDEX"):
-		return &ast.ShowRules{Kind: schema.Index, Method: semantic.FullText}
-	case p.acceptWords("SHOW VECTOR INDEXES"), p.acceptWords("SHOW VECTOR INDEX"):
-		return &ast.ShowRules{Kind: schema.Index, Method: semantic.Vector}
+	}
+	for _, index := range indexWords {
+		if p.keyword == lexer.Create && p.spells(1, index.word) && p.acceptWords("CREATE "+index.word+" INDEX") {
+			return p.createRule(offset, schema.Declaration{Kind: schema.Index, Method: index.method, Form: index.form})
+		}
 	}
 	for kind := range schema.Kinds {
 		switch words := ruleWords[kind]; {
 		case p.keyword == lexer.Create && p.acceptWords("CREATE "+words.one):
-			return p.createRule(offset, kind, 0)
+			return p.createRule(offset, schema.Declaration{Kind: kind})
 		case p.keyword == lexer.Drop && p.acceptWords("DROP "+words.one):
-			drop := &ast.DropRule{Kind: kind}
-			drop.Name, drop.IfExists = p.guardedName("IF EXISTS")
-			return drop
-		case p.keyword == lexer.Show && (p.acceptWords("SHOW "+words.many) || p.acceptWords("SHOW "+words.one)):
+			return p.dropRule(kind)
+		case p.keyword == lexer.Show && kind > schema.Constraint && (p.acceptWords("SHOW "+words.many) || p.acceptWords("SHOW "+words.one)):
 			return &ast.ShowRules{Kind: kind}
 		}
 	}
 	return nil
+}
+
+func (p *parser) dropRule(kind schema.Kind) *ast.DropRule {
+	const guard = "IF EXISTS"
+	drop := &ast.DropRule{Kind: kind, IfExists: p.acceptWords(guard)}
+	if p.kind == lexer.Parameter && kind <= schema.Constraint {
+		drop.Name.Offset = p.offset()
+		drop.NameFrom = p.atom()
+	} else {
+		drop.Name = p.name()
+	}
+	drop.IfExists = drop.IfExists || p.acceptWords(guard)
+	return drop
 }
 
 // guardedName reads a name, with a guard before it, as in PostgreSQL, or after it, as in Neo4j.
@@ -64,14 +80,14 @@ func (p *parser) guardedName(guard string) (name ast.Name, guarded bool) {
 	return name, guarded || p.acceptWords(guard)
 }
 
-func (p *parser) createRule(offset int, kind schema.Kind, method semantic.Method) *ast.CreateRule {
+func (p *parser) createRule(offset int, declared schema.Declaration) *ast.CreateRule {
 	const guard = "IF NOT EXISTS"
-	rule := &ast.CreateRule{Offset: offset, Declaration: schema.Declaration{Kind: kind, Method: method}, IfNotExists: p.acceptWords(guard)}
+	rule, kind := &ast.CreateRule{Offset: offset, Declaration: declared, IfNotExists: p.acceptWords(guard)}, declared.Kind
 	if p.keyword == lexer.On && (p.peek(1).kind == lexer.LeftParen || p.peek(1).kind == lexer.Colon) {
 		panic(unsupported(offset, "this older form is not supported; write FOR (n:Label), then ON (n.key) or REQUIRE n.key IS UNIQUE"))
 	}
 	if isUnnamed := p.spells(0, "FOR") && p.peek(1).kind == lexer.LeftParen; !isUnnamed || kind > schema.Constraint {
-		if method != 0 && p.kind == lexer.Parameter {
+		if kind <= schema.Constraint && p.kind == lexer.Parameter {
 			rule.NameFrom = p.atom()
 		} else {
 			rule.Name = p.name().Text
@@ -84,16 +100,16 @@ func (p *parser) createRule(offset int, kind schema.Kind, method semantic.Method
 	case schema.Index:
 		p.index(rule)
 	case schema.Constraint:
-		p.expectWords("REQUIRE")
-		rule.Keys = p.ruleKeys(rule)
-		p.expectKeyword(lexer.Is)
-		rule.Unique = p.expectWords("UNIQUE", "NOT NULL") == 0
+		p.constraint(rule)
 	case schema.Generated:
 		p.generated(rule)
 	case schema.Policy:
 		p.policy(rule)
 	default:
 		p.trigger(rule)
+	}
+	if kind <= schema.Constraint && p.acceptWords("OPTIONS") {
+		rule.Options = p.expr()
 	}
 	rule.Text = p.textFrom(offset)
 	return rule
@@ -105,8 +121,10 @@ func (p *parser) ruleTarget(rule *ast.CreateRule) {
 		if p.isName() {
 			rule.Variable = p.name()
 		}
-		p.expect(lexer.Colon)
-		rule.Label = p.name().Text
+		if rule.Form != schema.LookupIndex {
+			p.expect(lexer.Colon)
+			rule.Label = p.name().Text
+		}
 		for rule.Method != 0 && p.accept(lexer.Bar) {
 			rule.OtherLabels = append(rule.OtherLabels, p.name().Text)
 		}
@@ -132,20 +150,78 @@ func (p *parser) ruleTarget(rule *ast.CreateRule) {
 func (p *parser) index(rule *ast.CreateRule) {
 	p.expectKeyword(lexer.On)
 	offset := p.offset()
-	if rule.Method == semantic.FullText {
+	switch {
+	case rule.Form == schema.LookupIndex:
+		p.lookupSubject(rule)
+	case rule.Method == semantic.FullText:
 		p.expectWords("EACH")
 		p.expect(lexer.LeftBracket)
 		rule.Keys = p.keyList(rule, true)
 		p.expect(lexer.RightBracket)
-	} else {
+	default:
 		rule.Keys = p.ruleKeys(rule)
 	}
-	if rule.Method == semantic.Vector && len(rule.Keys) > 1 {
+	if len(rule.Keys) > 1 && rule.Method == semantic.Vector {
 		panic(syntaxError(offset, "a vector index has one property"))
+	} else if len(rule.Keys) > 1 && rule.Form != schema.RangeIndex {
+		panic(syntaxError(offset, "a text or a point index has one property"))
 	}
-	if rule.Method != 0 && p.acceptWords("OPTIONS") {
-		rule.Options = p.expr()
+}
+
+// lookupSubject reads [EACH] labels(n) or [EACH] type(r).
+func (p *parser) lookupSubject(rule *ast.CreateRule) {
+	p.acceptWords("EACH")
+	if rule.Entity == datum.KindEdge {
+		p.expectWords("type")
+	} else {
+		p.expectWords("labels")
 	}
+	p.expect(lexer.LeftParen)
+	p.ruleVariable(rule)
+	p.expect(lexer.RightParen)
+}
+
+// constraint reads REQUIRE keys, and then IS [NODE | RELATIONSHIP] (UNIQUE | KEY), IS NOT NULL or a type predicate.
+func (p *parser) constraint(rule *ast.CreateRule) {
+	p.expectWords("REQUIRE")
+	offset := p.offset()
+	rule.Keys = p.ruleKeys(rule)
+	if p.kind != lexer.ColonColon {
+		p.expectKeyword(lexer.Is)
+	}
+	if p.accept(lexer.ColonColon) || p.acceptKeyword(lexer.Typed) {
+		if len(rule.Keys) > 1 {
+			panic(syntaxError(offset, "a constraint on a type has one property"))
+		}
+		rule.WrittenType = p.typeUnion()
+		return
+	}
+	offset = p.offset()
+	if entity := p.entityWord(); entity != "" && (entity == "NODE") != (rule.Entity == datum.KindVertex) {
+		panic(syntaxError(offset, "the pattern after FOR is %s, so %s does not fit it", rule.Entity.WithArticle(), entity))
+	}
+	const unique, notNull = 0, 2
+	asked := p.expectWords("UNIQUE", "KEY", "NOT NULL")
+	rule.Unique, rule.NotNull = asked != notNull, asked != unique
+}
+
+// entityWord reads [NODE | REL | RELATIONSHIP], and returns it in full.
+func (p *parser) entityWord() string {
+	switch {
+	case p.acceptWords("NODE"):
+		return "NODE"
+	case p.acceptWords("RELATIONSHIP"), p.acceptWords("REL"):
+		return "RELATIONSHIP"
+	}
+	return ""
+}
+
+func (p *parser) ruleVariable(rule *ast.CreateRule) ast.Name {
+	name := p.name()
+	if name.Text != rule.Variable.Text {
+		panic(syntaxErrorCoded("UndefinedVariable", name.Offset, "%s is not the variable of the pattern after FOR", name.Text))
+	}
+	return name
 }
 
 // ruleKeys reads n.a, or (n.a, n.b, ...).
@@ -161,10 +237,7 @@ func (p *parser) ruleKeys(rule *ast.CreateRule) []string {
 func (p *parser) keyList(rule *ast.CreateRule, bracketed bool) (keys []string) {
 	const mostKeys = 32
 	for more := true; more; more = bracketed && p.accept(lexer.Comma) {
-		owner := p.name()
-		if owner.Text != rule.Variable.Text {
-			panic(syntaxErrorCoded("UndefinedVariable", owner.Offset, "%s is not the variable of the pattern after FOR", owner.Text))
-		}
+		owner := p.ruleVariable(rule)
 		p.expect(lexer.Dot)
 		key := p.key()
 		if slices.Contains(keys, key) {

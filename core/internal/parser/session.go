@@ -53,7 +53,7 @@ func (p *parser) sessionStatement() ast.Statement {
 		prepare := &ast.Prepare{Name: p.name()}
 		p.expectKeyword(lexer.As)
 		start := p.offset()
-		prepare.Query = p.query()
+		prepare.Query = p.wholeQuery()
 		prepare.Text = p.textFrom(start)
 		return prepare
 	case p.acceptWords("EXECUTE"):

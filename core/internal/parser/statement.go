@@ -8,6 +8,7 @@ import (
 )
 
 func (p *parser) statement() ast.Statement {
+	p.queryOptions()
 	offset := p.offset()
 	if p.keyword != lexer.Match && p.keyword != lexer.Return {
 		if statement := p.sessionStatement(); statement != nil {
@@ -16,19 +17,14 @@ func (p *parser) statement() ast.Statement {
 			return statement
 		} else if statement := p.transferStatement(); statement != nil {
 			return statement
+		} else if _, isShow := p.startsShow(); isShow {
+			return p.shows()
+		} else if p.keyword == lexer.Explain || p.spells(0, "PROFILE") {
+			return p.explain()
 		}
 	}
 	p.refuseForeignStatement()
 	switch p.keyword {
-	case lexer.Explain:
-		p.advance()
-		explain := &ast.Explain{Offset: offset, Analyze: p.acceptKeyword(lexer.Analyze)}
-		if p.acceptWords("EXECUTE") {
-			explain.Execute = p.execute()
-		} else {
-			explain.Query = p.query()
-		}
-		return explain
 	case lexer.Set:
 		// No variable exists yet, so this cannot be the clause SET n = map.
 		if after := p.peek(2); p.peek(1).isName() && after.kind != lexer.Dot && after.kind != lexer.LeftBracket &&
@@ -45,12 +41,10 @@ func (p *parser) statement() ast.Statement {
 		p.advance()
 		return &ast.ResetSetting{Offset: offset, Name: p.settingOrAll()}
 	case lexer.Use:
-		p.advance()
-		use := &ast.UseGraph{Offset: offset, Name: p.name().Text}
-		if p.startsClause() {
-			panic(unsupported(p.offset(), "USE is a statement of its own; put a semicolon between it and the query"))
+		if after := p.peek(2).kind; after == lexer.EOF || after == lexer.Semicolon {
+			p.advance()
+			return &ast.UseGraph{Offset: offset, Name: p.name().Text}
 		}
-		return use
 	case lexer.Create:
 		// CREATE name = (...) is a clause, whatever the name.
 		if p.peek(1).kind == lexer.Word && p.peek(2).kind != lexer.Equal && p.peek(2).kind != lexer.LeftParen {
@@ -62,7 +56,63 @@ func (p *parser) statement() ast.Statement {
 		return &ast.DropGraph{Offset: offset, Name: name, IfExists: guarded}
 	}
 	p.tried.statement = true
-	return p.query()
+	return p.wholeQuery()
+}
+
+// explain reads (EXPLAIN [ANALYZE] | PROFILE) and what it is of.
+func (p *parser) explain() *ast.Explain {
+	explain := &ast.Explain{Offset: p.offset(), Profile: p.keyword != lexer.Explain}
+	p.advance()
+	explain.Analyze = explain.Profile || p.acceptKeyword(lexer.Analyze)
+	p.queryOptions()
+	if p.acceptWords("EXECUTE") {
+		explain.Execute = p.execute()
+	} else {
+		explain.Query = p.wholeQuery()
+	}
+	return explain
+}
+
+// wholeQuery reads [USE graph] and then a query or a SHOW.
+func (p *parser) wholeQuery() *ast.Query {
+	if p.keyword == lexer.Use {
+		p.advance()
+		p.graph = p.graphName()
+		if p.keyword == lexer.Drop || p.keyword == lexer.Create && p.peek(1).kind == lexer.Word && p.peek(2).kind != lexer.Equal {
+			panic(unsupported(p.offset(), "only a query may follow USE; put a semicolon before this statement"))
+		}
+	}
+	read := p.query
+	if _, isShow := p.startsShow(); isShow {
+		read = p.shows
+	}
+	query := read()
+	query.Graph = p.graph
+	return query
+}
+
+// graphName reads a name, which may have dots, or graph.byName(string).
+func (p *parser) graphName() ast.Name {
+	name := p.dottedName()
+	if strings.EqualFold(name.Text, "graph.byName") && p.accept(lexer.LeftParen) {
+		name.Text = p.stringValue()
+		p.expect(lexer.RightParen)
+	}
+	if name.Text == "" {
+		panic(syntaxError(name.Offset, "a name cannot be empty"))
+	}
+	return name
+}
+
+// repeatedUse reads a USE at the start of a subquery or a later part of the query.
+func (p *parser) repeatedUse() {
+	if p.keyword != lexer.Use {
+		return
+	}
+	p.advance()
+	if name := p.graphName(); name.Text != p.graph.Text {
+		panic(unsupported(name.Offset, "a query reads one graph, so a USE within it must repeat the one that it starts with"))
+	}
 }
 
 // setSetting reads SET name (= | TO) value.
@@ -118,11 +168,22 @@ func (p *parser) graphAndGuard(guard string) (string, bool) {
 	return name.Text, guarded
 }
 
-// query reads clauses (UNION [ALL | DISTINCT] clauses)*.
+// query reads unions with NEXT between them.
 func (p *parser) query() *ast.Query {
+	first := p.union()
+	for last := first; p.keyword == lexer.Next; last = last.Next {
+		p.advance()
+		last.Next = p.union()
+	}
+	return first
+}
+
+// union reads clauses (UNION [ALL | DISTINCT] clauses)*.
+func (p *parser) union() *ast.Query {
 	query := &ast.Query{Offset: p.offset()}
 	branch := ast.Branch{Offset: query.Offset}
 	for {
+		p.repeatedUse()
 		branch.Clauses = p.clauseList()
 		query.Branches = append(query.Branches, branch)
 		branch.Offset = p.offset()

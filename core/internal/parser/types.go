@@ -28,7 +28,7 @@ func (p *parser) typeUnion() ast.Type {
 	return union
 }
 
-// typeMember reads (name | LIST<type> | ANY<type>) [NOT NULL | !].
+// typeMember reads (name | LIST<type> | ANY<type>) [NOT NULL | !], and then any number of LIST [NOT NULL | !].
 func (p *parser) typeMember() ast.TypeMember {
 	member := ast.TypeMember{Name: p.typeName()}
 	switch name := member.Name.Text; {
@@ -38,16 +38,22 @@ func (p *parser) typeMember() ast.TypeMember {
 	case name == "ANY", name == "ANY VALUE":
 		member.Name.Text, member.Union = "", p.typeArgument()
 	}
-	switch {
-	case p.kind == lexer.Bang:
-		p.advance()
-		member.NotNull = true
-	case p.keyword == lexer.Not && p.peek(1).keyword == lexer.Null:
-		p.advance()
-		p.advance()
-		member.NotNull = true
+	member.NotNull = p.notNull()
+	for depth := 0; p.spells(0, "LIST") || p.spells(0, "ARRAY"); depth++ {
+		if p.nesting+depth > MaxNesting {
+			panic(tooNested(p.offset()))
+		}
+		member = ast.TypeMember{Name: p.typeName(), Items: ast.Type{member}}
+		member.NotNull = p.notNull()
 	}
 	return member
+}
+
+func (p *parser) notNull() bool {
+	if p.kind == lexer.Bang {
+		return p.accept(lexer.Bang)
+	}
+	return p.acceptWords("NOT NULL")
 }
 
 func (p *parser) typeArgument() ast.Type {

@@ -11,10 +11,7 @@ import (
 
 // foreignStatements lists first words, with commas between the ways to start.
 var foreignStatements = [...]struct{ starts, message string }{
-	{
-		"CREATE TEXT,CREATE POINT,CREATE LOOKUP,CREATE BTREE",
-		"this kind of index is not supported; CREATE INDEX serves equality, ranges, prefixes and order, and CREATE FULLTEXT INDEX serves words",
-	},
+	{"CREATE BTREE", "BTREE indexes are no longer Cypher; use CREATE INDEX"},
 	{"CREATE UNIQUE INDEX", "CREATE UNIQUE INDEX is not supported; use CREATE CONSTRAINT ... IS UNIQUE"},
 	{"CREATE UNIQUE", "CREATE UNIQUE is no longer Cypher; use MERGE"},
 	{"CREATE USER,DROP USER,SHOW USERS,DENY", "users and DENY are not supported; use roles, with policies for graphs and GRANT for tables"},
@@ -22,10 +19,7 @@ var foreignStatements = [...]struct{ starts, message string }{
 		"CREATE DATABASE,DROP DATABASE,SHOW DATABASE,SHOW DATABASES",
 		"several databases are not supported; use CREATE GRAPH, DROP GRAPH and SHOW GRAPHS",
 	},
-	{"SHOW FUNCTIONS,SHOW PROCEDURES", "SHOW FUNCTIONS and SHOW PROCEDURES are not supported; the manual lists them"},
-	{"PROFILE", "PROFILE is not supported; use EXPLAIN ANALYZE"},
-	{"USING PERIODIC", "USING PERIODIC COMMIT is not supported; leave it out, since LOAD CSV streams its file"},
-	{"CYPHER", "query options are not supported; leave out CYPHER and what belongs to it"},
+	{"USING PERIODIC", "USING PERIODIC COMMIT is no longer Cypher; leave it out, or use CALL { ... } IN TRANSACTIONS"},
 }
 
 func (p *parser) refuseForeignStatement() {

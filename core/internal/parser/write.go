@@ -59,6 +59,10 @@ func (p *parser) remove(head ast.Head) *ast.Set {
 func (p *parser) changed(onLabels ast.Action) ast.SetItem {
 	target := p.exprAbove(postfixOnly)
 	p.tried.operator = false
+	if p.keyword == lexer.Is {
+		p.advance()
+		return ast.SetItem{Action: onLabels, Target: target, Labels: p.labels()}
+	}
 	switch e := target.(type) {
 	case *ast.Property:
 		return ast.SetItem{Action: ast.SetProperty, Target: e.Owner, Key: &ast.Literal{At: e.At, Value: e.Key}}

@@ -14,6 +14,8 @@ type access struct {
 	kinds datum.Type // vertices, edges or both
 	// names are the keys or labels concerned. For properties and labels, none means any.
 	names []string
+	// anyNames is set for making entities whose labels are dynamic.
+	anyNames bool
 
 	// slot is the variable that holds the entity, or NoSlot if it could be any.
 	slot plan.Slot
@@ -31,6 +33,9 @@ const (
 	members
 	// existence is whether an entity is still there. Every access reads it, and DELETE writes it.
 	existence
+	// commits is the committing of batches, which frees the values that they replaced, and fires their
+	// triggers. No other access may be under way meanwhile.
+	commits
 )
 
 // changes reports whether the write w could change what another access finds or leaves.
@@ -43,7 +48,7 @@ func (w access) changes(other access) bool {
 		return !other.write || other.part != existence && other.part != members
 	case w.part != other.part:
 		return false
-	case w.part == members && w.kinds == datum.TypeVertex:
+	case w.part == members && w.kinds == datum.TypeVertex && !w.anyNames:
 		return !other.write && !slices.ContainsFunc(other.names, func(name string) bool { return !slices.Contains(w.names, name) })
 	case w.part == members && other.write:
 		return false
@@ -53,7 +58,9 @@ func (w access) changes(other access) bool {
 	}
 }
 
-func (w access) conflictsWith(other access) bool { return w.changes(other) || other.changes(w) }
+func (w access) conflictsWith(other access) bool {
+	return w.changes(other) || other.changes(w) || w.part == commits || other.part == commits
+}
 
 // everything is what a step that may look anywhere reads.
 var everything = []access{

@@ -177,6 +177,10 @@ func (f *effects) inputs(step plan.Step) {
 		for _, slot := range s.Yields() {
 			f.derive(slot)
 		}
+	case *plan.InTransactions:
+		if s.Status != plan.NoSlot {
+			f.derive(s.Status)
+		}
 	case *plan.Aggregate:
 		for _, call := range s.Calls {
 			f.derive(call.Result, call.Args...)
@@ -211,6 +215,9 @@ func (f *effects) own(step plan.Step) {
 		f.list = append(f.list,
 			access{part: properties, write: true, kinds: datum.TypeEntity, slot: plan.NoSlot},
 			access{part: members, write: true, kinds: datum.TypeEntity, slot: plan.NoSlot})
+	}
+	if writes.Commits {
+		f.list = append(f.list, access{part: commits, slot: plan.NoSlot})
 	}
 	for i := range writes.Creates {
 		f.create(&writes.Creates[i])
@@ -255,7 +262,7 @@ func (f *effects) testLabels(e plan.Element) {
 }
 
 func (f *effects) create(e *plan.NewEntity) {
-	f.list = append(f.list, access{part: members, write: true, kinds: 1 << e.Kind(), names: e.Labels, slot: plan.NoSlot})
+	f.list = append(f.list, access{part: members, write: true, kinds: 1 << e.Kind(), names: e.Labels, anyNames: e.LabelsFrom != nil, slot: plan.NoSlot})
 	if e.IsEdge {
 		f.touch(f.statement.Ref(e.Start, 0), existence, false)
 		f.touch(f.statement.Ref(e.End, 0), existence, false)
@@ -276,7 +283,7 @@ func (f *effects) setItem(item *plan.SetItem) {
 	switch key, isFixed := item.FixedKey(); {
 	case isFixed:
 		f.touch(item.Target, properties, true, key)
-	case item.Action == plan.AddLabels || item.Action == plan.RemoveLabels:
+	case item.Relabels():
 		f.touch(item.Target, labels, true, item.Labels...)
 	case item.Action == plan.MergeProperties && item.Value.Op == plan.Map:
 		f.touch(item.Target, properties, true, item.Value.Keys...)

@@ -11,7 +11,7 @@ import (
 func (o *ordering) mergeByKey(merge *plan.Merge) {
 	lookup, isLookup := merge.Match.Steps[0].(*plan.Lookup)
 	create, isCreate := merge.Create.Steps[0].(*plan.Create)
-	if !isLookup || !isCreate || len(create.Elements) != 1 || create.Elements[0].IsEdge {
+	if !isLookup || !isCreate || len(create.Elements) != 1 || create.Elements[0].IsEdge || create.Elements[0].LabelsFrom != nil {
 		return
 	}
 	o.inputs(lookup)

@@ -32,7 +32,7 @@ func orderReadsAndWrites(statement *plan.Statement, alwaysBuffer bool, rules rul
 		statement.Body.Steps = append(statement.Body.Steps, eagerAfter(steps[len(steps)-1]))
 	}
 	for _, step := range statement.Body.Steps {
-		if plan.Writes(step) {
+		if plan.Writes(step) && !plan.Commits(step) { // a batch that fails could not give a draft back
 			o.markRevisions(step)
 		}
 	}
@@ -46,7 +46,7 @@ func eagerAfter(step plan.Step) plan.Step {
 
 // pipeline returns the accesses that may still be under way when a row comes out.
 func (o *ordering) pipeline(p *plan.Pipeline) (pending []access) {
-	rows := rowFacts{single: true}
+	rows, commits := rowFacts{single: true}, slices.ContainsFunc(p.Steps, plan.Commits)
 	steps := make([]plan.Step, 0, len(p.Steps))
 	for i, step := range p.Steps {
 		o.steps++
@@ -68,7 +68,8 @@ func (o *ordering) pipeline(p *plan.Pipeline) (pending []access) {
 				steps = append(steps, eagerAfter(step))
 			}
 		default:
-			if !rows.single { // with only one row, the step is over when it comes out
+			// With only one row, the step is over when it comes out. But a commit could free the values that it has read.
+			if !rows.single || commits {
 				pending = append(pending, accesses...)
 			}
 		}

@@ -93,6 +93,8 @@ func carryCosts(steps []plan.Step) {
 			s.Keys = withCosts(s.Keys)
 		case *plan.Apply:
 			s.Fresh = withCosts(s.Fresh)
+		case *plan.InTransactions:
+			s.Fresh = withCosts(s.Fresh)
 		}
 	}
 }

@@ -150,7 +150,7 @@ func (p *planner) rowsAfter(step plan.Step, rows, runs float64, later func() *co
 	inner := 0.0
 	for _, body := range step.Bodies() {
 		inner += p.pipelineBefore(body, rows, end)
-		if _, isApply := step.(*plan.Apply); isApply {
+		if _, isApply := step.(*plan.Apply); isApply || plan.Commits(step) {
 			p.sortBodyByIndex(body)
 		}
 	}
@@ -180,6 +180,10 @@ func (p *planner) rowsAfter(step plan.Step, rows, runs float64, later func() *co
 	case *plan.Union:
 		return inner
 	case *plan.Apply:
+		if s.Returns {
+			return inner
+		}
+	case *plan.InTransactions:
 		if s.Returns {
 			return inner
 		}

@@ -55,7 +55,7 @@ var comments, estimates = regexp.MustCompile(`(?m)^#.*\n`), regexp.MustCompile(`
 
 func beforeAndAfter(statement *plan.Statement, rewrite string) (text string) {
 	describe := func() string {
-		lines := explain.Lines(explain.Describe(statement, explain.Figures{}), false)
+		lines := explain.Describe(statement, explain.Figures{}).Lines(false)
 		return estimates.ReplaceAllString("  "+strings.Join(lines, "\n  ")+"\n", "")
 	}
 	planner.PreparePaths(statement)

@@ -39,18 +39,24 @@ func entriesOf(name string, v datum.Value) []datum.Entry {
 	return v.Entries()
 }
 
-// ParseSettings reads the map after OPTIONS, or null.
-func ParseSettings(method Method, options datum.Value) Settings {
-	s := Settings{M: 16, EfConstruction: 100}
+// IndexConfig returns the settings within the map after OPTIONS, which may be null.
+func IndexConfig(options datum.Value) (settings []datum.Entry) {
 	for _, option := range entriesOf("OPTIONS", options) {
 		switch name := option.Key.Str(); {
 		case strings.EqualFold(name, "indexConfig"):
-			for _, setting := range entriesOf(name, option.Value) {
-				s.set(method, strings.ToLower(setting.Key.Str()), setting.Value)
-			}
+			settings = append(settings, entriesOf(name, option.Value)...)
 		case !strings.EqualFold(name, "indexProvider"): // which Neo4j's own definitions name
 			panic(invalidOption("an index has no option %q; its settings go in {indexConfig: {…}}", name))
 		}
+	}
+	return settings
+}
+
+// ParseSettings reads the map after OPTIONS, or null.
+func ParseSettings(method Method, options datum.Value) Settings {
+	s := Settings{M: 16, EfConstruction: 100}
+	for _, setting := range IndexConfig(options) {
+		s.set(method, strings.ToLower(setting.Key.Str()), setting.Value)
 	}
 	return s
 }
@@ -98,6 +104,21 @@ func choice(name string, v datum.Value, words []string) int {
 		}
 	}
 	panic(invalidOption("%s must be one of '%s'", name, strings.Join(words, "', '")))
+}
+
+// Config lists the settings as Neo4j shows them: each name, and then its value.
+func (s Settings) Config(method Method) []any {
+	if method == FullText {
+		return []any{"fulltext.analyzer", fulltext.Analyzers[s.Analyzer].Name, "fulltext.eventually_consistent", false}
+	}
+	config := []any{
+		"vector.similarity_function", strings.ToUpper(s.Measure.String()), "vector.quantization.enabled", false,
+		"vector.hnsw.m", int64(s.M), "vector.hnsw.ef_construction", int64(s.EfConstruction),
+	}
+	if s.Dimensions > 0 {
+		config = append(config, "vector.dimensions", int64(s.Dimensions))
+	}
+	return config
 }
 
 // Options writes the settings as ParseSettings reads them. It spells out the defaults, which may change.

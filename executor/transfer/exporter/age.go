@@ -143,7 +143,9 @@ func (a *ageScript) survey() {
 	for _, rule := range slices.Concat(a.rules[schema.Index], a.rules[schema.Constraint]) {
 		if rule.Semantic != nil {
 			a.note("The %s index %q is left out, as AGE has no such index.", rule.Method, rule.Name)
-		} else if a.tableOf(rule) == nil {
+		} else if rule.Type.IsSet() {
+			a.note("The constraint %q is left out, as AGE does not have Cypher's types.", rule.Name)
+		} else if a.tableOf(rule) == nil && rule.Form != schema.LookupIndex {
 			a.note("The %s %q is left out, as nothing has its label first.", rule.Kind, rule.Name)
 		}
 	}
@@ -255,28 +257,31 @@ func (a *ageScript) writeRules() {
 	hasGIN := map[*ageTable]bool{}
 	for _, rule := range slices.Concat(a.rules[schema.Index], a.rules[schema.Constraint]) {
 		t := a.tableOf(rule)
-		if t == nil || rule.Semantic != nil {
+		if t == nil || rule.Semantic != nil || rule.Form == schema.LookupIndex {
 			continue
 		}
-		if (rule.Kind == schema.Index || rule.Unique) && !hasGIN[t] {
+		if rule.IsOrdered() && !hasGIN[t] {
 			hasGIN[t] = true
 			a.write("CREATE INDEX ON ", a.relation(t), " USING gin (properties);\n")
 		}
-		between, ending := ", ", ");\n"
-		switch {
-		case rule.Kind == schema.Index:
-			a.write("CREATE INDEX ON ", a.relation(t), " (")
-		case rule.Unique:
-			a.write("CREATE UNIQUE INDEX ON ", a.relation(t), " (")
-		default:
-			a.write("ALTER TABLE ", a.relation(t), " ADD CHECK (")
-			between, ending = " IS NOT NULL AND ", " IS NOT NULL);\n"
+		if rule.Kind == schema.Index {
+			a.writeKeys("CREATE INDEX ON "+a.relation(t)+" (", rule.Keys, ", ", ");\n")
 		}
-		for i, key := range rule.Keys {
-			a.write(between[:len(between)*min(i, 1)], "agtype_access_operator(properties, ")
-			a.writeQuoted(a.text(a.mapped(datum.String(a.scratch.Context, key))), "'")
-			a.write("::agtype)")
+		if rule.Unique {
+			a.writeKeys("CREATE UNIQUE INDEX ON "+a.relation(t)+" (", rule.Keys, ", ", ");\n")
 		}
-		a.write(ending)
+		if rule.NotNull {
+			a.writeKeys("ALTER TABLE "+a.relation(t)+" ADD CHECK (", rule.Keys, " IS NOT NULL AND ", " IS NOT NULL);\n")
+		}
 	}
+}
+
+func (a *ageScript) writeKeys(before string, keys []string, between, after string) {
+	a.write(before)
+	for i, key := range keys {
+		a.write(between[:len(between)*min(i, 1)], "agtype_access_operator(properties, ")
+		a.writeQuoted(a.text(a.mapped(datum.String(a.scratch.Context, key))), "'")
+		a.write("::agtype)")
+	}
+	a.write(after)
 }

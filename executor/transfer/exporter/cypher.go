@@ -41,7 +41,12 @@ func (j *job) writeCypherGraph() {
 		j.writeCypherData()
 	}
 	for _, kind := range [...]schema.Kind{schema.Generated, schema.Index, schema.Constraint, schema.Policy, schema.Trigger} {
-		for _, rule := range j.rules[kind] {
+		for i, rule := range j.rules[kind] {
+			// An older file may have the same index twice, which a script cannot make.
+			if slices.ContainsFunc(j.rules[kind][:i], func(earlier *schema.Rule) bool { return rule.Repeats(&earlier.Declaration) }) {
+				j.note("The %s %q is left out, as it repeats another.", kind, rule.Name)
+				continue
+			}
 			j.writeStatements(rule.Text)
 		}
 	}

@@ -107,12 +107,15 @@ func (s *session) run(ctx context.Context, text string) (err error) {
 	if err := s.writeResult(cursor, isExplain(text)); err != nil {
 		return err
 	}
+	if plan := cursor.Plan(); plan != nil && !isExplain(text) { // after PROFILE
+		s.writeReport(strings.Join(plan.Lines(true), "\n") + "\n")
+	}
 	changes, memory := cursor.Outcome()
 	if s.format.ForPeople {
 		s.writeRemark(changes, time.Since(started))
 	}
 	if s.memory {
-		s.writeMemory(chart.Draw(terminalWidth(s.reportFile())) + render.Memory(memory))
+		s.writeReport(chart.Draw(terminalWidth(s.reportFile())) + render.Memory(memory))
 	}
 	return nil
 }
@@ -120,7 +123,13 @@ func (s *session) run(ctx context.Context, text string) (err error) {
 // isExplain goes by the text, because a long plan's first rows come before Reply.Plan.
 func isExplain(text string) bool {
 	scanner := lexer.NewScanner(text)
-	return scanner.Next().Keyword == lexer.Explain
+	token := scanner.Next()
+	if strings.EqualFold(text[token.Offset:token.End], "CYPHER") {
+		for token.Kind != lexer.EOF && token.Keyword == lexer.NoKeyword {
+			token = scanner.Next()
+		}
+	}
+	return token.Keyword == lexer.Explain
 }
 
 func (s *session) writeResult(cursor *client.Cursor, isPlan bool) error {
@@ -180,7 +189,7 @@ func (s *session) reportFile() *os.File {
 	return os.Stderr
 }
 
-func (s *session) writeMemory(report string) {
+func (s *session) writeReport(report string) {
 	var out io.Writer = s.screen.out
 	if s.reportFile() == os.Stderr {
 		_ = s.screen.end() // it keeps any error for run

@@ -19,7 +19,7 @@ export class Outcome {
   stats: Stats | undefined;
   /** Present once the statement has succeeded. */
   memory: Memory | undefined;
-  /** Present once an EXPLAIN has succeeded. */
+  /** Present once an EXPLAIN or a PROFILE has succeeded. */
   plan: Plan | undefined;
   /** Those that it read, and so where its vertices and edges are from. */
   graphs: GraphName[] = [];
@@ -49,6 +49,11 @@ export class Outcome {
       for (const column of columns.keys()) this.#survey(rows, column);
     }
     Object.assign(this, { columns, stats, memory, plan, rowCount: this.rowCount + rows.length });
+  }
+
+  /** Whether its rows are the lines of its plan. Those of a PROFILE are the query's own. */
+  get isPlanText(): boolean {
+    return this.plan !== undefined && this.columns.length === 1 && this.columns[0] === "plan";
   }
 
   #survey(rows: Value[][], column: number): void {

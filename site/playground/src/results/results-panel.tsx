@@ -55,7 +55,7 @@ export function ResultsPanel({ session }: { session: Session }) {
         <p class="spacer hint" aria-live="polite">
           {outcome && view && !isScript && <span class="summary">{summarise(outcome)}</span>}
         </p>
-        {outcome && view && !outcome.plan && (
+        {outcome && view && !outcome.isPlanText && (
           <ExportButtons
             outcome={outcome}
             arrangement={view === "Table" ? arrangementOf(outcome) : undefined}
@@ -115,8 +115,9 @@ function mostTelling({ running, failure, outcomes }: ScriptRun): Outcome | undef
   return (running ? undefined : outcomes.findLast(({ columns }) => columns.length > 0)) ?? outcomes.at(-1);
 }
 
-function viewsOf({ plan, columns, hasEntities, memory }: Outcome): View[] {
-  if (plan) return ["Plan", "Text"];
+function viewsOf({ plan, isPlanText, columns, hasEntities, memory }: Outcome): View[] {
+  if (isPlanText) return ["Plan", "Text"];
+  if (plan) return columns.length === 0 ? ["Plan"] : ["Plan", "Table"];
   if (columns.length === 0) return [];
   return hasEntities && memory ? ["Graph", "Table"] : ["Table"];
 }

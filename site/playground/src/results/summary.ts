@@ -20,8 +20,8 @@ const CHANGES: [count: keyof Stats, one: string, many: string, verb: string][] =
 const ENDINGS = { commit: "Committed", rollback: "Rolled back", none: "No transaction was open" };
 
 /** One line on what a statement has done, or is doing. */
-export function summarise({ columns, rowCount, stats, memory, plan, ending, undone }: Outcome): string {
-  const parts = columns.length > 0 ? [plan ? "Plan" : formatCount(rowCount, "row")] : [];
+export function summarise({ columns, rowCount, stats, memory, isPlanText, ending, undone }: Outcome): string {
+  const parts = columns.length > 0 ? [isPlanText ? "Plan" : formatCount(rowCount, "row")] : [];
   for (const [count, one, many, verb] of CHANGES) {
     if (stats?.[count]) parts.push(`${formatCount(stats[count], one, many)} ${verb}`);
   }

@@ -27,7 +27,17 @@ export interface Rule {
   definition: string;
 }
 
-const RULE_KINDS = ["INDEXES", "CONSTRAINTS", "GENERATED", "POLICIES", "TRIGGERS"];
+/** A row of SHOW INDEXES or SHOW CONSTRAINTS. */
+interface Listed {
+  name: string;
+  entityType: string;
+  labelsOrTypes: string[] | null;
+  createStatement: string;
+  owningConstraint?: string | null;
+}
+
+const LISTED = "YIELD name, entityType, labelsOrTypes, createStatement";
+const RULE_KINDS = ["GENERATED", "POLICIES", "TRIGGERS"];
 
 /** What the database holds. Labels, rules and names are those of the graph in use. */
 export interface Catalog {
@@ -43,7 +53,9 @@ export interface Catalog {
 export const EMPTY_CATALOG: Catalog = { graphs: [], labels: [], tables: [], rules: [], names: [] };
 
 export async function readCatalog(database: Ebb): Promise<Catalog> {
-  const rules = [];
+  const indexes = await records<Listed>(database, `SHOW INDEXES ${LISTED}, owningConstraint`);
+  const constraints = await records<Listed>(database, `SHOW CONSTRAINTS ${LISTED}`);
+  const rules = [...indexes.filter((index) => !index.owningConstraint), ...constraints].map(asRule);
   for (const kind of RULE_KINDS) rules.push(...(await records<Rule>(database, `SHOW ${kind}`)));
   const schema = await readLabels(database);
   return {
@@ -54,6 +66,11 @@ export async function readCatalog(database: Ebb): Promise<Catalog> {
     rules,
     names: await database.names(),
   };
+}
+
+function asRule({ name, entityType, labelsOrTypes, createStatement }: Listed): Rule {
+  const labels = labelsOrTypes ? `:${labelsOrTypes.join("|")}` : "";
+  return { name, target: entityType === "NODE" ? `(${labels})` : `[${labels}]`, definition: createStatement };
 }
 
 /** That of the vertices with no label is null. */
