@@ -1,5 +1,5 @@
 // Runs what `make worker` built in workerd, on loopback, as wrangler.json describes it.
-import { readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { Miniflare } from "miniflare";
@@ -19,9 +19,32 @@ const STILL_CLOCKS = `
     static now() { return now; }
   };`;
 
+// Counts the starts of Go. On request it cuts one off, so that none of the request's code runs again, as
+// happens when Cloudflare kills a request.
+const ENTRY = `
+  import "./clocks.js";
+  import worker from "./index.js";
+  const { run } = Go.prototype;
+  let starts = 0;
+  let cutOff = false;
+  Go.prototype.run = function (...given) {
+    starts++;
+    if (!cutOff) return run.apply(this, given);
+    cutOff = false;
+    return new Promise(() => {});
+  };
+  export default {
+    fetch(request, env) {
+      const { pathname } = new URL(request.url);
+      if (pathname === "/test/cut-off") cutOff = true;
+      return pathname.startsWith("/test/") ? Response.json(starts) : worker.fetch(request, env);
+    },
+  };`;
+
 export async function startWorker() {
   const main = resolve(home, config.main);
   const folder = dirname(main);
+  const scripts = readdirSync(folder).filter((name) => name.endsWith(".js"));
   const outbound = [];
   let log = "";
   const miniflare = new Miniflare({
@@ -31,14 +54,9 @@ export async function startWorker() {
     compatibilityDate: config.compatibility_date,
     modulesRoot: folder,
     modules: [
-      {
-        type: "ESModule",
-        path: join(folder, "test.js"),
-        contents: `import "./clocks.js"; export { default } from "./index.js";`,
-      },
+      { type: "ESModule", path: join(folder, "test.js"), contents: ENTRY },
       { type: "ESModule", path: join(folder, "clocks.js"), contents: STILL_CLOCKS },
-      { type: "ESModule", path: main },
-      { type: "ESModule", path: join(folder, "wasm_exec.js") },
+      ...scripts.map((name) => ({ type: "ESModule", path: join(folder, name) })),
       { type: "CompiledWasm", path: join(folder, "worker.wasm") },
     ],
     assets: { directory: resolve(home, config.assets.directory), routerConfig: { has_user_worker: true } },
@@ -52,5 +70,11 @@ export async function startWorker() {
     },
   });
   const { href } = await miniflare.ready;
-  return { url: href, outbound, log: () => log, close: () => miniflare.dispose() };
+  return {
+    url: href,
+    outbound,
+    shares: () => miniflare.getKVNamespace("SHARES"),
+    log: () => log,
+    close: () => miniflare.dispose(),
+  };
 }

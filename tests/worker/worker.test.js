@@ -17,6 +17,7 @@ async function post(path, body) {
   return { status: response.status, ...(await response.json()) };
 }
 const run = (script) => post("api/run", script);
+const startsOfGo = async () => (await ask("test/starts")).json();
 const refusal = ({ status, error }) => [status, error?.code];
 
 test("serves the page, which is told of short links", async () => {
@@ -156,7 +157,31 @@ test("answers requests that come together, each from its own database", async ()
   assert.deepEqual(counts, sizes);
 });
 
-test("keeps a shared text under its hash, and serves it only as text", async () => {
+test("goes on at once after a request was cut off in its turn", async () => {
+  await (await ask("test/cut-off")).json();
+  const before = await startsOfGo();
+  const killed = await ask("api/run", { method: "POST", body: "RETURN 0" });
+  await killed.arrayBuffer();
+  assert.deepEqual([killed.status, await startsOfGo()], [500, before + 1]);
+  const answers = await Promise.all([1, 2, 3].map((n) => run(`RETURN ${n}`)));
+  assert.deepEqual(
+    answers.map(({ status, results }) => [status, results?.[0].rows]),
+    [
+      [200, [[1]]],
+      [200, [[2]]],
+      [200, [[3]]],
+    ],
+  );
+});
+
+test("serves the texts that the release stored", async () => {
+  const id = "Q".repeat(22);
+  await (await worker.shares()).put(id, "v1\nRETURN 'é'");
+  assert.equal(await (await ask(`api/share/${id}`)).text(), "RETURN 'é'");
+});
+
+test("keeps a shared text under its hash, serves it only as text, and does not start Go", async () => {
+  const before = await startsOfGo();
   for (const text of ["\ufeff<h1>é😀</h1>\r\n\0", "<null>"]) {
     const id = createHash("sha256").update(text).digest().subarray(0, 16).toString("base64url");
     for (const _ of [1, 2]) assert.deepEqual(await post("api/share", text), { status: 201, id });
@@ -166,4 +191,7 @@ test("keeps a shared text under its hash, and serves it only as text", async () 
     assert.equal(kept.headers.get("X-Content-Type-Options"), "nosniff");
   }
   for (const id of ["A".repeat(22), "short", ""]) assert.equal((await ask(`api/share/${id}`)).status, 404);
+  assert.deepEqual(refusal(await post("api/share", " \n")), [400, "MalformedRequest"]);
+  assert.deepEqual(refusal(await post("api/share/id", "a")), [405, "MethodNotAllowed"]);
+  assert.equal(await startsOfGo(), before);
 });

@@ -1,69 +1,33 @@
-// Package api answers the Worker's routes. It knows nothing of Cloudflare.
+// Package api answers the Worker's route /api/run. It knows nothing of Cloudflare.
 package api
 
 import (
 	"bytes"
 	"encoding/json"
-	"fmt"
 	"io"
 	"net/http"
-	"strings"
-	"unicode/utf8"
 
 	"github.com/ebbgraph/ebb/agtype/fault"
 )
 
-// Handler serves all under /api/. Without a store, sharing is refused. The caller
-// limits the size of a request's body.
-func Handler(shares Store) http.Handler {
-	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		w.Header().Set("X-Content-Type-Options", "nosniff")
-		id, isShare := strings.CutPrefix(r.URL.Path, "/api/share/")
-		switch {
-		case r.URL.Path == "/api/run":
-			if body, ok := posted(w, r); ok {
-				run(w, body)
-			}
-		case !isShare && r.URL.Path != "/api/share":
-			refuse(w, http.StatusNotFound, "UnknownRoute", "the routes are POST /api/run, POST /api/share and GET /api/share/ID")
-		case shares == nil:
-			refuse(w, http.StatusNotImplemented, "NoStorage", "this server has no KV namespace bound to SHARES")
-		case isShare:
-			if allows(w, r, http.MethodGet) {
-				getShare(w, shares, id)
-			}
-		default:
-			if body, ok := posted(w, r); ok {
-				putShare(w, shares, body)
-			}
-		}
-	})
-}
-
-func allows(w http.ResponseWriter, r *http.Request, method string) bool {
-	if r.Method != method {
-		w.Header().Set("Allow", method)
-		refuse(w, http.StatusMethodNotAllowed, "MethodNotAllowed", "this route takes only %s", method)
+// Run runs the script in a request's body. The caller has checked the method, and that the body is UTF-8 of a limited size.
+func Run(w http.ResponseWriter, r *http.Request) {
+	var asked request
+	body, err := io.ReadAll(r.Body)
+	if err == nil {
+		asked, err = parseRequest(body)
 	}
-	return r.Method == method
-}
-
-// posted returns the text of a POST, or refuses the request.
-func posted(w http.ResponseWriter, r *http.Request) (body []byte, ok bool) {
-	if !allows(w, r, http.MethodPost) {
-		return nil, false
+	if err != nil {
+		refusal := failure{Class: string(fault.Protocol), Code: "MalformedRequest", Message: "cannot read the request: " + err.Error()}
+		reply(w, http.StatusBadRequest, map[string]failure{"error": refusal})
+		return
 	}
-	switch body, err := io.ReadAll(r.Body); {
-	case err != nil:
-		refuse(w, http.StatusBadRequest, "MalformedRequest", "cannot read the body: %v", err)
-	case !utf8.Valid(body):
-		refuse(w, http.StatusBadRequest, "MalformedRequest", "the body is not valid UTF-8")
-	case len(bytes.TrimSpace(body)) == 0:
-		refuse(w, http.StatusBadRequest, "MalformedRequest", "the body is empty")
-	default:
-		return body, true
+	done := runScript(asked)
+	if done.Error != nil {
+		reply(w, http.StatusUnprocessableEntity, done)
+	} else {
+		reply(w, http.StatusOK, done)
 	}
-	return nil, false
 }
 
 // failure is a wire.Error, under the names that `ebb pipe` gives.
@@ -75,10 +39,6 @@ type failure struct {
 	Column  int    `json:"column,omitempty"`
 	Excerpt string `json:"excerpt,omitempty"`
 	Command string `json:"-"`
-}
-
-func refuse(w http.ResponseWriter, status int, code, format string, args ...any) {
-	reply(w, status, map[string]failure{"error": {Class: string(fault.Protocol), Code: code, Message: fmt.Sprintf(format, args...)}})
 }
 
 func reply(w http.ResponseWriter, status int, body any) {

@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"encoding/json"
 	"errors"
-	"net/http"
 
 	"github.com/ebbgraph/ebb/core/wire"
 )
@@ -14,19 +13,6 @@ type request struct {
 	Script string         `json:"script"`
 	Params map[string]any `json:"params"`
 	Cells  string         `json:"cells"`
-}
-
-func run(w http.ResponseWriter, body []byte) {
-	asked, err := parseRequest(body)
-	if err != nil {
-		refuse(w, http.StatusBadRequest, "MalformedRequest", "cannot read the request: %v", err)
-		return
-	}
-	if done := runScript(asked); done.Error != nil {
-		reply(w, http.StatusUnprocessableEntity, done)
-	} else {
-		reply(w, http.StatusOK, done)
-	}
 }
 
 // parseRequest takes a JSON object, or else a script: none starts with a brace.

@@ -38,10 +38,19 @@ func packProgram(linked, folder string) error {
 	}
 	return errors.Join(
 		convert(program, program, func(module []byte) ([]byte, error) { return relink.LimitMemory(module, maxMemory) }),
-		convert("wasm/worker/index.js", filepath.Join(folder, "index.js"), func(entry []byte) ([]byte, error) { return entry, nil }),
+		copyScripts(folder),
 		// index.js stands in for the generator's own entry.
 		os.Remove(filepath.Join(folder, "worker.mjs")), os.Remove(filepath.Join(folder, "runtime.mjs")),
 	)
+}
+
+func copyScripts(folder string) error {
+	scripts, err := filepath.Glob("wasm/worker/*.js")
+	for _, script := range scripts {
+		to := filepath.Join(folder, filepath.Base(script))
+		err = errors.Join(err, convert(script, to, func(code []byte) ([]byte, error) { return code, nil }))
+	}
+	return err
 }
 
 func packPage(folder string) error {
