@@ -117,20 +117,27 @@ for (const [name, serve] of Object.entries(servers)) {
   });
 }
 
-test("it works in a page that webpack has built, with no configuration", async ({ page }) => {
-  const output = { path: join(root, "webpack"), filename: "app.js" };
-  // Minifying takes most of a build's time.
-  const optimization = { minimize: process.env.EBB_TEST_FULL === "1" };
-  const config = {
+async function webpack(target, entry, folder, filename) {
+  const stats = await promisify(load("webpack"))({
     context: root,
     mode: "production",
-    entry: "./app.js",
-    output,
-    optimization,
+    target,
+    entry,
+    output: { path: join(root, folder), filename },
+    optimization: { minimize: process.env.EBB_TEST_FULL === "1" }, // which is most of a build's time
     performance: false,
-  };
-  const stats = await promisify(load("webpack"))(config);
+  });
   expect(stats.toString("errors-warnings")).toBe("webpack compiled successfully");
+}
+
+test("it works in Node when webpack has bundled it", async () => {
+  await webpack("node", "./main.js", "webpack-node", "main.js");
+  write("webpack-node/package.json", "{}");
+  expect(run(process.execPath, "webpack-node/main.js")).toBe("2,1\n");
+});
+
+test("it works in a page that webpack has built, with no configuration", async ({ page }) => {
+  await webpack("web", "./app.js", "webpack", "app.js");
   expect(await inPage(page, "webpack", () => globalThis.tour())).toEqual(EXPECTED);
 });
 

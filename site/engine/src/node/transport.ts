@@ -1,6 +1,7 @@
 import { AsyncLocalStorage } from "node:async_hooks";
 import { existsSync, readFileSync } from "node:fs";
 import { createRequire } from "node:module";
+import { join } from "node:path";
 import { setImmediate } from "node:timers/promises";
 import { besideCode, compile, type Loader } from "../compile.js";
 import { Purpose, sourceFile } from "../runtime/database-file.js";
@@ -44,7 +45,9 @@ const loader: Loader = {
   // esbuild bundles the code and leaves the module in the installed package. In CommonJS it has no import.meta.
   locate() {
     if (import.meta.url && existsSync(besideCode())) return besideCode();
-    return createRequire(import.meta.url ?? __filename).resolve("ebbgraph/ebb.wasm");
+    // If this named the module itself, webpack would try to link it.
+    const manifest = createRequire(import.meta.url ?? __filename).resolve("ebbgraph/package.json");
+    return join(manifest, "../dist/ebb.wasm");
   },
   compileAt: async (place) => WebAssembly.compile(readFileSync(place)),
 };
