@@ -116,8 +116,9 @@ func TestBoltSummaries(t *testing.T) {
 	_, summary, err := run(t, session, "EXPLAIN UNWIND [2, 1] AS i RETURN i ORDER BY i", nil)
 	require.NoError(t, err)
 	assert.Equal(t, []string{"Sort", "Unwind"}, []string{summary.Plan().Operator(), summary.Plan().Children()[0].Operator()})
-	_, summary, err = run(t, session, "EXPLAIN ANALYZE UNWIND [2, 1] AS i RETURN i ORDER BY i", nil)
+	rows, summary, err := run(t, session, "PROFILE UNWIND [2, 1] AS i RETURN i ORDER BY i", nil)
 	require.NoError(t, err)
+	assert.Equal(t, [][]any{{int64(1)}, {int64(2)}}, rows)
 	assert.Equal(t, int64(2), summary.Profile().Records())
 }
 
@@ -126,13 +127,14 @@ func TestBoltErrorsAreNotRetried(t *testing.T) {
 	mustRun(t, session, "CREATE CONSTRAINT c FOR (n:A) REQUIRE n.k IS UNIQUE")
 	mustRun(t, session, "CREATE (:A {k: 1}), (:B {k: 1}), (:B {k: 1})")
 	for query, status := range map[string]string{
-		"RETRUN 1":                 "ClientError.Statement.SyntaxError",
-		"RETURN $nothing":          "ClientError.Statement.ParameterMissing",
-		"RETURN 1 / 0":             "ClientError.Statement.ArithmeticError",
-		many + ", 1 / (i - 40000)": "ClientError.Statement.ArithmeticError",
-		"CREATE (:A {k: 1})":       "ClientError.Schema.ConstraintValidationFailed",
-		"CALL no.such()":           "ClientError.Procedure.ProcedureNotFound",
-		"COMMIT":                   "ClientError.Transaction.ForbiddenDueToTransactionType",
+		"RETRUN 1":                           "ClientError.Statement.SyntaxError",
+		"RETURN $nothing":                    "ClientError.Statement.ParameterMissing",
+		"RETURN 1 / 0":                       "ClientError.Statement.ArithmeticError",
+		many + ", 1 / (i - 40000)":           "ClientError.Statement.ArithmeticError",
+		"CREATE (:A {k: 1})":                 "ClientError.Schema.ConstraintValidationFailed",
+		"CALL no.such()":                     "ClientError.Procedure.ProcedureNotFound",
+		"CALL { CREATE () } IN TRANSACTIONS": "DatabaseError.Transaction.TransactionStartFailed",
+		"COMMIT":                             "ClientError.Transaction.ForbiddenDueToTransactionType",
 		"LOAD CSV FROM 'file:///doc.go' AS r RETURN r":        "ClientError.Statement.ExternalResourceFailed",
 		"CREATE CONSTRAINT c FOR (n:A) REQUIRE n.k IS UNIQUE": "ClientError.Schema.EquivalentSchemaRuleAlreadyExists",
 		"CREATE CONSTRAINT d FOR (n:B) REQUIRE n.k IS UNIQUE": "DatabaseError.Schema.ConstraintCreationFailed",
@@ -176,6 +178,13 @@ func TestBoltTransactions(t *testing.T) {
 	assert.Equal(t, "Neo.ClientError.Statement.AccessMode", statusOf(t, err))
 	_, err = session.ExecuteRead(t.Context(), func(tx neo4j.ManagedTransaction) (any, error) { return tx.Run(t.Context(), "CREATE ()", nil) })
 	assert.Equal(t, "Neo.ClientError.Statement.AccessMode", statusOf(t, err))
+}
+
+func TestBoltCommitsInBatches(t *testing.T) {
+	session := serve(t, server.Options{}).session(neo4j.SessionConfig{})
+	_, _, err := run(t, session, "UNWIND [1, 1, 1, 0] AS i CALL (i) { CREATE ({k: 1 / i}) } IN TRANSACTIONS OF 2 ROWS", nil)
+	assert.Equal(t, "Neo.ClientError.Statement.ArithmeticError", statusOf(t, err))
+	assert.Equal(t, [][]any{{int64(2)}}, mustRun(t, session, "MATCH (n) RETURN count(n)"))
 }
 
 func TestBoltWritesWithinALoopOverAResult(t *testing.T) {

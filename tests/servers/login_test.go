@@ -3,10 +3,12 @@ package servers
 import (
 	"crypto/tls"
 	"crypto/x509"
+	"fmt"
 	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/neo4j/neo4j-go-driver/v5/neo4j"
@@ -95,6 +97,25 @@ func TestAPasswordIsKeptOnlyAsItsHash(t *testing.T) {
 	require.NoError(t, err)
 	assert.NotContains(t, string(file), "hunter2")
 	assert.Equal(t, "a 'b'", serve(t, server.Options{}, harness.WithPath(path)).roleOf("a 'b'", "hunter2"))
+}
+
+func TestAWaitingStatementShowsNoPassword(t *testing.T) {
+	db := harness.Open(t)
+	other, err := db.Conn.Connect(t.Context(), client.ConnectOptions{})
+	require.NoError(t, err)
+	waiting, ended := make(chan struct{}), make(chan error)
+	other.OnWait(sync.OnceFunc(func() { close(waiting) }))
+	db.Query("BEGIN")
+	go func() {
+		_, err := other.Start(t.Context(), client.Statement{Text: "CREATE ROLE r PASSWORD 'hunter2'"})
+		ended <- err
+	}()
+	<-waiting
+	shown := db.Texts("SHOW TRANSACTIONS")
+	assert.Len(t, shown, 2)
+	assert.NotContains(t, fmt.Sprint(shown), "hunter2")
+	db.Query("COMMIT")
+	require.NoError(t, <-ended)
 }
 
 func TestARoleIsConfined(t *testing.T) {

@@ -108,13 +108,17 @@ func TestPostgresDescribes(t *testing.T) {
 	for query, want := range map[string][2][]uint32{
 		"SELECT $1":                 {{text}, {text}},
 		"SELECT $2::int, NULL, 'a'": {{text, int4}, {int4, text, text}},
-		"SELECT id + $1, count(*) FROM t WHERE at > $2 AND name LIKE $3 GROUP BY id LIMIT $4": {{int4, pgtype.DateOID, text, int8}, {int4, int8}},
-		"UPDATE t SET price = $1 WHERE id IN ($2, $3)":                                        {{pgtype.NumericOID, int4, int4}, {}},
-		"SELECT * FROM cypher('main', $$ RETURN $a, 1 $$, $1) AS (a agtype, b int)":           {{agtype}, {agtype, int4}},
-		"MATCH (n {k: $1}) RETURN n":                                                          {{agtype}, {agtype}},
-		"EXPLAIN ANALYZE DELETE FROM t WHERE id = $1":                                         {{int4}, {text}},
-		"SHOW work_mem": {{}, {text}},
-		"DROP TABLE t":  {{}, {}},
+		"SELECT id + $1, count(*) FROM t WHERE at > $2 AND name LIKE $3 GROUP BY id LIMIT $4":   {{int4, pgtype.DateOID, text, int8}, {int4, int8}},
+		"UPDATE t SET price = $1 WHERE id IN ($2, $3)":                                          {{pgtype.NumericOID, int4, int4}, {}},
+		"SELECT * FROM cypher('main', $$ RETURN $a, 1 $$, $1) AS (a agtype, b int)":             {{agtype}, {agtype, int4}},
+		"MATCH (n {k: $1}) RETURN n":                                                            {{agtype}, {agtype}},
+		"EXPLAIN ANALYZE DELETE FROM t WHERE id = $1":                                           {{int4}, {text}},
+		"INSERT INTO t (id, at) SELECT $1, $2 WHERE NOT EXISTS (SELECT FROM t WHERE name = $3)": {{int4, pgtype.DateOID, pgtype.VarcharOID}, {}},
+		"SELECT at FROM t UNION SELECT $1":                                                      {{pgtype.DateOID}, {pgtype.DateOID}},
+		"SELECT '{}'::jsonb ?| ARRAY[$1], coalesce($2, $3)":                                     {{text, text, text}, {pgtype.BoolOID, text}},
+		"PROFILE RETURN $1, 2":                                                                  {{agtype}, {agtype, agtype}},
+		"SHOW work_mem":                                                                         {{}, {text}},
+		"DROP TABLE t":                                                                          {{}, {}},
 	} {
 		described, err := conn.PgConn().Prepare(t.Context(), "", query, nil)
 		require.NoError(t, err, query)
@@ -155,6 +159,7 @@ func TestPostgresTagsAndStates(t *testing.T) {
 		"INSERT INTO t VALUES (1, 1)": "23505", "INSERT INTO t VALUES (5, NULL)": "23502", "INSERT INTO t VALUES (5, 9)": "23514",
 		"INSERT INTO u VALUES (7)": "23503", "SELECT 1 / 0": "22012", "SELECT 'x'::int": "22P02", "SELECT 2147483647 + 1": "22003",
 		"CREATE TABLE t (a int)": "42P07", "DROP TABLE t": "2BP01", "SAVEPOINT s": "25P01", "SELECT $1": "42P02",
+		"EXPLAIN ANALYZE COPY t FROM STDIN": "0A000",
 	} {
 		_, err := conn.PgConn().Exec(t.Context(), text).ReadAll()
 		assert.Equal(t, state, stateOf(t, err), text)

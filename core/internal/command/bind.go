@@ -40,6 +40,7 @@ func sqlEnvironment(c *Context) sqlbinder.Environment {
 	return sqlbinder.Environment{
 		Catalog: state.Tables, Mem: c.Parent, Files: c.Files, Graphs: graphNames{state, c.Shared},
 		Role: state.Role, Roles: state.Roles, Restoring: c.restoring, Checkpoint: c.CountNode, Session: c.session,
+		InfersTypes: c.InfersTypes,
 	}
 }
 

@@ -74,6 +74,8 @@ type Context struct {
 	Parent *ctx.Context
 	// PreparedCypher is the connection's.
 	PreparedCypher *PreparedCypher
+	// InfersTypes is as in sqlbinder.Environment.
+	InfersTypes bool
 	// OnlyRead is set by a command that was taken for a writer, and turned out not to be.
 	OnlyRead bool
 	// restoring is set while a file's definitions are run, over data that obeys them already.

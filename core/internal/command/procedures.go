@@ -63,7 +63,9 @@ func memoryProcedure(shared *Shared) *function.Procedure {
 	return report("ebb.memory", "Lists every memory context, then the Go heap and the linear memory that holds them all.",
 		append(columns(datum.TypeString, "name", "parent", "type"),
 			columns(datum.TypeInt, "level", "total_bytes", "used_bytes", "free_bytes", "blocks", "allocations", "peak_bytes")...),
-		func(env *function.Env) [][]any { return memoryRows(&shared.DB.Memory, hiddenContexts(shared, env.Role)) })
+		func(env *function.Env) [][]any {
+			return memoryRows(&shared.DB.Memory, hiddenContexts(shared, env.Role))
+		})
 }
 
 // hiddenContexts are those of other roles' projections, whose names and sizes tell what those roles can see.

@@ -149,7 +149,7 @@ func (s *survey) edgeProperties(*ctx.Context) (rows [][]any) {
 
 // keyFacts is what apoc.meta says of a key. Of several types, it names the first in the order of datum's kinds.
 type keyFacts struct {
-	typeName                                  string
+	typeName                                string
 	isList, isUnique, isIndexed, isRequired bool
 }
 

@@ -8,6 +8,7 @@ import (
 	"github.com/ebbgraph/ebb/core/internal/command"
 	"github.com/ebbgraph/ebb/core/internal/database"
 	"github.com/ebbgraph/ebb/core/wire"
+	"github.com/ebbgraph/ebb/lexer"
 )
 
 // ListSettings implements command.Statement.
@@ -30,6 +31,9 @@ func (s *statement) ListActivity() (list []command.Activity) {
 		open := other.conn.transactionOf(other.ticket.Owner)
 		a := activityOf(other.conn, open, other)
 		a.Query, a.Text, a.IsWaiting = other.ticket.Arrival(), other.text, other.isWaiting
+		if lexer.HoldsPassword(a.Text) {
+			a.Text = ""
+		}
 		list, busy[open] = append(list, a), true
 	}
 	for _, c := range s.conn.manager.connections {

@@ -45,24 +45,28 @@ func describeText(s *statement) {
 		runText(s) // which is how a report names its columns
 		return
 	}
+	s.context().InfersTypes = true
 	d.noteKind(s, entry.parsed, modeOf(s, entry))
 	switch c := entry.parsed.(type) {
 	case *ast.Query:
-		bound := inferParameters(s, entry)
-		s.columns = columnNames(bound)
-		d.noteColumns(bound.Columns)
+		describeColumns(s, inferParameters(s, entry))
 	case *ast.Execute:
-		bound := command.Bind(s.context(), s.conn.prepared.byName(c.Name).parsed.(*ast.Query))
-		s.columns = columnNames(bound)
-		d.noteColumns(bound.Columns)
+		describeColumns(s, command.Bind(s.context(), s.conn.prepared.byName(c.Name).parsed.(*ast.Query)))
 	case *ast.Explain:
 		if c.Query != nil {
-			inferParameters(s, entry)
+			describeColumns(s, inferParameters(s, entry))
 		}
-		s.Describe(planColumn)
+		if !c.Profile {
+			s.Describe(planColumn)
+		}
 	case *ast.Transfer:
 		s.Describe(command.TransferColumns(c)...)
 	}
+}
+
+func describeColumns(s *statement, bound *plan.Statement) {
+	s.columns = columnNames(bound)
+	s.described.noteColumns(bound.Columns)
 }
 
 // queryIn returns the query that a statement is or explains, or nil.

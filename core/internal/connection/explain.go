@@ -3,6 +3,7 @@ package connection
 import (
 	"time"
 
+	"github.com/ebbgraph/ebb/agtype/fault"
 	"github.com/ebbgraph/ebb/core/internal/ast"
 	"github.com/ebbgraph/ebb/core/internal/command"
 	"github.com/ebbgraph/ebb/core/internal/explain"
@@ -30,6 +31,9 @@ func explainQuery(s *statement, written *ast.Explain) {
 	}
 	enterGraphOf(c, query)
 	bound := command.Bind(c, query)
+	if written.Analyze && bound.Copy != nil && bound.Copy.In {
+		panic(fault.New(fault.Syntax, "UnsupportedFeature", "EXPLAIN ANALYZE of COPY FROM STDIN is not supported").At(written.Offset))
+	}
 	var emit executor.Emit
 	if written.Profile {
 		describeQuery(s, query, columnNames(bound), bound)

@@ -54,7 +54,7 @@ func takeWorker(c *Connection, s *statement) *worker {
 		at, c.workers = len(c.workers), append(c.workers, newWorker(c))
 	}
 	w := c.workers[at]
-	w.statement, w.context.Statement, w.context.OnlyRead = s, s, false
+	w.statement, w.context.Statement, w.context.OnlyRead, w.context.InfersTypes = s, s, false, false
 	return w
 }
 

@@ -32,6 +32,8 @@ type Environment struct {
 	Roles []string
 	// Restoring is set while a file's definitions are run. A default may then name a sequence that is yet to come.
 	Restoring bool
+	// InfersTypes is set when each parameter is to get one type, as in PostgreSQL, and not to take any value.
+	InfersTypes bool
 	// Checkpoint, which may be nil, is called for each part of the tree.
 	Checkpoint func()
 	// asOwner is set within a view, whose query reads with the owner's privileges.
@@ -95,6 +97,8 @@ type binder struct {
 	place    string
 	// isStored is set for an expression that the catalog is to keep, and which so must name no other table.
 	isStored bool
+	// parameterIn names the parameter that a slot holds, if that has no type yet.
+	parameterIn map[plan.Slot]string
 	// tableOf has the table of each slot that holds a row of one.
 	tableOf map[plan.Slot]*catalog.Table
 	// common has the queries that may be read in several places.

@@ -80,7 +80,7 @@ func (b *binder) unify(user string, values []typed) sqltype.Type {
 		}
 		t = common
 	}
-	if t.Kind == sqltype.Unknown && !slices.ContainsFunc(values, func(e typed) bool { return e.Op != plan.Literal }) {
+	if t.Kind == sqltype.Unknown && (b.InfersTypes || !slices.ContainsFunc(values, func(e typed) bool { return e.Op != plan.Literal })) {
 		t = text
 	}
 	for i, value := range values {

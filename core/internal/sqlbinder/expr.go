@@ -64,11 +64,33 @@ func (b *binder) parameter(name string, offset int) typed {
 
 // infer notes the type that a value is wanted as, if it is a parameter that has none yet.
 func (b *binder) infer(e typed, t sqltype.Type) {
-	if e.Op != plan.Parameter || e.of.Kind != sqltype.Unknown || t.Kind == sqltype.Unknown {
-		return
+	name := b.untypedParameter(e)
+	if oid, isSQL := b.statement.ParameterTypes[name]; isSQL && oid == 0 && t.Kind != sqltype.Unknown {
+		b.statement.ParameterTypes[name] = t.OID()
 	}
-	if oid, isSQL := b.statement.ParameterTypes[e.Name]; isSQL && oid == 0 {
-		b.statement.ParameterTypes[e.Name] = t.OID()
+}
+
+// untypedParameter returns the name of the one that a value is, or nothing.
+func (b *binder) untypedParameter(e typed) string {
+	switch {
+	case e.of.Kind != sqltype.Unknown:
+		return ""
+	case e.Op == plan.Parameter:
+		return e.Name
+	case e.Op == plan.Variable:
+		return b.parameterIn[e.Slot]
+	default:
+		return ""
+	}
+}
+
+// noteCopy follows a value into a slot, so that INSERT … SELECT $1 can still give that parameter its column's type.
+func (b *binder) noteCopy(value typed, slot plan.Slot) {
+	if name := b.untypedParameter(value); name != "" {
+		if b.parameterIn == nil {
+			b.parameterIn = map[plan.Slot]string{}
+		}
+		b.parameterIn[slot] = name
 	}
 }
 

@@ -75,6 +75,7 @@ func (b *binder) computed(columns relation) relation {
 		if c.Op != plan.Variable || c.Slot < b.floor {
 			columns[i].typed = b.newVariable(c.name, c.of, c.Offset)
 			bindings = append(bindings, plan.Binding{Slot: columns[i].Slot, Value: c.Expr})
+			b.noteCopy(c.typed, columns[i].Slot)
 		}
 	}
 	if len(bindings) > 0 {

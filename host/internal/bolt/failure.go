@@ -40,6 +40,10 @@ var (
 		"GraphExists":         {"ClientError.Database.ExistingDatabaseFound", "42000"},
 		"ReadOnlyTransaction": {"ClientError.Statement.AccessMode", "25G03"},
 		"Cancelled":           {"ClientError.Transaction.Terminated", "25N14"},
+		"Terminated":          {"ClientError.Transaction.Terminated", "25N14"},
+		"TransactionFailed":   {"ClientError.Transaction.Terminated", "25N14"}, // any other failure has ended it
+		"RolledBack":          {"ClientError.Transaction.Terminated", "25N14"},
+		"ExplicitTransaction": {"DatabaseError.Transaction.TransactionStartFailed", "25000"},
 		"DeadlineExceeded":    {"ClientError.Transaction.TransactionTimedOutClientConfiguration", "25N14"},
 		"StatementTimeout":    {"ClientError.Transaction.TransactionTimedOut", "25N14"},
 		"IdleTimeout":         {"ClientError.Transaction.TransactionTimedOut", "25N14"},

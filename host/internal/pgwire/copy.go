@@ -92,6 +92,9 @@ type copyInput struct {
 }
 
 func (in *copyInput) Read(p []byte) (n int, _ error) {
+	if in.source == nil {
+		return 0, errors.New("the client has not been asked for any")
+	}
 	n, in.err = in.source.Read(p)
 	return n, in.err
 }

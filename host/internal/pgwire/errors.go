@@ -72,7 +72,7 @@ var stateOfCode = map[string]string{
 
 	"NotNullViolation": "23502", "ForeignKeyViolation": "23503", "UniquenessViolation": "23505", "CheckViolation": "23514",
 
-	"TransactionOpen": "25001", "ReadOnlyTransaction": "25006", "NoTransaction": "25P01", "TransactionFailed": "25P02", "IdleTimeout": "25P03",
+	"TransactionOpen": "25001", "ExplicitTransaction": "25001", "ReadOnlyTransaction": "25006", "NoTransaction": "25P01", "TransactionFailed": "25P02", "IdleTimeout": "25P03",
 	"PreparedStatementNotFound": "26000", "TLSRequired": "28000", "WrongPassword": "28P01",
 	"DependentObjectsStillExist": "2BP01", "DependentObjects": "2BP01", "RoleInUse": "2BP01",
 	"PortalNotFound": "34000", "SavepointNotFound": "3B001", "GraphNotFound": "3F000",
