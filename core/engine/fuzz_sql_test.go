@@ -47,3 +47,20 @@ func FuzzSQL(f *testing.F) {
 		}
 	})
 }
+
+// FuzzCopy reads any bytes as the data of a COPY, which must load whole or not at all.
+func FuzzCopy(f *testing.F) {
+	f.Add("1\ta\\tb\\x41\\101\t{{1,2},{3,4}}\n\\N\t\t{}\r\n", uint8(0))
+	f.Add("1,\"a,\"\"b\n\",\"{1,NULL}\"\n,,\n", uint8(1))
+	f.Add("n;s;a\n1;'it\\'s';{}\n", uint8(2))
+	f.Fuzz(func(t *testing.T, data string, format uint8) {
+		options := [...]string{"", "CSV", `(FORMAT csv, HEADER, DELIMITER ';', QUOTE '''', ESCAPE '\')`}[format%3]
+		s := newSubject(t)
+		s.must("CREATE TABLE t (n int, s text, a int[])")
+		empty := s.must("TABLE t")
+		if _, failure := s.run(wire.Request{Text: "COPY t FROM STDIN " + options + ";\n" + strings.TrimSuffix(data, "\n") + "\n\\."}, fuzzSteps); failure != nil {
+			require.Equal(t, empty, s.must("TABLE t"), "the table after %s", failure.Message)
+		}
+		s.must("COPY t TO STDOUT " + options)
+	})
+}

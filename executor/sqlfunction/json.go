@@ -17,17 +17,21 @@ func (t table) addJSON() {
 	t.add("#>>", text, asText(atPath), jsonb, textArray)
 	t.add("jsonb_extract_path json_extract_path", jsonb, extractPath, jsonb, text).variadic()
 	t.add("jsonb_extract_path_text json_extract_path_text", text, asText(extractPath), jsonb, text).variadic()
-	t.add("?", boolean, cypher("?"), jsonb, text)
-	t.add("?|", boolean, cypher("?|"), jsonb, textArray)
-	t.add("?&", boolean, cypher("?&"), jsonb, textArray)
-	t.add("@>", boolean, containsJSON, jsonb, jsonb)
+	t.add("? jsonb_exists", boolean, cypher("?"), jsonb, text)
+	t.add("?| jsonb_exists_any", boolean, cypher("?|"), jsonb, textArray)
+	t.add("?& jsonb_exists_all", boolean, cypher("?&"), jsonb, textArray)
+	t.add("@> jsonb_contains", boolean, containsJSON, jsonb, jsonb)
 	t.add("<@", boolean, swapped(containsJSON), jsonb, jsonb)
-	t.add("||", jsonb, concatenateJSON, jsonb, jsonb)
+	t.add("|| jsonb_concat", jsonb, concatenateJSON, jsonb, jsonb)
 	t.add("jsonb_typeof json_typeof", text, func(env *function.Env, args []datum.Value) datum.Value {
 		return datum.String(env.Mem, sqltype.JSONTypeName(args[0]))
 	}, jsonb)
 	t.add("jsonb_array_length json_array_length", integer, jsonArrayLength, jsonb)
 	t.add("jsonb_set", jsonb, setPath, jsonb, textArray, jsonb, boolean).optional(1)
+	t.add("jsonb_insert", jsonb, insertAtPath, jsonb, textArray, jsonb, boolean).optional(1)
+	t.add("#-", jsonb, deleteAtPath, jsonb, textArray)
+	t.add("jsonb_pretty", text, prettyJSON, jsonb)
+	t.add("jsonb_object json_object", jsonb, objectOfTexts, textArray, textArray).optional(1)
 	t.add("jsonb_strip_nulls json_strip_nulls", jsonb, func(env *function.Env, args []datum.Value) datum.Value { return stripNulls(env, args[0]) }, jsonb)
 	t.add("jsonb_array_elements json_array_elements", jsonb, elements(wholeJSON), jsonb).givingSet("value")
 	t.add("jsonb_array_elements_text json_array_elements_text", text, elements(memberText), jsonb).givingSet("value")
@@ -193,4 +197,73 @@ func objectKeys(env *function.Env, args []datum.Value) datum.Value {
 		keys[i] = entry.Key
 	}
 	return datum.List(keys)
+}
+
+// objectOfTexts takes the keys and the values, or one array that has them in turn.
+func objectOfTexts(env *function.Env, args []datum.Value) datum.Value {
+	members := sqltype.Flatten(env, args[0]).Items()
+	if len(args) > 1 {
+		values := sqltype.Flatten(env, args[1]).Items()
+		if len(values) != len(members) {
+			panic(invalidArgument("mismatched array dimensions"))
+		}
+		keys := members
+		members = datum.NewItems(env.Mem, 2*len(keys))[:0]
+		for i, key := range keys {
+			members = append(members, key, values[i])
+		}
+	}
+	return buildObject(env, members)
+}
+
+// RecordField is a column of jsonb_to_record. It takes the object, the key, and whether to give text. JSON's null is SQL's.
+var RecordField = function.Def{Name: "field", Params: sqltype.TakesAny, Call: func(env *function.Env, args []datum.Value) datum.Value {
+	if args[0].Kind() != datum.KindMap {
+		panic(invalidArgument("cannot make a record of a JSON %s: it takes an object", sqltype.JSONTypeName(args[0])))
+	}
+	value, _ := args[0].Get(args[1].Str())
+	if args[2].Bool() {
+		return memberText(env, value)
+	}
+	return value
+}}
+
+func prettyJSON(env *function.Env, args []datum.Value) datum.Value {
+	out := datum.Buffer{Mem: env.Mem}
+	writePretty(env, &out, args[0], 0)
+	return out.Value()
+}
+
+func writePretty(env *function.Env, out *datum.Buffer, v datum.Value, depth int) {
+	if isScalar(v) {
+		out.WriteJSON(v, nil, env.Mem)
+		return
+	}
+	startLine := func(depth int) {
+		out.Append("\n")
+		for range depth {
+			out.Append("    ")
+		}
+		env.Spend(1 + depth>>4)
+	}
+	brackets := "[]"
+	if v.Kind() == datum.KindMap {
+		brackets = "{}"
+	}
+	out.Append(brackets[:1])
+	for i := range v.Len() {
+		if i > 0 {
+			out.Append(",")
+		}
+		startLine(depth + 1)
+		if v.Kind() == datum.KindList {
+			writePretty(env, out, v.Items()[i], depth+1)
+			continue
+		}
+		out.WriteJSON(v.Entries()[i].Key, nil, env.Mem)
+		out.Append(": ")
+		writePretty(env, out, v.Entries()[i].Value, depth+1)
+	}
+	startLine(depth)
+	out.Append(brackets[1:])
 }

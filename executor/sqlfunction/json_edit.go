@@ -63,19 +63,35 @@ func copyEntries(env *function.Env, object datum.Value) []datum.Entry {
 }
 
 func setPath(env *function.Env, args []datum.Value) datum.Value {
-	if isScalar(args[0]) {
-		panic(invalidArgument("cannot set path in scalar"))
-	}
 	edit := pathEdit{path: args[1].Items(), value: args[2].AsMember(), creates: len(args) < 4 || args[3].Bool()}
-	return edit.apply(env, args[0], 0)
+	return edit.applyTo(env, args[0], "set")
 }
 
-// pathEdit is a call of jsonb_set.
+func insertAtPath(env *function.Env, args []datum.Value) datum.Value {
+	edit := pathEdit{path: args[1].Items(), value: args[2].AsMember(), creates: true, inserts: true, isAfter: len(args) > 3 && args[3].Bool()}
+	return edit.applyTo(env, args[0], "set")
+}
+
+func deleteAtPath(env *function.Env, args []datum.Value) datum.Value {
+	edit := pathEdit{path: args[1].Items(), deletes: true}
+	return edit.applyTo(env, args[0], "delete")
+}
+
+// pathEdit is a call of jsonb_set, of jsonb_insert or of #-.
 type pathEdit struct {
 	path  []datum.Value
 	value datum.Value
 	// creates is whether the last step of the path may name a member that is not there yet.
 	creates bool
+	// isAfter is whether it inserts after the item that the path names, and not before.
+	inserts, isAfter, deletes bool
+}
+
+func (e *pathEdit) applyTo(env *function.Env, document datum.Value, verb string) datum.Value {
+	if isScalar(document) {
+		panic(invalidArgument("cannot %s path in scalar", verb))
+	}
+	return e.apply(env, document, 0)
 }
 
 func (e *pathEdit) apply(env *function.Env, owner datum.Value, depth int) datum.Value {
@@ -94,7 +110,12 @@ func (e *pathEdit) apply(env *function.Env, owner datum.Value, depth int) datum.
 	}
 	switch owner.Kind() {
 	case datum.KindMap:
-		if old, found := owner.Get(step.Str()); found || isLast && e.creates {
+		switch old, found := owner.Get(step.Str()); {
+		case found && isLast && e.inserts:
+			panic(invalidArgument("cannot replace existing key"))
+		case found && isLast && e.deletes:
+			return deleteMember(env, append(datum.NewItems(env.Mem, 2)[:0], owner, step))
+		case found, isLast && e.creates:
 			return datum.Map(append(copyEntries(env, owner), datum.Entry{Key: step, Value: replace(old)}))
 		}
 	case datum.KindList:
@@ -104,9 +125,14 @@ func (e *pathEdit) apply(env *function.Env, owner datum.Value, depth int) datum.
 		}
 		at, found := itemAt(owner, position.Int())
 		items := copyItems(env, owner)
-		if found {
+		switch {
+		case found && isLast && e.deletes:
+			items = slices.Delete(items, at, at+1)
+		case found && isLast && e.isAfter:
+			items = slices.Insert(items, at+1, e.value)
+		case found && (!isLast || !e.inserts):
 			items[at] = replace(items[at])
-		} else if isLast && e.creates {
+		case isLast && e.creates:
 			items = slices.Insert(items, min(max(at, 0), len(items)), e.value)
 		}
 		return datum.List(items)

@@ -2,7 +2,6 @@ package sqlfunction
 
 import (
 	"fmt"
-	"math"
 	"strings"
 
 	"github.com/ebbgraph/ebb/agtype/datum"
@@ -119,40 +118,4 @@ func Describe(env *function.Env, values []datum.Value) string {
 		parts[i] = fmt.Sprintf("%.200s", out.Bytes())
 	}
 	return strings.Join(parts, ", ")
-}
-
-// Sequence gives numbers in turn.
-type Sequence struct {
-	Name        string
-	Start, Step int64
-	// Last is the number last given, which at first is a Step before Start.
-	Last int64
-}
-
-// NewSequence makes one that has given no number yet.
-func NewSequence(name string, start, step int64) *Sequence {
-	return &Sequence{name, start, step, start - step}
-}
-
-// OfSequence makes nextval, currval or setval for one sequence.
-func OfSequence(name string, s *Sequence) *function.Def {
-	def := &function.Def{Name: name, Params: sqltype.TakesAny, Returns: datum.TypeInt, Volatile: true, Writes: name != "currval"}
-	def.Call = func(_ *function.Env, args []datum.Value) datum.Value {
-		switch {
-		case name == "setval":
-			s.Last = args[1].Int()
-			if len(args) > 2 && !args[2].Bool() {
-				s.Last -= s.Step
-			}
-			return args[1]
-		case name == "currval" && s.Last == s.Start-s.Step:
-			panic(invalidArgument(`currval of sequence "%s" is not yet defined`, s.Name))
-		case name == "nextval" && s.Last > math.MaxInt64-s.Step:
-			panic(sqltype.OutOfRange(`nextval: reached maximum value of sequence "%s"`, s.Name))
-		case name == "nextval":
-			s.Last += s.Step
-		}
-		return datum.Int(s.Last)
-	}
-	return def
 }

@@ -70,6 +70,7 @@ var overloads = sync.OnceValue(func() table {
 	t := table{}
 	t.addNumbers()
 	t.addTexts()
+	t.addQuoting()
 	t.addMoments()
 	t.addArrays()
 	t.addJSON()
@@ -80,9 +81,12 @@ var overloads = sync.OnceValue(func() table {
 	t.addMissing("log", numeric, numeric)
 	t.add("nextval currval", bigint, nil, text)
 	t.add("setval", bigint, nil, text, bigint, boolean).optional(1)
+	t.add("format_type", text, nil, bigint, bigint)
+	t.add("pg_partition_ancestors", bigint, noRows, anything).givingSet("relid")
 	t.add("current_setting", text, nil, text, boolean).optional(1)
 	t.add("set_config", text, nil, text, text, boolean)
-	t.add("gen_random_uuid", sqltype.UUID, cypher("randomUUID")).volatile()
+	t.add("pg_get_serial_sequence", text, nil, text, text)
+	t.add("gen_random_uuid uuid_generate_v4", sqltype.UUID, cypher("randomUUID")).volatile()
 	t.add("current_user current_role session_user user", text, currentUser)
 	return t
 })
@@ -197,6 +201,8 @@ func cost(arg, param sqltype.Type, other sqltype.Kind) int {
 		return 3
 	}
 }
+
+func noRows(env *function.Env, _ []datum.Value) datum.Value { return datum.ListOf(env.Mem, nil) }
 
 func currentUser(env *function.Env, _ []datum.Value) datum.Value {
 	return datum.String(env.Mem, cmp.Or(env.Role, "owner"))

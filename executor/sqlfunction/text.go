@@ -265,10 +265,16 @@ func format(env *function.Env, args []datum.Value) datum.Value {
 			return out.Value()
 		case strings.HasPrefix(rest, "%"):
 			out.Append("%")
-		case !strings.HasPrefix(rest, "s"):
-			panic(fault.New(fault.Syntax, "UnsupportedFeature", "specifiers of format() other than %%s and %%%% are not supported"))
+		case rest == "" || !strings.Contains("sIL", rest[:1]):
+			panic(fault.New(fault.Syntax, "UnsupportedFeature", "specifiers of format() other than %%s, %%I, %%L and %%%% are not supported"))
 		case len(values) == 0:
 			panic(invalidArgument("too few arguments for format()"))
+		case rest[0] == 'I':
+			out.Append(quoteName(env, values).Str())
+			values = values[1:]
+		case rest[0] == 'L':
+			out.Append(quoteLiteral(env, values).Str())
+			values = values[1:]
 		default:
 			out.Append(join(env, values[:1], "").Str())
 			values = values[1:]

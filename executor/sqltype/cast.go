@@ -198,7 +198,7 @@ func (c Conversion) array(env *function.Env, v datum.Value) datum.Value {
 		each.From = c.From
 	}
 	if v.Kind() == datum.KindString {
-		v, each.From = parseArray(env, v), Unknown.Type()
+		v, c.From, each.From = parseArray(env, v, c.To.HasDimensions()), Unknown.Type(), Unknown.Type()
 	} else if v.Kind() != datum.KindList {
 		panic(c.cannot(v))
 	}

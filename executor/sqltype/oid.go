@@ -30,7 +30,7 @@ func (t Type) OID() uint32 {
 func (t Type) Modifier() int32 {
 	const header = 4
 	switch {
-	case t.Size == 0:
+	case t.Size == 0, t.NamesObject():
 		return -1
 	case t.Kind == Numeric:
 		return (t.Size<<16 | t.Scale&0x7ff) + header

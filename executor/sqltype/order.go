@@ -16,6 +16,8 @@ import (
 func EqualityKey(t Type) *function.Def {
 	if t.Kind == Interval || t.Items == Interval {
 		return &intervalKey
+	} else if t == PaddedChar {
+		return &Unpadding
 	}
 	return nil
 }

@@ -1,6 +1,7 @@
 package sqltype
 
 import (
+	"strings"
 	"unicode/utf8"
 
 	"github.com/ebbgraph/ebb/agtype/datum"
@@ -29,3 +30,12 @@ func pad(env *function.Env, v datum.Value, t Type) datum.Value {
 	env.Spend(len(bytes) >> 6)
 	return padded
 }
+
+// PaddedChar is the type of a char(n) where it has met a value of another length, as in coalesce(c, 'none').
+// No one length says how to pad those, so they carry their padding, and lose it to be compared or cast.
+var PaddedChar = Type{Kind: Char, Scale: 1}
+
+// Unpadding is the function that takes it off.
+var Unpadding = keyFunction("unpadded", func(_ *function.Env, v datum.Value) datum.Value {
+	return v.Substring(0, len(strings.TrimRight(v.Str(), " ")))
+})

@@ -96,20 +96,44 @@ func parseUUID(env *function.Env, text string) datum.Value {
 	return v
 }
 
-// parseArray reads {a,"b c",NULL} as a list of strings.
-func parseArray(env *function.Env, v datum.Value) datum.Value {
+// parseArray reads {a,"b c",NULL} as a list of strings, and {{1},{2}} as a list of such.
+func parseArray(env *function.Env, v datum.Value, isNested bool) datum.Value {
+	const mostDimensions = 6 // as in PostgreSQL
+	text := strings.TrimSpace(v.Str())
+	dimensions := strings.Count(text[:len(text)-len(strings.TrimLeft(text, "{ "))], "{")
+	if dimensions == 1 || isNested && dimensions > 1 && dimensions <= mostDimensions {
+		var room [mostDimensions]int
+		if array, rest := parseDimension(env, text, room[:dimensions]); !array.IsNull() && rest == "" {
+			return array
+		}
+	}
+	panic(fault.New(fault.Argument, "InvalidTextRepresentation", `malformed array literal: "%.60s"`, v.Str()))
+}
+
+// parseDimension gives null if the text is malformed. lengths has that of each dimension from this one on, once it has been seen.
+func parseDimension(env *function.Env, text string, lengths []int) (array datum.Value, rest string) {
 	var items datum.ListBuilder
-	rest, ok := strings.CutPrefix(strings.TrimSpace(v.Str()), "{")
-	for more := ok && strings.TrimSpace(rest) != "}"; more; {
+	rest, opens := strings.CutPrefix(text, "{")
+	count := 0
+	for more := opens && !strings.HasPrefix(strings.TrimSpace(rest), "}"); more; count++ {
 		var item datum.Value
-		item, rest = parseItem(env, strings.TrimSpace(rest))
+		if len(lengths) == 1 {
+			item, rest = parseItem(env, strings.TrimSpace(rest))
+		} else {
+			item, rest = parseDimension(env, strings.TrimSpace(rest), lengths[1:])
+			if item.Len() == 0 {
+				return datum.Null, ""
+			}
+		}
 		items.Append(env.Mem, item)
 		rest, more = strings.CutPrefix(strings.TrimSpace(rest), ",")
 	}
-	if !ok || strings.TrimSpace(rest) != "}" {
-		panic(fault.New(fault.Argument, "InvalidTextRepresentation", `malformed array literal: "%.60s"; one of several dimensions is written ARRAY[[...]]`, v.Str()))
+	rest, closes := strings.CutPrefix(strings.TrimSpace(rest), "}")
+	if !opens || !closes || lengths[0] != 0 && lengths[0] != count {
+		return datum.Null, ""
 	}
-	return items.List(env.Mem)
+	lengths[0] = count
+	return items.List(env.Mem), rest
 }
 
 func parseItem(env *function.Env, text string) (item datum.Value, rest string) {

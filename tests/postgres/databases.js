@@ -55,6 +55,8 @@ const parsers = Object.fromEntries(
     [[types.NUMERIC], (text) => `numeric ${text}`],
     [[types.FLOAT4, types.FLOAT8], float],
     [[types.TEXT, types.VARCHAR, types.BPCHAR, types.UUID], (text) => `text ${text}`],
+    // "char", name, regclass and regtype
+    [[18, 19, 2205, 2206], (text) => `text ${text}`],
     [[types.DATE], (text) => `date ${text}`],
     [[types.TIME], (text) => `localtime ${iso(text)}`],
     [[types.TIMESTAMP], (text) => `localdatetime ${iso(text)}`],

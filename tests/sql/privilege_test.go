@@ -102,7 +102,7 @@ func TestShowListsGrantsAndHidesCounts(t *testing.T) {
 func TestGrantsThatEbbLacksAreNamed(t *testing.T) {
 	db := staff(t)
 	for _, statement := range []string{
-		"GRANT SELECT ON person TO Clerk WITH GRANT OPTION", "GRANT other TO Clerk", "GRANT USAGE ON SCHEMA public TO Clerk",
+		"GRANT SELECT ON person TO Clerk WITH GRANT OPTION", "GRANT other TO Clerk", "GRANT CREATE ON SCHEMA public TO Clerk",
 		"GRANT TRIGGER ON person TO Clerk", "GRANT SELECT ON PROPERTY GRAPH g TO Clerk", "REVOKE ALL ON DATABASE ebb FROM PUBLIC",
 	} {
 		assert.Equal(t, "UnsupportedFeature", db.Fail(statement).Code, statement)

@@ -8,14 +8,13 @@ import (
 	"slices"
 
 	"github.com/ebbgraph/ebb/core/internal/sqlast"
-	"github.com/ebbgraph/ebb/executor/sqlfunction"
 	"github.com/ebbgraph/ebb/executor/sqltype"
 )
 
 // Graph is the name of the graph that holds the rows. No statement can spell it.
 const Graph = ""
 
-// Catalog is the tables and the views, in the order they were made. A nil one is empty.
+// Catalog is the tables, the views and the sequences, in the order they were made. A nil one is empty.
 type Catalog []*Table
 
 // Table is the definition of a table or a view.
@@ -29,28 +28,30 @@ type Table struct {
 	ACL         ACL
 	// View is nil for a table. A view has no indexes or constraints.
 	View *View
+	// IsSequence is set for one that stands for a sequence which no table owns.
+	IsSequence bool
+	Comment    string
 }
 
 // Column is a column's definition.
 type Column struct {
-	Name               string
-	Type               sqltype.Type
-	NotNull            bool
-	Default, Generated sqlast.Stored
-	Identity           sqlast.Identity
-	Sequence           *Sequence // if it has an Identity
-	ACL, SequenceACL   ACL
+	Name                     string
+	Type                     sqltype.Type
+	NotNull                  bool
+	Default, Generated       sqlast.Stored
+	Identity                 sqlast.Identity
+	Sequence                 *Sequence // that of its Identity, or one that it owns
+	ACL, SequenceACL         ACL
+	Comment, SequenceComment string
 }
-
-// Sequence numbers the rows of a table. Alone of the catalog it changes in place,
-// since as in PostgreSQL, a rollback does not take numbers back.
-type Sequence = sqlfunction.Sequence
 
 // Index is an index, or a constraint that has one.
 type Index struct {
 	Name    string
 	Columns []string
 	Kind    IndexKind
+	// KeyComment is that of its constraint.
+	Comment, KeyComment string
 }
 
 // IndexKind says how an index was declared.
@@ -69,6 +70,7 @@ type Check struct {
 	Name      string
 	Condition sqlast.Stored
 	Columns   []string // those that it reads
+	Comment   string
 }
 
 // ForeignKey has Columns of one table refer to ParentColumns of another.
@@ -78,6 +80,7 @@ type ForeignKey struct {
 	Columns, ParentColumns []string
 	OnDelete, OnUpdate     sqlast.Action
 	Deferred               bool
+	Comment                string
 }
 
 // Table returns the table of a name, or nil.
@@ -154,7 +157,10 @@ func (c Catalog) Has(name string) bool {
 
 // Clone returns a copy that may be changed.
 func (t *Table) Clone() *Table {
-	return &Table{t.Name, slices.Clone(t.Columns), slices.Clone(t.Indexes), slices.Clone(t.Checks), slices.Clone(t.ForeignKeys), t.ACL, t.View}
+	copied := *t
+	copied.Columns, copied.Indexes = slices.Clone(t.Columns), slices.Clone(t.Indexes)
+	copied.Checks, copied.ForeignKeys = slices.Clone(t.Checks), slices.Clone(t.ForeignKeys)
+	return &copied
 }
 
 // Position returns that of a column, or -1.

@@ -5,12 +5,14 @@ import (
 	"strings"
 
 	"github.com/ebbgraph/ebb/core/internal/sqlast"
+	"github.com/ebbgraph/ebb/lexer"
 )
 
 // Statements returns the SQL that makes every table and its grants again, without its rows or
 // the positions of its sequences.
 func (c Catalog) Statements() (statements []string) {
-	c = c.BaseTables()
+	c = c.WithoutViews()
+	statements = c.SequenceStatements()
 	for _, t := range c {
 		statements = append(statements, t.Statements()...)
 	}
@@ -26,43 +28,45 @@ func (c Catalog) ForeignKeyStatements() (statements []string) {
 	for _, t := range c {
 		for _, key := range t.ForeignKeys {
 			if c.Table(key.Parent) != nil {
-				statements = append(statements, key.Statement(t.Name))
+				statements = appendComments(append(statements, key.Statement(t.Name)), key.CommentOn(t.Name))
 			}
 		}
 	}
 	return statements
 }
 
-// PositionStatement returns the SQL that moves a new sequence to where this one is.
-func PositionStatement(s *Sequence) string {
-	name := strings.ReplaceAll(Quote(s.Name), "'", "''")
-	if s.Last < 1 { // which is below PostgreSQL's least value
-		return fmt.Sprintf("SELECT setval('%s', %d, false)", name, s.Last+s.Step)
+// Statements returns the SQL that makes a table with its indexes and comments, but not its foreign keys or grants.
+// Any SequenceStatements must come first.
+func (t *Table) Statements() (statements []string) {
+	if t.View != nil {
+		statements = []string{ViewStatement(t.Name, t.ColumnNames(), t.View.CreateView)}
+	} else if !t.IsSequence {
+		statements = t.tableStatements()
 	}
-	return fmt.Sprintf("SELECT setval('%s', %d)", name, s.Last)
+	return appendComments(statements, t.Comments()...)
 }
 
-// Statements returns the SQL that makes a table and its indexes, but not its foreign keys or grants.
-func (t *Table) Statements() []string {
-	if t.View != nil {
-		return []string{ViewStatement(t.Name, t.ColumnNames(), t.View.CreateView)}
-	}
-	var parts, indexes []string
+func (t *Table) tableStatements() []string {
+	var parts, after []string
 	for _, column := range t.Columns {
 		parts = append(parts, column.definition())
+		if column.Sequence != nil && column.Identity == sqlast.NoIdentity {
+			after = append(after, fmt.Sprintf("ALTER SEQUENCE %s OWNED BY %s.%s",
+				lexer.QuoteSQLName(column.Sequence.Name), lexer.QuoteSQLName(t.Name), lexer.QuoteSQLName(column.Name)))
+		}
 	}
 	for _, x := range t.Indexes {
 		words := [...]string{PlainIndex: "INDEX", UniqueIndex: "UNIQUE INDEX", UniqueKey: "UNIQUE", PrimaryKey: "PRIMARY KEY"}[x.Kind]
 		if x.Kind >= UniqueKey {
 			parts = append(parts, fmt.Sprintf("CONSTRAINT %s %s %s", Quote(x.Name), words, List(x.Columns)))
 		} else {
-			indexes = append(indexes, fmt.Sprintf("CREATE %s %s ON %s %s", words, Quote(x.Name), Quote(t.Name), List(x.Columns)))
+			after = append(after, fmt.Sprintf("CREATE %s %s ON %s %s", words, Quote(x.Name), Quote(t.Name), List(x.Columns)))
 		}
 	}
 	for _, check := range t.Checks {
 		parts = append(parts, fmt.Sprintf("CONSTRAINT %s CHECK (%s)", Quote(check.Name), check.Condition.Text))
 	}
-	return append([]string{fmt.Sprintf("CREATE TABLE %s (%s)", Quote(t.Name), strings.Join(parts, ", "))}, indexes...)
+	return append([]string{fmt.Sprintf("CREATE TABLE %s (%s)", Quote(t.Name), strings.Join(parts, ", "))}, after...)
 }
 
 // Statement returns the SQL that adds a foreign key to its table.
@@ -81,7 +85,7 @@ func (c *Column) definition() string {
 	switch {
 	case c.Identity != sqlast.NoIdentity:
 		when := [...]string{sqlast.ByDefault: "BY DEFAULT", sqlast.Always: "ALWAYS"}[c.Identity]
-		text += fmt.Sprintf(" GENERATED %s AS IDENTITY (SEQUENCE NAME %s START %d INCREMENT %d)", when, Quote(c.Sequence.Name), c.Sequence.Start, c.Sequence.Step)
+		text += fmt.Sprintf(" GENERATED %s AS IDENTITY (SEQUENCE NAME %s%s)", when, Quote(c.Sequence.Name), sequenceOptions(c.Sequence))
 	case c.Generated.Expr != nil:
 		text += " GENERATED ALWAYS AS (" + c.Generated.Text + ") STORED"
 	case c.Default.Expr != nil:

@@ -33,17 +33,21 @@ func (v *View) Use(name string) *Use {
 	return nil
 }
 
-// Kind is "table" or "view".
+// Kind is "table", "view" or "sequence".
 func (t *Table) Kind() string {
-	if t.View != nil {
+	switch {
+	case t.View != nil:
 		return "view"
+	case t.IsSequence:
+		return "sequence"
+	default:
+		return "table"
 	}
-	return "table"
 }
 
-// BaseTables leaves out the views.
+// BaseTables leaves out the views and the sequences.
 func (c Catalog) BaseTables() Catalog {
-	return slices.DeleteFunc(slices.Clone(c), func(t *Table) bool { return t.View != nil })
+	return slices.DeleteFunc(slices.Clone(c), func(t *Table) bool { return t.View != nil || t.IsSequence })
 }
 
 // Views lists the views, each after those that it reads.

@@ -1,8 +1,6 @@
 package command
 
 import (
-	"maps"
-	"slices"
 	"strings"
 
 	"github.com/ebbgraph/ebb/agtype/datum"
@@ -138,38 +136,5 @@ func (c ageCall) cypher(text string, emit executor.Emit, procedures ...*function
 		execute(c.Context, binder.Bind(parser.Parse(text, nil).(*ast.Query), procedures, nil), c.Environment(), emit)
 	}); raised != nil {
 		panic(raised.At(fault.Nowhere)) // its place is in a text that the user has not seen
-	}
-}
-
-// ageTable returns nil for a name that is none of AGE's.
-func ageTable(shared *Shared, name string) *function.Procedure {
-	each := func(rows func(number int64, name string) [][]any) (all [][]any) {
-		graphs := shared.Running.State().Graphs
-		for i, name := range slices.Sorted(maps.Keys(graphs)) {
-			if name != catalog.Graph && graphs[name].JoinIndex() == nil {
-				all = append(all, rows(int64(i), name)...)
-			}
-		}
-		return all
-	}
-	switch name {
-	case "ag_graph":
-		return report(name, "", append(columns(datum.TypeInt, "graphid"), columns(datum.TypeString, "name", "namespace")...), func(*function.Env) [][]any {
-			return each(func(number int64, name string) [][]any { return [][]any{{number, name, name}} })
-		})
-	case "ag_label":
-		return report(name, "", slices.Concat(columns(datum.TypeString, "name"), columns(datum.TypeInt, "graph"), columns(datum.TypeString, "kind")), func(*function.Env) [][]any {
-			return each(func(number int64, name string) (rows [][]any) {
-				state := shared.Running.State()
-				for _, kind := range []datum.Kind{datum.KindVertex, datum.KindEdge} {
-					for _, label := range takeCensus(shared.Running, state.Graphs[name].Graph, state.Role).labels(kind) {
-						rows = append(rows, []any{label.Name, number, kind.String()[:1]})
-					}
-				}
-				return rows
-			})
-		})
-	default:
-		return nil
 	}
 }

@@ -39,7 +39,7 @@ func sqlEnvironment(c *Context) sqlbinder.Environment {
 	state := c.State()
 	return sqlbinder.Environment{
 		Catalog: state.Tables, Mem: c.Parent, Files: c.Files, Graphs: graphNames{state, c.Shared},
-		Role: state.Role, Roles: state.Roles, Restoring: c.restoring, Checkpoint: c.CountNode, Session: c.session,
+		Role: state.Role, Roles: state.Roles, Restoring: c.restoring, Checkpoint: c.CountNode, Session: c.session, System: c.system,
 		InfersTypes: c.InfersTypes,
 	}
 }
@@ -62,5 +62,3 @@ func (n graphNames) PropertyTypes(graph string) sqlbinder.PropertyTypes {
 func (n graphNames) Procedures() []*function.Procedure { return n.state.Procedures }
 
 func (n graphNames) AGEFunction(name string) *function.Def { return ageFunction(n.shared, name) }
-
-func (n graphNames) AGETable(name string) *function.Procedure { return ageTable(n.shared, name) }

@@ -60,9 +60,11 @@ func For(parsed ast.Statement) Command {
 		return defines(dropRule, s)
 	case *sqlast.CreatePropertyGraph:
 		return defines(createPropertyGraph, s)
+	case *sqlast.AlterPropertyGraph:
+		return defines(alterPropertyGraph, s)
 	case *sqlast.DropPropertyGraph:
 		return defines(dropPropertyGraphs, s)
-	case *sqlast.CreateTable, *sqlast.CreateView, *sqlast.AlterTable, *sqlast.CreateIndex, *sqlast.Drop, *sqlast.Grant:
+	case *sqlast.CreateTable, *sqlast.CreateView, *sqlast.AlterTable, *sqlast.CreateIndex, *sqlast.Drop, *sqlast.Grant, *sqlast.Sequence, *sqlast.Comment:
 		return defines(changeTables, parsed)
 	case *sqlast.Truncate: // which is a privilege
 		return writes(changeTables, parsed)

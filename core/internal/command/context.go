@@ -11,6 +11,7 @@ import (
 	"github.com/ebbgraph/ebb/core/internal/database"
 	"github.com/ebbgraph/ebb/core/internal/planner"
 	"github.com/ebbgraph/ebb/core/internal/sqlbinder"
+	"github.com/ebbgraph/ebb/core/internal/syscatalog"
 	"github.com/ebbgraph/ebb/ctx"
 	"github.com/ebbgraph/ebb/executor"
 	"github.com/ebbgraph/ebb/executor/algorithm"
@@ -24,6 +25,7 @@ import (
 type Statement interface {
 	executor.Transactions
 	sqlbinder.Session
+	syscatalog.Connection
 	State() State
 	// ChangeCatalog gives the transaction an edited copy of its catalog. Whatever graph or
 	// index is in one of its catalogs but not in the last is freed when it ends.
@@ -93,6 +95,9 @@ type Shared struct {
 	Algorithms *algorithm.Library
 	// validated is the last catalog whose SQL is known to replay.
 	validated *database.Catalog
+	// objects are those of the catalog numbered, which is the last that a statement has asked about.
+	numbered *database.Catalog
+	objects  *syscatalog.Objects
 	// defined has the rows of each procedure that the host has defined.
 	defined map[string]*ctx.Context
 }

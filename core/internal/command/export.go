@@ -76,16 +76,10 @@ func addAllButMain(c *Context, host *exporter.Host, tables catalog.Catalog) {
 			if column.Generated.Expr == nil {
 				exported.Columns = append(exported.Columns, exporter.Column{Name: column.Name, Type: column.Type})
 			}
-			switch {
-			case column.Sequence == nil || column.Sequence.Last == column.Sequence.Start-column.Sequence.Step:
-			case column.SequenceACL.Allows(state.Role, sqlast.MaySelect|sqlast.MayUse):
-				host.Tables.After = append(host.Tables.After, catalog.PositionStatement(column.Sequence))
-			default:
-				leaveOut("position of the sequence", column.Sequence.Name)
-			}
 		}
 		host.Tables.List = append(host.Tables.List, exported)
 	}
+	tables = addSequences(state, &host.Tables, tables, leaveOut)
 	host.Tables.After = append(host.Tables.After, tables.ForeignKeyStatements()...)
 	for _, grant := range tables.GrantsSeenBy(state.Role) {
 		host.Tables.After = append(host.Tables.After, grant.Statement())
@@ -93,6 +87,28 @@ func addAllButMain(c *Context, host *exporter.Host, tables catalog.Catalog) {
 			host.Tables.Grantees = append(host.Tables.Grantees, grant.Grantee)
 		}
 	}
+}
+
+// addSequences exports every sequence, since any default may name one. It returns the tables, and those that stand for sequences.
+func addSequences(state State, to *exporter.Tables, tables catalog.Catalog, leaveOut func(kind, name string)) catalog.Catalog {
+	all := state.Tables.WithoutViews()
+	to.Sequences = all.SequenceStatements()
+	for _, table := range all {
+		if table.IsSequence {
+			tables, to.After = append(slices.Clip(tables), table), append(to.After, table.Statements()...)
+		}
+		for _, column := range table.Columns {
+			switch {
+			case column.Sequence == nil || catalog.PositionStatement(column.Sequence) == "":
+			case column.Identity != sqlast.NoIdentity && tables.Table(table.Name) == nil:
+			case column.SequenceACL.Allows(state.Role, sqlast.MaySelect|sqlast.MayUse):
+				to.After = append(to.After, catalog.PositionStatement(column.Sequence))
+			default:
+				leaveOut("position of the sequence", column.Sequence.Name)
+			}
+		}
+	}
+	return tables
 }
 
 // besides names what the database has apart from one graph.

@@ -4,6 +4,7 @@ import (
 	"github.com/ebbgraph/ebb/agtype/fault"
 	"github.com/ebbgraph/ebb/core/internal/ast"
 	"github.com/ebbgraph/ebb/core/internal/database"
+	"github.com/ebbgraph/ebb/core/internal/ddl"
 	"github.com/ebbgraph/ebb/core/internal/sqlast"
 	"github.com/ebbgraph/ebb/core/internal/sqlbinder"
 	"github.com/ebbgraph/ebb/executor/store"
@@ -18,12 +19,33 @@ func createPropertyGraph(c *Context, s *sqlast.CreatePropertyGraph) {
 	case exists && (!s.OrReplace || old.JoinIndex() == nil):
 		panic(fault.New(fault.Semantic, "GraphExists", "there is already a graph named %q", name).At(s.Name.Offset))
 	}
-	bound := sqlbinder.BindPropertyGraph(s, sqlEnvironment(c))
+	putPropertyGraph(c, s.Name, sqlbinder.BindPropertyGraph(s, sqlEnvironment(c)), false)
+}
+
+func alterPropertyGraph(c *Context, s *sqlast.AlterPropertyGraph) {
+	if _, exists := c.State().Graphs[s.Name.Text]; !exists && s.IfExists {
+		return
+	}
+	old := c.State().Graph(s.Name.Text, s.Name.Offset).JoinIndex()
+	if old == nil {
+		panic(fault.New(fault.Semantic, "WrongObjectType", "%q is not a property graph", s.Name.Text).At(s.Name.Offset))
+	}
+	var bound sqlbinder.PropertyGraph
+	altered := ddl.AlteredGraph(old.Text, s)
+	if raised := fault.Catch(func() { bound = sqlbinder.BindPropertyGraph(altered, sqlEnvironment(c)) }); raised != nil {
+		panic(raised.At(s.Name.Offset)) // its own place may be in the old definition's text
+	}
+	putPropertyGraph(c, s.Name, bound, s.Cascade)
+}
+
+// putPropertyGraph drops the views that the new definition harms, if it may cascade.
+func putPropertyGraph(c *Context, named ast.Name, bound sqlbinder.PropertyGraph, cascade bool) {
+	name := named.Text
 	graph := store.NewPropertyGraph(c.DB.Memory.Graphs, name, makeRows(c), bound.JoinIndex)
 	c.ChangeCatalog(func(next *database.Catalog) {
 		next.Graphs[name] = database.Graph{Graph: graph, Schema: bound.Rules, PropertyTypes: bound.Types}
 	})
-	recheckViews(c, name, s.Name.Offset, false)
+	recheckViews(c, name, named.Offset, cascade)
 }
 
 func dropPropertyGraphs(c *Context, s *sqlast.DropPropertyGraph) {
@@ -39,7 +61,7 @@ func dropPropertyGraphs(c *Context, s *sqlast.DropPropertyGraph) {
 func dropDependentGraphs(c *Context, parsed ast.Statement) {
 	switch s := parsed.(type) {
 	case *sqlast.Drop:
-		for i := 0; !s.Index && !s.View && i < len(s.Names); i++ {
+		for i := 0; !s.Index && !s.View && !s.Sequence && i < len(s.Names); i++ {
 			dropGraphsOver(c, s.Names[i], "", s.Cascade)
 		}
 	case *sqlast.AlterTable:

@@ -39,7 +39,10 @@ func Restore(c *Context, loaded storage.Loaded) {
 	checkRows(c)
 	for _, sequence := range tables.Sequences() {
 		if value, isKept := loaded.Counters[sequence.Name]; isKept {
-			sequence.Last = value
+			sequence.Last, sequence.Called = value, 1
+		}
+		if value, isKept := loaded.Counters[database.CalledCounter(sequence.Name)]; isKept && value == 0 {
+			sequence.Called = 0
 		}
 	}
 	c.validated = c.State().Catalog
@@ -72,7 +75,7 @@ func restoreDefinition(c *Context, definition storage.Definition, tables catalog
 
 func definesTable(parsed ast.Statement) bool {
 	switch s := parsed.(type) {
-	case *sqlast.CreateIndex, *sqlast.CreateView, *sqlast.AlterTable, *sqlast.Grant:
+	case *sqlast.CreateIndex, *sqlast.CreateView, *sqlast.AlterTable, *sqlast.Grant, *sqlast.Sequence, *sqlast.Comment:
 		return true
 	case *sqlast.CreateTable:
 		return s.As == nil
@@ -84,7 +87,7 @@ func definesTable(parsed ast.Statement) bool {
 // mayFollowGraphs reports whether a definition leaves alone the tables that property graphs are built on.
 func mayFollowGraphs(parsed ast.Statement) bool {
 	switch parsed.(type) {
-	case *sqlast.CreateView, *sqlast.Grant:
+	case *sqlast.CreateView, *sqlast.Grant, *sqlast.Comment:
 		return true
 	default:
 		return false
@@ -118,7 +121,7 @@ func checkRows(c *Context) {
 				break
 			}
 			for _, row := range run {
-				if table == nil || table.View != nil || row.Kind() != datum.KindVertex || !slices.Equal(rows.Labels(row), []string{table.Name}) {
+				if table == nil || table.Kind() != "table" || row.Kind() != datum.KindVertex || !slices.Equal(rows.Labels(row), []string{table.Name}) {
 					panic(storage.Damaged("a row belongs to no table"))
 				}
 			}

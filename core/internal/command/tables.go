@@ -22,6 +22,9 @@ func showTables(c *Context) {
 	state := c.State()
 	for _, name := range slices.Sorted(slices.Values(state.Tables.Names())) {
 		table := state.Tables.Table(name)
+		if table.IsSequence {
+			continue
+		}
 		columns := datum.NewItems(c.Mem, len(table.Columns))
 		for i, column := range table.Columns {
 			columns[i] = datum.String(c.Mem, column.Name)
@@ -30,7 +33,7 @@ func showTables(c *Context) {
 		if table.View == nil && table.Allows(state.Role, sqlast.MaySelect) {
 			rows = state.Rows().Count(datum.KindVertex, []string{name})
 		}
-		definition := table.Statements()
+		definition := append(catalog.Catalog{table}.SequenceStatements(), table.Statements()...)
 		for _, key := range table.ForeignKeys {
 			definition = append(definition, key.Statement(name))
 		}

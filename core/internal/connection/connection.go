@@ -13,6 +13,7 @@ import (
 	"github.com/ebbgraph/ebb/core/internal/database"
 	"github.com/ebbgraph/ebb/core/wire"
 	"github.com/ebbgraph/ebb/ctx"
+	"github.com/ebbgraph/ebb/executor/sqlfunction"
 )
 
 // Connection is one client's view of the database.
@@ -33,6 +34,7 @@ type Connection struct {
 	workers  []*worker
 	cache    planCache
 	prepared preparedSet
+	drawn    sqlfunction.Drawn
 	// activeAt is when one of its statements last ran, in Unix nanoseconds.
 	activeAt int64
 }
@@ -87,7 +89,7 @@ func (c *Connection) Reset() {
 	if c.open != nil || slices.ContainsFunc(c.workers, (*worker).isBusy) {
 		panic(database.ProtocolError("Busy", "a connection cannot be reset while it has a statement or a transaction under way"))
 	}
-	c.session, c.preparedCypher = c.initial, command.PreparedCypher{}
+	c.session, c.preparedCypher, c.drawn = c.initial, command.PreparedCypher{}, sqlfunction.Drawn{}
 	c.prepared.deallocateNamed("")
 }
 

@@ -118,3 +118,16 @@ func (s *settings) show(name string, offset int) (spelling, value string) {
 	}
 	return p.name, p.value
 }
+
+// EachSetting implements syscatalog.Connection.
+func (s *statement) EachSetting(visit func(name, value, help string)) {
+	for _, setting := range settingTable {
+		visit(setting.name, s.Setting(setting.name), setting.help)
+	}
+	for _, p := range parameterTable {
+		visit(p.name, s.Setting(p.name), "")
+	}
+}
+
+// ConnectionNumber implements syscatalog.Connection.
+func (s *statement) ConnectionNumber() int64 { return s.conn.number }

@@ -5,6 +5,7 @@ import (
 	"github.com/ebbgraph/ebb/core/internal/ast"
 	"github.com/ebbgraph/ebb/core/internal/command"
 	"github.com/ebbgraph/ebb/core/internal/sqlast"
+	"github.com/ebbgraph/ebb/executor/sqlfunction"
 )
 
 // session is what a connection chooses for itself. It is immutable: a change makes a new one,
@@ -31,6 +32,9 @@ func editSession(s *statement, isLocal bool, edit func(next *session)) {
 	}
 	s.txn.changeSession(&next)
 }
+
+// Drawn implements sqlbinder.Session.
+func (s *statement) Drawn() *sqlfunction.Drawn { return &s.conn.drawn }
 
 // Setting implements sqlbinder.Session.
 func (s *statement) Setting(name string) string {
@@ -114,6 +118,7 @@ func runSessionCommand(s *statement, parsed ast.Statement) {
 			panic(fault.New(fault.Transaction, "TransactionOpen", "DISCARD ALL cannot run inside a transaction block"))
 		}
 		s.txn.changeSession(conn.initial)
+		conn.drawn = sqlfunction.Drawn{}
 		conn.prepared.deallocateNamed("")
 	}
 }

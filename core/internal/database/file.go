@@ -122,10 +122,14 @@ func listContents(c *Catalog) *storage.Contents {
 		define("", "", text)
 	}
 	for _, sequence := range c.Tables.Sequences() {
-		contents.Counters = append(contents.Counters, storage.Counter{Name: sequence.Name, Value: &sequence.Last})
+		contents.Counters = append(contents.Counters, storage.Counter{Name: sequence.Name, Value: &sequence.Last},
+			storage.Counter{Name: CalledCounter(sequence.Name), Value: &sequence.Called})
 	}
 	return contents
 }
+
+// CalledCounter names the counter that is 0 until a sequence has given its Last. A file without it means 1.
+func CalledCounter(sequence string) string { return "\x00" + sequence }
 
 // Save writes a copy of the database to a file of the host's. Its buffers go under mem.
 func (db *Database) Save(mem *ctx.Context, pace storage.Pace) {

@@ -11,8 +11,11 @@ import (
 )
 
 func (c *Change) alterTable(s *sqlast.AlterTable) {
-	if s.IfExists && c.Catalog.Table(s.Name.Text) == nil {
-		return
+	if !c.Catalog.Has(s.Name.Text) {
+		if s.IfExists {
+			return
+		}
+		c.Table(s.Name) // which fails, even if there is nothing to change
 	}
 	for _, change := range s.Changes {
 		table, name := c.edit(c.Table(s.Name)), change.Column.Name
@@ -37,6 +40,8 @@ func (c *Change) alterTable(s *sqlast.AlterTable) {
 			}
 		case sqlast.ChangeType:
 			c.changeType(table, change)
+		case sqlast.ChangeIdentity:
+			c.changeIdentity(table, change)
 		default:
 			c.alterColumn(table, change)
 		}
@@ -61,7 +66,7 @@ func (c *Change) alterColumn(table *catalog.Table, change sqlast.Change) {
 	switch column := sqlbinder.ColumnOf(table, name); {
 	case change.Column.NotNull:
 		c.setNotNull(table, name)
-	case column.Sequence != nil:
+	case column.Identity != sqlast.NoIdentity:
 		panic(invalid("InvalidTableDefinition", name, `column "%s" of relation "%s" is an identity column`, name.Text, table.Name))
 	case change.Kind == sqlast.ChangeNotNull && slices.Contains(table.PrimaryKey(), name.Text):
 		panic(invalid("InvalidTableDefinition", name, `column "%s" is in a primary key`, name.Text))
@@ -85,8 +90,13 @@ func (c *Change) changeType(table *catalog.Table, change sqlast.Change) {
 		panic(invalid("DependentObjectsStillExist", name, `cannot alter the type of column "%s", which %s uses; drop that first`, name.Text, user))
 	}
 	column.Type = change.Column.Type
-	if column.Sequence != nil && !column.Type.Kind.IsInteger() {
+	isIdentity, kind := column.Identity != sqlast.NoIdentity, column.Type.Kind
+	if isIdentity && !kind.IsInteger() {
 		panic(invalid("InvalidTableDefinition", name, "identity column type must be smallint, integer, or bigint"))
+	}
+	// PostgreSQL leaves a serial column's sequence as it is, which then ends long before the wider column is full.
+	if isIdentity || column.Sequence != nil && kind.IsInteger() && kind > column.Sequence.Kind {
+		column.Sequence = c.altered(column.Sequence, sqlast.SequenceOptions{Name: name, Kind: kind})
 	}
 	c.checkValue(table, column)
 	if column.Generated.Expr != nil {

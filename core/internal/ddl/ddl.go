@@ -13,7 +13,6 @@ import (
 	"github.com/ebbgraph/ebb/core/internal/sqlast"
 	"github.com/ebbgraph/ebb/core/internal/sqlbinder"
 	"github.com/ebbgraph/ebb/executor/plan"
-	"github.com/ebbgraph/ebb/executor/sqlfunction"
 )
 
 // Change is what one statement does.
@@ -40,6 +39,10 @@ func Apply(written ast.Statement, environment sqlbinder.Environment) *Change {
 		c.createIndex(s)
 	case *sqlast.Drop:
 		c.drop(s)
+	case *sqlast.Sequence:
+		c.sequence(s)
+	case *sqlast.Comment:
+		c.comment(s)
 	case *sqlast.Truncate:
 		c.truncate(s)
 	case *sqlast.Grant:
@@ -105,18 +108,14 @@ func (c *Change) createTable(s *sqlast.CreateTable) {
 
 func (c *Change) addColumn(table *catalog.Table, d sqlast.ColumnDefinition) {
 	const mostColumns = 1600 // as in PostgreSQL
-	column := catalog.Column{Name: d.Name.Text, Type: d.Type, NotNull: d.NotNull, Default: d.Default, Generated: d.Generated, Identity: d.Identity}
+	column := catalog.Column{Name: d.Name.Text, Type: d.Type, NotNull: d.NotNull, Default: d.Default, Generated: d.Generated}
 	switch {
 	case table.Column(column.Name) != nil:
 		panic(invalid("DuplicateColumn", d.Name, `column "%s" specified more than once`, column.Name))
 	case len(table.Columns) == mostColumns:
 		panic(invalid("TooManyColumns", d.Name, "tables can have at most %d columns", mostColumns))
-	case d.Identity != sqlast.NoIdentity && !d.Type.Kind.IsInteger():
-		panic(invalid("InvalidTableDefinition", d.Name, "identity column type must be smallint, integer, or bigint"))
-	case d.Sequence.Text != "" && c.isNew(d.Sequence, false):
-		column.Sequence = sqlfunction.NewSequence(d.Sequence.Text, d.Start, d.Step)
-	case d.Identity != sqlast.NoIdentity:
-		column.Sequence = sqlfunction.NewSequence(c.freeName(table, []string{column.Name}, "seq"), d.Start, d.Step)
+	case d.Sequence != nil:
+		c.numberColumn(table, &column, d)
 	}
 	table.Columns = append(table.Columns, column)
 }

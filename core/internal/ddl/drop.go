@@ -10,17 +10,20 @@ import (
 	"github.com/ebbgraph/ebb/core/internal/catalog"
 	"github.com/ebbgraph/ebb/core/internal/spelling"
 	"github.com/ebbgraph/ebb/core/internal/sqlast"
-	"github.com/ebbgraph/ebb/executor/sqlfunction"
 )
 
 func (c *Change) drop(s *sqlast.Drop) {
 	kind := "table"
 	if s.View {
 		kind = "view"
+	} else if s.Sequence {
+		kind = "sequence"
 	}
 	for _, name := range s.Names {
 		if s.Index {
 			c.dropIndex(name, s)
+		} else if s.Sequence && c.Catalog.Sequence(name.Text) != nil {
+			c.takeSequence(name)
 		} else {
 			c.dropRelation(name, s, kind)
 		}
@@ -66,6 +69,7 @@ func (c *Change) dropIndex(name ast.Name, s *sqlast.Drop) {
 // dropDependents follows a drop. It drops the foreign keys that now refer to no key, and the views that it has harmed, if it may.
 func (c *Change) dropDependents(what string, at ast.Name, cascade bool) {
 	c.dropBrokenViews("", what, at, cascade)
+	c.dropBrokenDefaults(what, at, cascade)
 	dangles := func(key catalog.ForeignKey) bool {
 		parent := c.Catalog.Table(key.Parent)
 		return parent == nil || parent.UniqueOn(key.ParentColumns) == nil
@@ -106,18 +110,6 @@ func (c *Change) truncate(s *sqlast.Truncate) {
 		c.Then = append(c.Then, c.DeleteRows(table))
 		if s.RestartIdentity {
 			c.restartIdentity(c.edit(table))
-		}
-	}
-}
-
-// restartIdentity makes new sequences, so that a rollback finds the old ones as they were.
-func (c *Change) restartIdentity(table *catalog.Table) {
-	for i, column := range table.Columns {
-		if s := column.Sequence; s != nil {
-			if c.Role != "" {
-				panic(fault.New(fault.Permission, "NotTheOwner", "must be owner of sequence %s to restart it", s.Name))
-			}
-			table.Columns[i].Sequence = sqlfunction.NewSequence(s.Name, s.Start, s.Step)
 		}
 	}
 }

@@ -53,12 +53,11 @@ func (g granting) changeAll(tables catalog.Catalog) (changed catalog.Catalog) {
 	for _, table := range tables {
 		table = table.Clone()
 		changed = append(changed, table)
-		if !g.OnSequences {
+		if !g.OnSequences && !table.IsSequence {
 			g.changeTable(table)
-			continue
 		}
 		for i := range table.Columns {
-			if table.Columns[i].Sequence != nil {
+			if g.OnSequences && table.Columns[i].Sequence != nil {
 				g.changeSequence(&table.Columns[i])
 			}
 		}

@@ -38,6 +38,34 @@ type Property struct {
 	Value Stored
 }
 
+// AlterPropertyGraph is ALTER PROPERTY GRAPH.
+type AlterPropertyGraph struct {
+	ast.SQL
+	Name   ast.Name
+	Action GraphAction
+	// Vertices and Edges are the tables to add. Alias is the one whose labels change.
+	Vertices, Edges []ElementTable
+	Alias           ast.Name
+	// Labels has those to add, or the one to change, with any properties to add.
+	Labels []ElementLabel
+	// Dropped names tables or properties.
+	Dropped                    []ast.Name
+	IfExists, OfEdges, Cascade bool
+}
+
+// GraphAction is what an AlterPropertyGraph does.
+type GraphAction uint8
+
+// The actions on a property graph.
+const (
+	AddElementTables GraphAction = iota
+	DropElementTables
+	AddLabels
+	DropLabel
+	AddProperties
+	DropProperties
+)
+
 // DropPropertyGraph is DROP PROPERTY GRAPH.
 type DropPropertyGraph struct {
 	ast.SQL

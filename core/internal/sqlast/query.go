@@ -77,8 +77,10 @@ type Alias struct {
 // Table is the name of a table or a common table.
 type Table struct {
 	ast.At
-	Name  string
-	Alias Alias
+	// Schema is empty unless it is written.
+	Schema string
+	Name   string
+	Alias  Alias
 	// Start and End are the offsets around the name in a FROM, or with IsQuery, around TABLE name.
 	Start, End int
 	IsQuery    bool

@@ -30,15 +30,14 @@ type ColumnDefinition struct {
 	// Generated is the expression that always gives the column its value.
 	Generated Stored
 	Identity  Identity
-	// Start and Step are those of the Identity's sequence.
-	Start, Step int64
-	Sequence    ast.Name // empty unless it is given
+	// Sequence is set for an identity column, and for a serial one, which has no Identity.
+	Sequence *SequenceOptions
 }
 
 // Identity says whether a sequence numbers a column's rows.
 type Identity uint8
 
-// The sorts of identity. A serial column's is ByDefault.
+// The sorts of identity.
 const (
 	NoIdentity Identity = iota
 	ByDefault
@@ -115,6 +114,8 @@ const (
 	ChangeDefault
 	ChangeNotNull
 	ChangeType
+	// ChangeIdentity adds the Column's Identity. With only a Sequence it alters the one that there is, and with neither it drops it.
+	ChangeIdentity
 )
 
 // CreateIndex is CREATE [UNIQUE] INDEX. Its name may be empty.
@@ -128,6 +129,7 @@ type CreateIndex struct {
 // Drop is DROP TABLE, DROP INDEX or DROP VIEW.
 type Drop struct {
 	ast.SQL
+	Sequence          bool
 	Index, View       bool
 	Names             []ast.Name
 	IfExists, Cascade bool

@@ -44,6 +44,10 @@ func (b *binder) aggregate(written *sqlast.Call) typed {
 	)
 	b.refusingAggregates(withinAggregate, func() {
 		for _, arg := range written.Args {
+			if object, isRow := b.rowAsJSON(name, arg); isRow {
+				args = append(args, object)
+				continue
+			}
 			values := b.row(arg)
 			for _, value := range values {
 				distinctKey = cmp.Or(distinctKey, sqltype.EqualityKey(value.of))
@@ -79,6 +83,9 @@ func (b *binder) aggregate(written *sqlast.Call) typed {
 	case (name == "min" || name == "max") && len(args) == 1:
 		t := args[0].of.Unsized()
 		t.Size = args[0].of.PaddedTo()
+		if args[0].of == sqltype.PaddedChar {
+			t = args[0].of
+		}
 		return b.extreme(args, t, func(t sqltype.Type, args ...typed) typed { return fold(function.Lookup(name), t, args...) })
 	case (name == "sum" || name == "avg") && len(args) == 1 && args[0].of.IsDynamic(): // Cypher's keep integers exact
 		args[0] = b.cast(args[0], agtype, sqltype.Implicit)
@@ -113,6 +120,8 @@ func (b *binder) gathering(written *sqlast.Call, args, order []typed, fold func(
 	switch name {
 	case "string_agg":
 		_, args = b.resolve(name, offset, args)
+	case "array_agg":
+		args[0] = unpadded(args[0])
 	case "jsonb_agg":
 		if written.Distinct && order == nil { // by the values' own order, and not by JSON's
 			order = []typed{args[0].copy()}

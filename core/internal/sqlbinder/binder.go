@@ -10,6 +10,7 @@ import (
 	"github.com/ebbgraph/ebb/core/internal/catalog"
 	cypher "github.com/ebbgraph/ebb/core/internal/parser"
 	"github.com/ebbgraph/ebb/core/internal/sqlast"
+	"github.com/ebbgraph/ebb/core/internal/syscatalog"
 	"github.com/ebbgraph/ebb/ctx"
 	"github.com/ebbgraph/ebb/executor/batch"
 	"github.com/ebbgraph/ebb/executor/function"
@@ -27,10 +28,11 @@ type Environment struct {
 	Graphs Graphs
 	// Session gives that of whichever statement is running, since a plan may outlive the one that bound it.
 	Session func() Session
+	System  syscatalog.Current
 	// Role is the one whose privileges apply, or empty for the owner. Roles is all that there are.
 	Role  string
 	Roles []string
-	// Restoring is set while a file's definitions are run. A default may then name a sequence that is yet to come.
+	// Restoring is set while a file's definitions are run.
 	Restoring bool
 	// InfersTypes is set when each parameter is to get one type, as in PostgreSQL, and not to take any value.
 	InfersTypes bool
@@ -99,6 +101,10 @@ type binder struct {
 	isStored bool
 	// parameterIn names the parameter that a slot holds, if that has no type yet.
 	parameterIn map[plan.Slot]string
+	// inDefault is set while a column's default is written out, which needs no privilege.
+	inDefault bool
+	// inSystem is set while one of syscatalog's definitions is.
+	inSystem bool
 	// tableOf has the table of each slot that holds a row of one.
 	tableOf map[plan.Slot]*catalog.Table
 	// common has the queries that may be read in several places.
@@ -115,7 +121,10 @@ type binder struct {
 func (b *binder) returns(columns relation) {
 	declared := make([]sqltype.Type, len(columns))
 	for i, c := range columns {
-		declared[i], columns[i].typed = c.of, padded(c.typed)
+		declared[i], columns[i].typed = c.of, b.shown(c.typed)
+		if c.of.NamesObject() {
+			declared[i] = text
+		}
 	}
 	for i, c := range b.computed(columns) {
 		b.statement.Columns = append(b.statement.Columns, plan.Column{

@@ -23,7 +23,13 @@ func (b *binder) explicitCast(e typed, t sqltype.Type, offset int) typed {
 
 // cast converts a value to a type that it can take. A literal that is wrong for it fails at once.
 func (b *binder) cast(e typed, t sqltype.Type, how sqltype.Coercion) typed {
+	if cast, found := b.objectCast(e, t); found {
+		return cast
+	}
 	b.infer(e, t)
+	if t != e.of {
+		e = unpadded(e)
+	}
 	from := e.of
 	if e.Op == plan.Literal && from.Kind == sqltype.Unknown {
 		from, how = text, max(how, sqltype.Assignment)
@@ -83,16 +89,36 @@ func (b *binder) unify(user string, values []typed) sqltype.Type {
 	if t.Kind == sqltype.Unknown && (b.InfersTypes || !slices.ContainsFunc(values, func(e typed) bool { return e.Op != plan.Literal })) {
 		t = text
 	}
+	// As in PostgreSQL, texts take the type of the first.
+	first := slices.IndexFunc(values, func(e typed) bool { return e.of.Kind != sqltype.Unknown })
+	keepsPadding := t.Kind.IsText() && t.Size == 0 && first >= 0 && values[first].of.Kind == sqltype.Char && user != "ARRAY"
 	for i, value := range values {
-		values[i] = b.cast(value, t, sqltype.Implicit)
+		if keepsPadding {
+			t, values[i] = sqltype.PaddedChar, b.cast(padded(value), text, sqltype.Implicit).as(sqltype.PaddedChar)
+		} else {
+			values[i] = b.cast(unpadded(value), t, sqltype.Implicit)
+		}
+	}
+	if t == sqltype.PaddedChar && !keepsPadding {
+		return t.Unsized()
 	}
 	return t
+}
+
+// unpadded takes the padding from a value that carries it.
+func unpadded(e typed) typed {
+	if e.of != sqltype.PaddedChar {
+		return e
+	}
+	return call(&sqltype.Unpadding, e.of.Unsized(), e.Offset, e)
 }
 
 // padded gives a char(n), or an array of them, the padding that it is kept without.
 func padded(e typed) typed {
 	def := sqltype.Padding(e.of)
 	switch {
+	case e.of == sqltype.PaddedChar:
+		return e.as(text)
 	case def == nil:
 		return e
 	case e.of.IsArray():

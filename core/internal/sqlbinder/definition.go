@@ -82,7 +82,7 @@ func (e Environment) VerifyForeignKey(table *catalog.Table, key catalog.ForeignK
 // CheckDefault fails unless a column's default, if it has one, will do.
 func (e Environment) CheckDefault(c *catalog.Column) {
 	if c.Default.Expr != nil {
-		e.checkStored(&catalog.Table{}, "DEFAULT expression", c.Default.Expr, func(b *binder, value typed) { b.assigned(value, c) })
+		e.checkStored(&catalog.Table{}, withinDefault, c.Default.Expr, func(b *binder, value typed) { b.assigned(value, c) })
 	}
 }
 
@@ -131,6 +131,7 @@ func (e Environment) ColumnsOf(query *sqlast.Query) (definitions []sqlast.Column
 			if c.of.Kind == sqltype.Unknown {
 				c.of = text
 			}
+			c.typed = unpadded(c.typed)
 			definitions = append(definitions, sqlast.ColumnDefinition{Name: ast.Name{Offset: c.Offset, Text: c.name}, Type: c.of})
 		}
 	})

@@ -54,7 +54,10 @@ func (b *binder) fromItem(written sqlast.FromItem, before relation) (columns rel
 			columns = b.derived(alias.Name.Text, func() relation { return b.cypher(source, alias) })
 		case *sqlast.Call:
 			alias.Name.Text = cmp.Or(alias.Name.Text, source.Name)
-			columns = b.tableFunction(source, alias.Name.Text)
+			columns = b.recordFunction(source, alias)
+			if columns == nil {
+				columns = b.tableFunction(source, alias.Name.Text)
+			}
 		default:
 			columns = b.fromItem(source, nil)
 		}
@@ -82,7 +85,7 @@ func aliased(columns relation, alias sqlast.Alias) relation {
 
 func (b *binder) namedRelation(written *sqlast.Table) relation {
 	alias := cmp.Or(written.Alias.Name.Text, written.Name)
-	for s := b.scope; s != nil; s = s.parent {
+	for s := b.scope; s != nil && written.Schema == ""; s = s.parent {
 		if t := s.commonTable; t != nil && t.Alias.Name.Text == written.Name {
 			current := b.scope
 			b.scope = s.parent
@@ -91,13 +94,16 @@ func (b *binder) namedRelation(written *sqlast.Table) relation {
 			return aliased(aliased(columns, t.Alias), written.Alias)
 		}
 	}
-	if columns := b.ageTable(ast.Name{Offset: written.Offset(), Text: written.Name}, alias); columns != nil {
+	if columns := b.systemRelation(written, alias); columns != nil {
 		return aliased(columns, written.Alias)
 	}
 	return b.storedRelation(written, alias)
 }
 
 func (b *binder) target(written *sqlast.Table) *catalog.Table {
+	if written.Schema == "pg_catalog" || written.Schema == "information_schema" {
+		panic(invalid("WrongObjectType", written.Offset(), "%s can only be read, by a query", written.Schema))
+	}
 	return b.Table(ast.Name{Offset: written.Offset(), Text: written.Name})
 }
 

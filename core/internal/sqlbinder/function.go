@@ -6,18 +6,18 @@ import (
 	"unicode"
 
 	"github.com/ebbgraph/ebb/agtype/fault"
-	"github.com/ebbgraph/ebb/core/internal/ast"
-	"github.com/ebbgraph/ebb/core/internal/catalog"
 	"github.com/ebbgraph/ebb/core/internal/sqlast"
 	"github.com/ebbgraph/ebb/executor/function"
 	"github.com/ebbgraph/ebb/executor/plan"
 	"github.com/ebbgraph/ebb/executor/sqlfunction"
 	"github.com/ebbgraph/ebb/executor/sqltype"
-	"github.com/ebbgraph/ebb/lexer"
 )
 
 func (b *binder) function(written *sqlast.Call) typed {
 	if value, found := b.graphFunction(written); found {
+		return value
+	}
+	if value, found := b.sequenceFunction(written); found {
 		return value
 	}
 	name, offset := written.Name, written.Offset()
@@ -30,7 +30,10 @@ func (b *binder) function(written *sqlast.Call) typed {
 		b.requireKnown(name, offset)
 		panic(invalid("WrongObjectType", offset, "%s is not an aggregate function, so it cannot take *, DISTINCT, ORDER BY or FILTER", name))
 	}
-	args := b.exprs(written.Args)
+	args := b.arguments(name, written.Args)
+	if value, found := b.systemFunction(name, offset, args); found {
+		return value
+	}
 	switch kind, isType := sqltype.Named(name); {
 	case name == "coalesce" && len(args) > 0:
 		return node(plan.Coalesce, b.unify("COALESCE", args), offset, args...)
@@ -38,7 +41,7 @@ func (b *binder) function(written *sqlast.Call) typed {
 		return b.leastOrGreatest(&sqlfunction.Least, offset, args)
 	case name == "greatest" && len(args) > 0:
 		return b.leastOrGreatest(&sqlfunction.Greatest, offset, args)
-	case (name == "to_jsonb" || name == "to_json") && len(args) == 1:
+	case (name == "to_jsonb" || name == "to_json" || name == "row_to_json" || name == "array_to_json") && len(args) == 1:
 		return toJSON(args[0])
 	case name == "jsonb_build_array", name == "json_build_array":
 		return buildJSONArray(offset, args)
@@ -56,17 +59,6 @@ func (b *binder) function(written *sqlast.Call) typed {
 			}
 			return node(plan.Case, t, offset, equal, b.literal(nil, offset), b.cast(value[0].copy(), t, sqltype.Implicit))
 		})
-	case b.isStored && slices.Contains([]string{"nextval", "currval", "setval", "pg_get_serial_sequence"}, name):
-		panic(unsupported(offset, "%s() in a table's definition is not supported; use a serial or an identity column", name))
-	case (name == "nextval" || name == "currval" || name == "setval") && len(args) > 0:
-		return b.sequenceFunction(name, offset, args)
-	case name == "pg_get_serial_sequence" && len(args) == 2:
-		table := b.Table(objectName(args[0]))
-		columnName, _ := args[1].Literal.(string)
-		if sequence := ColumnOf(table, ast.Name{Offset: offset, Text: columnName}).Sequence; sequence != nil {
-			return b.literal(catalog.Quote(sequence.Name), offset).as(text)
-		}
-		return b.literal(nil, offset).as(text)
 	case name == "current_setting", name == "set_config":
 		return b.settingFunction(name, offset, args)
 	case isType && len(args) == 1:
@@ -117,35 +109,11 @@ func (b *binder) resolve(name string, offset int, args []typed) (*sqlfunction.Ov
 }
 
 var ownFunctions = strings.Fields("coalesce least greatest nullif nextval currval setval count min max array_agg unnest" +
-	" to_jsonb jsonb_build_array jsonb_build_object jsonb_agg jsonb_object_agg")
+	" to_jsonb to_json row_to_json array_to_json json_agg json_object_agg jsonb_build_array jsonb_build_object jsonb_agg jsonb_object_agg")
 
 // requireKnown refuses a name that no function of Ebb's has, though one of PostgreSQL's may.
 func (b *binder) requireKnown(name string, offset int) {
 	if known := append(sqlfunction.Names(), ownFunctions...); !slices.Contains(known, name) {
 		panic(fault.New(fault.Syntax, "UnknownFunction", "function %s does not exist, or is not supported%s", name, hint(name, known)).At(offset))
 	}
-}
-
-// objectName reads the name of a table or a sequence from a string, as SQL would read it from a statement.
-func objectName(e typed) ast.Name {
-	name, _ := e.Literal.(string)
-	name = strings.TrimPrefix(name, "public.")
-	if name == "" || name == `"` {
-		panic(unsupported(e.Offset, "naming a sequence or a table by anything but a string literal is not supported"))
-	}
-	return ast.Name{Offset: e.Offset, Text: lexer.SQLNameValue(name)}
-}
-
-func (b *binder) sequenceFunction(name string, offset int, args []typed) typed {
-	sequenceName := objectName(args[0])
-	var sequence *catalog.Sequence
-	if _, column := b.Catalog.SequenceColumn(sequenceName.Text); column != nil {
-		b.requireOnSequence(name, column, sequenceName.Offset)
-		sequence = column.Sequence
-	} else if !b.Restoring {
-		panic(invalid("UndefinedTable", sequenceName.Offset, `relation "%s" does not exist`, sequenceName.Text))
-	}
-	_, args = b.resolve(name, offset, args)
-	b.statement.CallsWriter = b.statement.CallsWriter || name != "currval"
-	return call(sqlfunction.OfSequence(name, sequence), bigint, offset, args...)
 }

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/ebbgraph/ebb/agtype/datum"
-	"github.com/ebbgraph/ebb/core/internal/ast"
 	cypherbinder "github.com/ebbgraph/ebb/core/internal/binder"
 	"github.com/ebbgraph/ebb/core/internal/sqlast"
 	"github.com/ebbgraph/ebb/executor/function"
@@ -21,9 +20,8 @@ type Graphs interface {
 	// PropertyTypes is nil for a graph that is not a property graph.
 	PropertyTypes(graph string) PropertyTypes
 	Procedures() []*function.Procedure
-	// AGEFunction and AGETable return nil for a name that is none of AGE's.
+	// AGEFunction returns nil for a name that is none of AGE's.
 	AGEFunction(name string) *function.Def
-	AGETable(name string) *function.Procedure
 }
 
 // graphSources is what the binder knows of the statement's GRAPH_TABLEs and calls of cypher().
@@ -162,23 +160,4 @@ func (b *binder) graphFunction(written *sqlast.Call) (value typed, found bool) {
 		args[i] = b.explicitCast(arg, typeOf(def.Params[i].Type), arg.Offset)
 	}
 	return call(def, typeOf(def.Returns), written.Offset(), args...), true
-}
-
-// ageTable binds one of AGE's catalog tables, or returns nil.
-func (b *binder) ageTable(name ast.Name, alias string) (columns relation) {
-	procedure := b.Graphs.AGETable(name.Text)
-	if procedure == nil || b.Catalog.Table(name.Text) != nil {
-		return nil
-	}
-	return b.derived(alias, func() relation {
-		for _, c := range procedure.Columns {
-			t := text
-			if c.Type == datum.TypeInt {
-				t = bigint
-			}
-			columns = append(columns, column{table: alias, name: c.Name, typed: b.newVariable(c.Name, t, name.Offset)})
-		}
-		b.emit(&plan.CallProcedure{Origin: b.origin, Procedure: procedure, Results: columns.slots()})
-		return columns
-	})
 }

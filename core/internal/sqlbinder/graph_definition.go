@@ -71,14 +71,17 @@ func (d *definition) elementTable(written *sqlast.ElementTable, kind datum.Kind)
 	}
 	if e.Key == nil {
 		e.Key = table.PrimaryKey()
-		if e.Key == nil {
-			panic(invalidDefinition(written.Table.Offset, `table "%s" has no primary key; name the columns that tell its rows apart with KEY (...)`, table.Name))
-		}
 	}
 	for side := 0; kind == datum.KindEdge && side < len(e.Ends); side++ {
 		end := d.end(table, &written.Ends[side])
 		end.Equalities = equalities(d.Catalog.Table(end.Vertices.Table), end.Referenced)
 		e.Ends[side] = end
+		if end.Vertices.Key == nil {
+			end.Vertices.Key = end.Referenced
+		}
+	}
+	if e.Key == nil { // an element is its row, so nothing needs a key to be unique
+		e.Key = slices.Concat(e.Ends[0].Columns, e.Ends[1].Columns)
 	}
 	d.JoinIndex.Elements = append(d.JoinIndex.Elements, e)
 	for i := range written.Labels {
@@ -111,6 +114,9 @@ func (d *definition) end(table *catalog.Table, written *sqlast.EdgeEnd) store.En
 	end.Columns, end.Referenced = columnNames(table, written.Columns), columnNames(parent, written.Referenced)
 	if end.Referenced == nil {
 		end.Referenced = end.Vertices.Key
+	}
+	if len(end.Referenced) == 0 {
+		panic(invalidDefinition(offset, `table "%s" has no primary key; write REFERENCES %s (columns)`, parent.Name, end.Vertices.Alias))
 	}
 	if len(end.Columns) != len(end.Referenced) {
 		panic(invalidDefinition(offset, "the key has %d columns, but refers to %d", len(end.Columns), len(end.Referenced)))
@@ -215,6 +221,7 @@ func (d *definition) overRow(table *catalog.Table, alias string, written ast.Exp
 		if value.of.Kind == sqltype.Unknown {
 			value = b.cast(value, text, sqltype.Implicit)
 		}
+		value = unpadded(value)
 		b.computedValue(value)
 	})
 	value.Walk(func(e *plan.Expr) {

@@ -17,7 +17,10 @@ func (d *definition) text(written *sqlast.CreatePropertyGraph) string {
 		var parts []string
 		for _, table := range tables {
 			e := elements[0]
-			part := fmt.Sprintf("%s AS %s KEY %s", catalog.Quote(e.Table), catalog.Quote(e.Alias), catalog.List(e.Key))
+			part := catalog.Quote(e.Table) + " AS " + catalog.Quote(e.Alias)
+			if e.Key != nil {
+				part += " KEY " + catalog.List(e.Key)
+			}
 			for side := 0; e.Kind == datum.KindEdge && side < len(e.Ends); side++ {
 				end := e.Ends[side]
 				part += fmt.Sprintf(" %s KEY %s REFERENCES %s %s",

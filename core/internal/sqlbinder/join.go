@@ -65,7 +65,9 @@ func (b *binder) optional(write func() relation) (columns relation) {
 			fresh.Add(source.Slot)
 		}
 	})
-	b.emit(&plan.Optional{Origin: b.origin, Body: body, Fresh: fresh.List()})
+	step := &plan.Optional{Origin: b.origin, Body: body, Fresh: fresh.List()}
+	b.emit(step)
+	b.notePresence(step, columns)
 	b.inputs.Add(fresh.List()...)
 	return columns
 }
@@ -90,6 +92,11 @@ func (b *binder) fullJoin(written *sqlast.Join, before relation) (s sides) {
 			return slices.Concat(alone.left, alone.right)
 		})
 	})
+	for i := range both {
+		both[i].presence = func() typed {
+			panic(unsupported(written.Offset(), "a whole row of a full join is not supported; name its columns"))
+		}
+	}
 	return sides{both[:len(s.left)], both[len(s.left):], s.paired}
 }
 

@@ -17,7 +17,7 @@ func isJSONOperation(op string, left, right sqltype.Type) bool {
 	case "-":
 		return left == jsonb && !right.IsDynamic() && (right.Kind.IsInteger() || !right.Kind.IsNumber())
 	default:
-		return left == jsonb && slices.Contains([]string{"->", "->>", "#>", "#>>", "?", "?|", "?&"}, op)
+		return left == jsonb && slices.Contains([]string{"->", "->>", "#>", "#>>", "#-", "?", "?|", "?&"}, op)
 	}
 }
 
@@ -64,6 +64,6 @@ func (b *binder) printable(e typed) typed {
 	case e.of.Items == sqltype.JSONB:
 		return b.cast(e, text.ArrayType(), sqltype.Explicit)
 	default:
-		return padded(e)
+		return b.shown(e)
 	}
 }

@@ -170,7 +170,9 @@ func columnName(written ast.Expr) (name string, isOwn bool) {
 		return e.Name, true
 	case *sqlast.Cast:
 		name, isOwn = columnName(e.Operand)
-		if !isOwn && !e.Declared {
+		if !isOwn && e.Type.NamesObject() {
+			name = e.Type.String()
+		} else if !isOwn && !e.Declared {
 			name = cmp.Or(e.Type.Items, e.Type.Kind).ShortName()
 		}
 		return name, isOwn

@@ -24,6 +24,8 @@ type column struct {
 	isWholeRow bool
 	// deny is set for a column that the role may not read. It panics.
 	deny func(offset int)
+	// presence is set for a column of an outer join's optional side. It gives a value that is null just when that has no row.
+	presence func() typed
 	// noteRead is set for a column that a view would depend on by reading it.
 	noteRead func()
 }
@@ -118,7 +120,7 @@ func (b *binder) column(written *sqlast.Column) typed {
 		if table != "" && s.columns.hasTable(table) {
 			panic(invalid("UndefinedColumn", offset, "column %s.%s does not exist%s", table, name, hint(name, others)))
 		} else if table == "" && s.columns.hasTable(name) {
-			panic(unsupported(offset, "a whole row as a value is not supported; name its columns, or write %s.*", name))
+			panic(unsupported(offset, "a whole row as a value is not supported, except to make JSON; name its columns, or write %s.*", name))
 		}
 	}
 	if table != "" {
@@ -171,7 +173,9 @@ func (e Environment) Table(name ast.Name) *catalog.Table {
 // Relation returns the table or the view of a name, which must exist.
 func (e Environment) Relation(name ast.Name) *catalog.Table {
 	table := e.Catalog.Table(name.Text)
-	if table == nil {
+	if e.Catalog.Sequence(name.Text) != nil {
+		panic(invalid("WrongObjectType", name.Offset, `"%s" is not a table but a sequence; pg_sequences has its last value`, name.Text))
+	} else if table == nil {
 		panic(invalid("UndefinedTable", name.Offset, `relation "%s" does not exist%s`, name.Text, hint(name.Text, e.Catalog.Names())))
 	}
 	return table

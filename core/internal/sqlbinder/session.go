@@ -7,6 +7,7 @@ import (
 	"github.com/ebbgraph/ebb/agtype/datum"
 	"github.com/ebbgraph/ebb/agtype/fault"
 	"github.com/ebbgraph/ebb/executor/function"
+	"github.com/ebbgraph/ebb/executor/sqlfunction"
 	"github.com/ebbgraph/ebb/executor/sqltype"
 )
 
@@ -14,6 +15,7 @@ import (
 type Session interface {
 	// Input is the data that the host sends for a COPY. It must be read in order.
 	Input() io.ReaderAt
+	Drawn() *sqlfunction.Drawn
 	// Setting fails if there is none of the name, which is in lower case.
 	Setting(name string) string
 	// Configure is SET or, with a nil value, RESET. A local change ends with the transaction.

@@ -40,6 +40,9 @@ func (b *binder) subqueryValue(written *sqlast.Subquery) typed {
 		if len(columns) != 1 {
 			panic(syntaxError(offset, "subquery must return only one column"))
 		}
+		if written.Kind == sqlast.ArrayOf {
+			columns[0].typed = unpadded(columns[0].typed)
+		}
 		t = columns[0].of
 		if written.Kind == sqlast.Scalar { // a second row is enough to refuse it
 			b.emit(&plan.Limit{Origin: b.origin, Count: b.literal(int64(2), offset).Expr})

@@ -57,9 +57,11 @@ func (b *binder) raising(e *fault.Error, offset int) typed {
 // defaultOf returns what a column takes when it is given nothing.
 func (b *binder) defaultOf(c *catalog.Column, offset int) typed {
 	switch {
-	case c.Sequence != nil:
-		return b.assigned(call(sqlfunction.OfSequence("nextval", c.Sequence), bigint, offset), c)
+	case c.Identity != sqlast.NoIdentity:
+		return b.assigned(b.sequenceCall("nextval", c.Sequence, offset), c)
 	case c.Default.Expr != nil:
+		b.inDefault = true
+		defer func() { b.inDefault = false }()
 		return b.stored(nil, offset, func() typed { return b.assigned(b.expr(c.Default.Expr), c) })
 	default:
 		return b.literal(nil, offset).as(c.Type)

@@ -47,6 +47,15 @@ func (p *parser) atom() ast.Expr {
 		return operation(at, sqlast.Row, p.exprsInParentheses()...)
 	case among(word, " current_date current_timestamp localtimestamp localtime current_time current_user current_role session_user user "):
 		p.advance()
+		call := &sqlast.Call{At: at, Name: word}
+		if kind := map[string]sqltype.Kind{"current_timestamp": sqltype.TimestampTZ, "localtimestamp": sqltype.Timestamp}[word]; kind != 0 && p.accept("(") {
+			rounded := &sqlast.Cast{At: at, Operand: call, Type: sized(kind, ast.Name{Offset: int(at), Text: word}, []int64{p.integer()})}
+			p.expect(")")
+			return rounded
+		}
+		return call
+	case among(word, " current_schema current_catalog ") && p.wordAt(1) != "(":
+		p.advance()
 		return &sqlast.Call{At: at, Name: word}
 	case p.startsTypedLiteral():
 		return p.typedLiteral()

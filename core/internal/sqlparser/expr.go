@@ -83,6 +83,10 @@ func (p *parser) precedence() precedence {
 		return powers
 	case "*", "/", "%":
 		return products
+	case "operator":
+		if p.is("operator (") {
+			return others
+		}
 	case "collate", "at":
 		if p.word == "collate" || p.is("at time zone") {
 			return zones
@@ -93,7 +97,7 @@ func (p *parser) precedence() precedence {
 		return sums
 	case among(symbol, " = <> < <= > >= "):
 		return comparisons
-	case among(symbol, " || & | ~ ~* !~ !~* ~~ -> ->> << >> && =~ ? ?| ?& @> <@ #> #>> "):
+	case among(symbol, " || & | ~ ~* !~ !~* ~~ ~~* !~~ !~~* -> ->> << >> && =~ ? ?| ?& @> <@ #> #>> #- "):
 		return others
 	default:
 		return noOperator
@@ -103,10 +107,12 @@ func (p *parser) precedence() precedence {
 // symbol returns the operator at the current token, and how many tokens spell it.
 // The lexer leaves some in pieces, since in a pattern those draw edges.
 func (p *parser) symbol() (symbol string, tokens int) {
-	if p.kind < lexer.Tilde {
+	if p.flaw == lexer.StrayCharacter && strings.HasPrefix(p.text[p.start:], "#-") && p.wordAt(1) == "-" {
+		return "#-", 2
+	} else if p.kind < lexer.Tilde {
 		return "", 0
 	}
-	for _, joined := range [...]string{"->>", "->", "!~*", "!~", "~*", "~~", "<<", ">>", "&&"} {
+	for _, joined := range [...]string{"->>", "->", "!~~*", "!~~", "~~*", "!~*", "!~", "~*", "~~", "<<", ">>", "&&"} {
 		if strings.HasPrefix(p.text[p.start:], joined) && int(p.peek(len(joined)-1).end) == p.offset()+len(joined) {
 			return joined, len(joined)
 		}
@@ -135,9 +141,26 @@ func (p *parser) infix(left ast.Expr, level precedence) ast.Expr {
 		p.collation()
 		return left
 	}
+	isSpelledOut := p.accept("operator (")
+	if isSpelledOut {
+		p.skipSchema()
+	}
 	op, tokens := p.symbol()
+	if tokens == 0 || strings.ContainsAny(op, "()[]{},.:;") {
+		panic(p.expected("an operator"))
+	}
 	for range tokens {
 		p.advance()
+	}
+	if isSpelledOut {
+		p.expect(")")
+	}
+	if strings.HasPrefix(op, "!~~") { // NOT LIKE, which holds for all just when LIKE holds for none
+		like := p.rightOf(at, op[1:], left, level)
+		if quantified, isQuantified := like.(*sqlast.Quantified); isQuantified {
+			quantified.All = !quantified.All
+		}
+		return negatedIf(true, like)
 	}
 	return p.rightOf(at, op, left, level)
 }

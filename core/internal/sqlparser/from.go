@@ -45,7 +45,9 @@ func (p *parser) joins() sqlast.FromItem {
 func (p *parser) fromItem() sqlast.FromItem {
 	item := &sqlast.Aliased{At: p.at(), Lateral: p.accept("lateral")}
 	p.refuse("ROWS FROM is", "rows from")
-	p.skipSchema()
+	if p.wordAt(3) == "(" { // a function's; a table keeps its own
+		p.skipSchema()
+	}
 	switch {
 	case p.startsQuery():
 		item.Source = p.queryInParentheses()
@@ -75,8 +77,16 @@ func (p *parser) functionSource() sqlast.FromItem {
 
 func (p *parser) table() *sqlast.Table {
 	p.accept("only")
+	schema := ""
+	if p.peek(1).kind == lexer.Dot && p.isName() {
+		schema = lexer.SQLNameValue(p.textOf(p.token))
+	}
+	if schema == "information_schema" {
+		p.advance()
+		p.advance()
+	}
 	name := p.objectName()
-	return &sqlast.Table{At: at(name), Name: name.Text}
+	return &sqlast.Table{At: at(name), Schema: schema, Name: name.Text}
 }
 
 // alias reads [AS] [name] [(column [type], ...)].

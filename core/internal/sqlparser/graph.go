@@ -19,27 +19,28 @@ func (p *parser) graphStatement() ast.Statement {
 	case p.accept("drop property graph"):
 		drop := p.drop(false)
 		return &sqlast.DropPropertyGraph{Names: drop.Names, IfExists: drop.IfExists, Cascade: drop.Cascade}
-	case p.is("alter property graph"):
-		panic(unsupported(p.offset(), "ALTER PROPERTY GRAPH is not supported; use CREATE OR REPLACE PROPERTY GRAPH"))
+	case p.accept("alter property graph"):
+		return p.alterPropertyGraph()
 	case p.accept("create extension"):
 		p.accept("if not exists")
-		requireAGE(p.label())
+		requireBuiltIn(p.label())
 		for p.accept("with"); p.acceptAny("schema", "version"); {
 			p.optionValue()
 		}
 		p.accept("cascade")
 		return &sqlast.Preamble{Tag: "CREATE EXTENSION"}
 	case p.accept("load"):
-		requireAGE(ast.Name{Offset: p.offset(), Text: p.stringValue()})
+		requireBuiltIn(ast.Name{Offset: p.offset(), Text: p.stringValue()})
 		return &sqlast.Preamble{Tag: "LOAD"}
 	default:
 		return nil
 	}
 }
 
-// requireAGE also takes the library's path, as in '$libdir/plugins/age.so'.
-func requireAGE(name ast.Name) {
-	if file := name.Text[strings.LastIndexByte(name.Text, '/')+1:]; !among(file, " age age.so plpgsql ") { // older dumps name that last one
+// requireBuiltIn also takes the library's path, as in '$libdir/plugins/age.so'. Dumps name
+// the others for no more than a random UUID, and any other use of them fails where it stands.
+func requireBuiltIn(name ast.Name) {
+	if file := name.Text[strings.LastIndexByte(name.Text, '/')+1:]; !among(file, " age age.so plpgsql pgcrypto uuid-ossp ") {
 		panic(unsupported(name.Offset, `extensions such as "%.60s" are not supported; only age is built in`, name.Text))
 	}
 }
@@ -95,13 +96,16 @@ func (p *parser) cypherPreparedBefore(at ast.At) *sqlast.Cypher {
 
 func (p *parser) createPropertyGraph(orReplace bool) *sqlast.CreatePropertyGraph {
 	c := &sqlast.CreatePropertyGraph{OrReplace: orReplace, IfNotExists: !orReplace && p.accept("if not exists"), Name: p.objectName()}
-	if p.acceptAny("vertex tables", "node tables") {
-		p.eachInParentheses(func() { c.Vertices = append(c.Vertices, p.elementTable(false)) })
-	}
-	if p.acceptAny("edge tables", "relationship tables") {
-		p.eachInParentheses(func() { c.Edges = append(c.Edges, p.elementTable(true)) })
-	}
+	c.Vertices, c.Edges = p.elementTables(false), p.elementTables(true)
 	return c
+}
+
+// elementTables reads VERTEX TABLES (...) or EDGE TABLES (...), or returns nil.
+func (p *parser) elementTables(areEdges bool) (tables []sqlast.ElementTable) {
+	if areEdges && p.acceptAny("edge tables", "relationship tables") || !areEdges && p.acceptAny("vertex tables", "node tables") {
+		p.eachInParentheses(func() { tables = append(tables, p.elementTable(areEdges)) })
+	}
+	return tables
 }
 
 func (p *parser) elementTable(isEdge bool) sqlast.ElementTable {

@@ -11,13 +11,7 @@ import (
 	"github.com/ebbgraph/ebb/lexer"
 )
 
-// reserved has the words that PostgreSQL takes for a name only in quotes, after AS or after a dot.
-const reserved = " all analyse analyze and any array as asc asymmetric both case cast check collate column constraint create cross" +
-	" current_date current_role current_time current_timestamp current_user default deferrable desc distinct do else end" +
-	" except false fetch for foreign from full grant group having ilike in initially inner intersect into is isnull join" +
-	" lateral leading left like limit localtime localtimestamp natural not notnull null offset on only or order outer" +
-	" overlaps placing primary references returning right select session_user similar some symmetric table tablesample" +
-	" then to trailing true union unique user using variadic when where window with "
+const reserved = lexer.ReservedInSQL
 
 func among(word, words string) bool { return word != "" && strings.Contains(words, " "+word+" ") }
 
@@ -111,7 +105,7 @@ func (p *parser) integer() int64 {
 }
 
 const absentTypes = " bytea money bit varbit inet cidr macaddr xml point line lseg box path polygon circle tsvector tsquery" +
-	" timetz oid regclass int4range int8range numrange daterange tsrange tstzrange vector hstore citext "
+	" timetz int4range int8range numrange daterange tsrange tstzrange vector hstore citext "
 
 // typeName reads a type.
 func (p *parser) typeName() sqltype.Type {
@@ -131,6 +125,9 @@ func (p *parser) typeName() sqltype.Type {
 		name.Text += " with time zone"
 	} else if p.accept("without time zone") {
 		name.Text += " without time zone"
+	}
+	if t, found := sqltype.ObjectTypeNamed(name.Text); found {
+		return t
 	}
 	kind, found := sqltype.Named(name.Text)
 	if among(name.Text, absentTypes) {

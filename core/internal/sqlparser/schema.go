@@ -1,6 +1,8 @@
 package sqlparser
 
 import (
+	"strings"
+
 	"github.com/ebbgraph/ebb/core/internal/ast"
 	"github.com/ebbgraph/ebb/core/internal/sqlast"
 	"github.com/ebbgraph/ebb/lexer"
@@ -34,20 +36,30 @@ func (p *parser) createIndex() *sqlast.CreateIndex {
 	p.expect("on")
 	p.accept("only")
 	c.Table = p.objectName()
-	if !p.acceptAny("using btree", "using hash") {
-		p.refuse("index methods other than btree and hash are", "using")
+	if offset := p.offset(); p.accept("using") && !among(p.label().Text, " btree hash ") {
+		panic(unsupported(offset, "index methods other than btree and hash are not supported"))
 	}
 	p.eachInParentheses(func() {
 		if p.is("(") || p.peek(1).kind == lexer.LeftParen {
 			panic(unsupported(p.offset(), "indexes on expressions are not supported"))
 		}
 		c.Columns = append(c.Columns, p.name())
+		if p.is("collate") {
+			p.collation()
+		}
+		if strings.HasSuffix(strings.TrimSuffix(p.textOf(p.token), `"`), "_pattern_ops") { // which sort as Ebb always does
+			p.advance()
+		}
 		// An index is read either way, and every condition is tested after it.
 		p.acceptAny("asc", "desc")
 		p.acceptAny("nulls first", "nulls last")
 	})
+	if p.accept("include") { // every column is at hand from an index
+		p.names()
+	}
+	p.storageOptions()
 	p.refuse("partial indexes are", "where")
-	p.refuse("INCLUDE, NULLS NOT DISTINCT and options of an index's storage are", "include", "nulls not", "with", "tablespace")
+	p.refuse("NULLS NOT DISTINCT and tablespaces are", "nulls not", "tablespace")
 	return c
 }
 
@@ -77,11 +89,16 @@ func (p *parser) alterTable() *sqlast.AlterTable {
 	alter := &sqlast.AlterTable{IfExists: p.accept("if exists")}
 	p.accept("only")
 	alter.Name = p.objectName()
-	p.each(func() { alter.Changes = append(alter.Changes, p.change()) })
+	p.each(func() {
+		if !p.physicalChange() {
+			alter.Changes = append(alter.Changes, p.change())
+		}
+	})
 	return alter
 }
 
 func (p *parser) change() (c sqlast.Change) {
+	p.refuse("row security on tables is", "enable row", "force row")
 	switch offset := p.offset(); {
 	case p.accept("add"):
 		return p.addition()
@@ -103,6 +120,14 @@ func (p *parser) change() (c sqlast.Change) {
 			c.Kind, c.Column.NotNull = sqlast.ChangeNotNull, true
 		case p.accept("drop not null"):
 			c.Kind = sqlast.ChangeNotNull
+		case p.accept("add generated"):
+			c.Kind = sqlast.ChangeIdentity
+			p.identity(&c.Column)
+		case p.accept("drop identity"):
+			c.Kind, c.Guarded = sqlast.ChangeIdentity, p.accept("if exists")
+		case p.is("restart"):
+			c.Kind, c.Column.Sequence = sqlast.ChangeIdentity, &sqlast.SequenceOptions{Name: c.Column.Name}
+			p.sequenceOption(c.Column.Sequence)
 		case p.acceptAny("type", "set data type"):
 			c.Kind, c.Column.Type = sqlast.ChangeType, p.typeName()
 			if p.accept("using") {

@@ -109,7 +109,7 @@ func (p *parser) settingValue(isName bool) string {
 		p.advance()
 		return sign + text
 	case isName:
-		return QuoteName(p.optionValue())
+		return lexer.QuoteSQLName(p.optionValue())
 	default:
 		return sign + p.optionValue()
 	}
@@ -151,12 +151,4 @@ func (p *parser) accessMode() (mode string) {
 			return mode
 		}
 	}
-}
-
-// QuoteName writes a name as PostgreSQL does, in double quotes only if it needs them.
-func QuoteName(name string) string {
-	if name == "" || name[0] <= '9' || strings.Trim(name, "abcdefghijklmnopqrstuvwxyz_0123456789") != "" || among(name, reserved) {
-		return `"` + strings.ReplaceAll(name, `"`, `""`) + `"`
-	}
-	return name
 }

@@ -16,6 +16,9 @@ func (p *parser) statement() ast.Statement {
 	if statement := p.sessionStatement(); statement != nil {
 		return statement
 	}
+	if statement := p.dumpStatement(); statement != nil {
+		return statement
+	}
 	switch {
 	case p.is("explain"):
 		return p.explain()
@@ -49,7 +52,7 @@ func (p *parser) statement() ast.Statement {
 		return p.begin()
 	case p.is("alter"), p.is("drop"), p.is("set"):
 		panic(p.absentStatement(p.label(), 1))
-	case among(p.word, " comment close discard unlisten do declare fetch lock refresh reindex listen notify merge load "):
+	case among(p.word, " close discard unlisten do declare fetch lock refresh reindex listen notify merge load "):
 		panic(p.absentStatement(p.label(), 0))
 	default:
 		return p.plannable()

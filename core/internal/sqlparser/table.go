@@ -34,7 +34,9 @@ func (p *parser) createTable() *sqlast.CreateTable {
 		})
 	}
 	p.refuse("partitions and inheritance are", "partition", "inherits")
-	p.refuse("options of a table's storage are", "with", "tablespace", "using", "on commit")
+	p.accept("using heap")
+	p.storageOptions()
+	p.refuse("tablespaces and methods of storage are", "tablespace", "using", "on commit")
 	return c
 }
 
@@ -44,16 +46,16 @@ var serials = map[string]sqltype.Kind{
 }
 
 func (p *parser) columnDefinition() (c sqlast.ColumnDefinition, constraints []sqlast.Constraint) {
-	c = sqlast.ColumnDefinition{Name: p.name(), Start: 1, Step: 1}
+	c = sqlast.ColumnDefinition{Name: p.name()}
 	if kind, isSerial := serials[p.word]; isSerial {
-		c.Type, c.Identity = kind.Type(), sqlast.ByDefault
+		c.Type, c.Sequence = kind.Type(), &sqlast.SequenceOptions{}
 		p.advance()
 	} else {
 		c.Type = p.typeName()
 	}
 	for {
 		name := p.constraintName()
-		if (p.is("default") || p.is("generated")) && (c.Default.Expr != nil || c.Generated.Expr != nil || c.Identity != sqlast.NoIdentity) {
+		if (p.is("default") || p.is("generated")) && (c.Default.Expr != nil || c.Generated.Expr != nil || c.Sequence != nil) {
 			panic(syntaxError(p.offset(), `multiple default values specified for column "%s"`, c.Name.Text))
 		}
 		switch {
@@ -69,7 +71,7 @@ func (p *parser) columnDefinition() (c sqlast.ColumnDefinition, constraints []sq
 		case p.startsConstraint() || p.is("references") || name.Text != "":
 			constraints = append(constraints, p.constraint(name, []ast.Name{c.Name}))
 		default:
-			c.NotNull = c.NotNull || c.Identity != sqlast.NoIdentity
+			c.NotNull = c.NotNull || c.Sequence != nil
 			return c, constraints
 		}
 	}
@@ -100,29 +102,7 @@ func (p *parser) generated(c *sqlast.ColumnDefinition) {
 		p.acceptAny("stored", "virtual") // the two read alike
 		return
 	}
-	c.Identity = sqlast.Always
-	if !p.accept("always") {
-		c.Identity = sqlast.ByDefault
-		p.expect("by default")
-	}
-	p.expect("as identity")
-	for more := p.accept("("); more && !p.accept(")"); {
-		switch offset := p.offset(); {
-		case p.acceptAny("start with", "start"):
-			c.Start = p.integer()
-		case p.acceptAny("increment by", "increment"):
-			c.Step = p.integer()
-			if c.Step <= 0 {
-				panic(unsupported(offset, "sequences that do not count upwards are not supported"))
-			}
-		case p.accept("sequence name"):
-			c.Sequence = p.name()
-		case p.accept("cache"):
-			p.integer()
-		case !p.acceptAny("no minvalue", "no maxvalue", "no cycle"):
-			panic(unsupported(offset, "the sequence option %s is not supported", strings.ToUpper(p.label().Text)))
-		}
-	}
+	p.identity(c)
 }
 
 func (p *parser) startsConstraint() bool {
@@ -160,6 +140,7 @@ func (p *parser) constraint(name ast.Name, column []ast.Name) sqlast.Constraint 
 	if c.Kind == sqlast.ForeignKey {
 		p.references(&c)
 	}
+	p.storageOptions()
 	p.acceptAny("deferrable", "not deferrable")
 	c.Deferred = !p.accept("initially immediate") && p.accept("initially deferred")
 	if c.Deferred && c.Kind != sqlast.ForeignKey {

@@ -66,7 +66,7 @@ func (j *job) writeAGE() {
 	for _, a := range scripts {
 		a.writeGraph()
 	}
-	if len(j.Tables.List)+len(j.Tables.Views) > 0 {
+	if len(j.Tables.Sequences)+len(j.Tables.List)+len(j.Tables.Views) > 0 {
 		j.writePostgresTables()
 	}
 	j.write("COMMIT;\n")

@@ -15,7 +15,9 @@ import (
 type Tables struct {
 	// Rows is the graph that holds them. A table's name is the label of its rows.
 	Rows *store.Graph
-	List []Table
+	// Sequences has the statements that make those, which come first.
+	Sequences []string
+	List      []Table
 	// After has the statements that follow the rows: sequences' positions, foreign keys and grants.
 	After []string
 	// Views has the statements that make the views, and their grants. They follow the graphs.
@@ -43,6 +45,7 @@ type cellWriter func(v datum.Value, t sqltype.Type)
 
 // writeTables writes SQL that both Ebb and PostgreSQL read, apart from what writeCell makes.
 func (j *job) writeTables(writeCell cellWriter) {
+	j.writeStatements(j.Tables.Sequences...)
 	for _, table := range j.Tables.List {
 		j.writeStatements(table.Definition...)
 		j.writeTableRows(table, writeCell)

@@ -1,4 +1,5 @@
 import { trackCall } from "./caller.js";
+import { splitScript } from "./copy.js";
 import { checkText, EbbError, invalidArgument, misuse } from "./error.js";
 import { Handle } from "./handle.js";
 import type { Name } from "./names.js";
@@ -89,17 +90,14 @@ export abstract class Connection {
 
   /** Cuts a script into statements, by the engine's own rules for strings and comments. */
   async split(script: string): Promise<ScriptStatement[]> {
-    const { statements = [] } = await this.#session.ask({ op: "split", text: checkText(script) });
-    return statements;
+    return splitScript(checkText(script), (text) => this.#session.ask({ op: "split", text }));
   }
 
   /** As `split`, with the error that each statement will fail with whatever those before it do. Nothing runs. */
   async checkScript(script: string): Promise<(ScriptStatement & { error?: EbbError })[]> {
-    const { statements = [] } = await this.#session.ask({
-      op: "split",
-      text: checkText(script),
-      check: true,
-    });
+    const statements = await splitScript(checkText(script), (text) =>
+      this.#session.ask({ op: "split", text, check: true }),
+    );
     return statements.map(({ error, ...statement }) =>
       error ? { ...statement, error: new EbbError(error) } : statement,
     );

@@ -1,5 +1,6 @@
 // Runs a script's statements in order, as one call among its connection's others.
 import type { Caller } from "./caller.js";
+import { splitScript } from "./copy.js";
 import { cancelled, checkText, EbbError, misuse } from "./error.js";
 import { KeptTurn } from "./queue.js";
 import { rollBack } from "./rollback.js";
@@ -26,7 +27,7 @@ export async function runScript(
   let ownsTransaction = false;
   try {
     await waitFor(turn, options?.signal);
-    const { statements = [] } = await session.askAtOnce({ op: "split", text });
+    const statements = await splitScript(text, (text) => session.askAtOnce({ op: "split", text }));
     const results: Result[] = [];
     let wasOpen = isInTransaction(session);
     for (const statement of statements) {

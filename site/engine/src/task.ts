@@ -1,4 +1,5 @@
 import { type Caller, findHolder } from "./caller.js";
+import { takeInput } from "./copy.js";
 import { cancelled, EbbError, misuse } from "./error.js";
 import type { Turns } from "./queue.js";
 import type { Slice } from "./runtime/slice.js";
@@ -32,6 +33,9 @@ export class Task implements Stoppable {
   readonly #isStatement: boolean;
   /** The first request, until it is sent. */
   #opening: Request | undefined;
+  /** Gives the next piece of a COPY's data. */
+  readonly #nextInput: (() => Partial<Request>) | undefined;
+  #needsInput = false;
   #hasTurn = false;
   /** A stream that has handed over rows takes no more turns. */
   #isStreaming = false;
@@ -58,6 +62,7 @@ export class Task implements Stoppable {
     this.#number = session.engine.newNumber();
     this.#isStatement = request.op === "start";
     this.#opening = request;
+    this.#nextInput = takeInput(request);
     request.statement = this.#number;
     if (session.connection) request.connection = session.connection;
     if (session.transaction) request.transaction = session.transaction;
@@ -99,7 +104,9 @@ export class Task implements Stoppable {
 
         const request = this.#opening ?? { op: "step", statement: this.#number };
         this.#opening = undefined;
+        if (this.#needsInput) Object.assign(request, this.#nextInput?.());
         const slice = await this.#session.engine.run(Object.assign(request, pace));
+        this.#needsInput = slice.reply.needs_input === true;
         if (slice.reply.done || slice.reply.error) this.#end(slice);
         else if (this.#refusal) await this.#cancel(this.#refusal);
         if (!slice.reply.waiting) return slice;

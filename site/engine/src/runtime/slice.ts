@@ -45,7 +45,7 @@ export function runSlice(instance: Instance, request: Request, mustWait?: () => 
       sample.inspection = instance.call({ op: "inspect" }).inspection as Inspection;
       inspectingMs = performance.now() - began - elapsed_ms;
     }
-    const hasNews = reply.done || reply.error || reply.row_count || reply.waiting;
+    const hasNews = reply.done || reply.error || reply.row_count || reply.waiting || reply.needs_input;
     if (hasNews || request.alone || !STEPPED.has(request.op) || sinceMs >= SLICE_MS || mustWait?.()) {
       return { reply, samples, elapsed_ms };
     }

@@ -55,6 +55,9 @@ export interface Request {
   /** The package's own: whether the slice is this one step. */
   alone?: boolean;
   name_graphs?: boolean;
+  has_input?: boolean;
+  input?: Uint8Array;
+  input_ended?: boolean;
   check?: boolean;
 }
 
@@ -68,6 +71,7 @@ export interface Reply {
   ready?: number[];
   columns?: string[];
   graphs?: GraphName[];
+  needs_input?: boolean;
   rows?: Uint8Array;
   row_count?: number;
   work?: number;
