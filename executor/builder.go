@@ -131,6 +131,8 @@ func (b *builder) operator(step plan.Step, next op.Operator) op.Operator {
 		return b.scanWith(s, next)
 	case *plan.Aggregate:
 		return b.aggregate(s, next)
+	case *plan.Window:
+		return b.window(s, next)
 	case *plan.Combine:
 		return b.combine(s, next)
 	case *plan.Expand:

@@ -14,13 +14,31 @@ type innerSide struct {
 	body    *op.Pipeline
 	columns batch.Held // the entity, then its keys
 	filled  bool
+	// scans are those of its pipeline that vary, and version is the sum of theirs when it was filled.
+	scans   []*scanWith
+	version int64
+}
+
+func (s *innerSide) currentVersion() (version int64) {
+	for _, scan := range s.scans {
+		version += scan.version()
+	}
+	return version
+}
+
+func (s *innerSide) isStale() bool { return !s.filled || s.version != s.currentVersion() }
+
+func (s *innerSide) fill() {
+	s.filled = false
+	s.body.Run(1)
+	s.version = s.currentVersion()
 }
 
 func (b *builder) innerSide(side *innerSide, step *plan.Join, next op.Operator, take func(n int)) {
 	side.out = b.FanOut(next, step.Slot)
 	b.OnReset(func() { side.filled = false })
 	take = b.profile.charging(step, take)
-	inner := b.nested(nil)
+	inner, earlierScans := b.nested(nil), len(b.varyingScans)
 	side.columns = inner.Held(append([]plan.Slot{step.Slot}, step.InnerKeys...)...)
 	side.body = inner.pipeline(step.Inner, op.Sink(func(n int) bool {
 		side.columns.Hold(b.Run)
@@ -28,6 +46,7 @@ func (b *builder) innerSide(side *innerSide, step *plan.Join, next op.Operator, 
 		b.Run.Spend(n)
 		return true
 	}))
+	side.scans = b.varyingScans[earlierScans:]
 }
 
 // give pairs a row with an inner one. That of a SQL subquery is no entity, and may lie in a page that is about to be read over.
@@ -59,9 +78,9 @@ type materialize struct {
 }
 
 func (o *materialize) Push(n int) bool {
-	if !o.filled {
+	if o.isStale() {
 		o.rows.Clear() // an error may have cut an earlier attempt short
-		o.body.Run(1)
+		o.fill()
 		o.filled = true
 	}
 	return o.out.Each(n, o.pairWithAll)
@@ -105,9 +124,9 @@ func (o *hashJoin) add(n int) {
 }
 
 func (o *hashJoin) Push(n int) bool {
-	if !o.filled {
+	if o.isStale() {
 		o.index.Clear()
-		o.body.Run(1)
+		o.fill()
 		o.index.Seal()
 		o.filled = true
 	}

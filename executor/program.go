@@ -29,8 +29,10 @@ type program struct {
 
 	operators int
 	// scans has the operators that read a With which is yet to be built.
-	scans  map[*plan.With][]*scanWith
-	limits map[*plan.Limit]*limit
+	scans map[*plan.With][]*scanWith
+	// varyingScans has those built so far whose rows may change within a run.
+	varyingScans []*scanWith
+	limits       map[*plan.Limit]*limit
 	// timeless is set for a generated property, whose value may not depend on when it is computed.
 	timeless bool
 }

@@ -1,8 +1,11 @@
 package lab
 
 import (
+	"fmt"
+
 	"github.com/ebbgraph/ebb/agtype/datum"
 	"github.com/ebbgraph/ebb/core/lab/report"
+	"github.com/ebbgraph/ebb/core/wire"
 	"github.com/ebbgraph/ebb/executor/batch"
 	"github.com/ebbgraph/ebb/executor/tuplestore"
 )
@@ -24,11 +27,20 @@ var tuplestores = experiment{
 				Name: "trim", Label: "Trimming", Kind: report.Choice, Default: "off",
 				Choices: []report.Option{{Value: "off", Label: "Off: keep every tuple"}, {Value: "on", Label: "On: keep the last 64"}},
 			},
+			{
+				Name: "node", Label: "Used by", Help: "Any but the first runs a SQL statement, under PostgreSQL's name for its step.", Kind: report.Choice, Default: "none",
+				Choices: []report.Option{
+					{Value: "none", Label: "Nothing: the store alone"}, {Value: "cte-scan", Label: "CTE Scan"},
+					{Value: "recursive-union", Label: "Recursive Union"}, {Value: "window-agg", Label: "Window Agg"},
+				},
+			},
 		},
 		Source: "David Rowley and Matthias van de Meent, pgsql-hackers, May 2024",
 		Caveat: "Storage is counted as PostgreSQL counts it: each tuple's chunk with its header, and the array of pointers, but not the slack in blocks. " +
 			"Peak memory counts whole blocks. The thread left Bump untried. " +
 			"Ebb keeps 16 MiB of freed memory at hand, so a store larger than that also pays for new memory each time. " +
+			"It also left CTE Scan, Recursive Union and Window Agg without this report. Their times here are of the whole statement. " +
+			"With trimming, the recursion is read once and the window looks 64 rows back, while a CTE Scan must keep every row. " +
 			"With trimming, Generation can hold more whole blocks than AllocSet, since it reuses a block only when all of it is free.",
 	},
 	references: []reference{
@@ -64,7 +76,10 @@ func designTuplestore(given arguments) design {
 	for power := 1; power < 2*most; power *= 2 {
 		tuples := min(power, most)
 		c := trialCase{label: sized(tuples, "tuple", "tuples"), x: tuples, run: func(t *trial) { timeStore(t, tuples, size, trims) }}
-		if tuples == 8192 && size > 1024 && size <= 1088 && !trims {
+		if node := given["node"]; node != "none" {
+			statement := bufferingStatement(node, tuples, size, trims)
+			c.statement, c.run = statement, func(t *trial) { timeBuffering(t, statement, tuples) }
+		} else if tuples == 8192 && size > 1024 && size <= 1088 && !trims {
 			c.like = "published"
 		}
 		d.cases = append(d.cases, c)
@@ -100,4 +115,44 @@ func timeStore(t *trial, tuples, size int, trims bool) {
 		t.record(&storeBlocks, float64(run.Mem.TreePeak()-before))
 		t.record(&timePerTuple, each/float64(tuples))
 	})
+}
+
+// bufferingStatement returns SQL in which one step buffers tuples of a size. Each has a number and a text.
+func bufferingStatement(node string, tuples, size int, trims bool) string {
+	text := fmt.Sprintf("repeat('x', %d)", max(size-2*datum.ValueSize, 0))
+	switch {
+	case node == "cte-scan":
+		return fmt.Sprintf("WITH t AS MATERIALIZED (SELECT n, %s AS s FROM generate_series(1, %d) n) SELECT count(s) FROM t", text, tuples)
+	case node == "window-agg" && trims:
+		return fmt.Sprintf("SELECT count(c) FROM (SELECT count(%s) OVER (ROWS %d PRECEDING) AS c FROM generate_series(1, %d)) t", text, trimWindow, tuples)
+	case node == "window-agg":
+		return fmt.Sprintf("SELECT count(c) FROM (SELECT count(%s) OVER () AS c FROM generate_series(1, %d)) t", text, tuples)
+	}
+	recursion := fmt.Sprintf("WITH RECURSIVE t (n, s) AS (SELECT n, %s FROM generate_series(1, %d) n UNION ALL SELECT n + %d, s FROM t WHERE n + %[3]d <= %d) ",
+		text, min(tuples, trimWindow/2), trimWindow/2, tuples) // it keeps the rows of two steps
+	if trims {
+		return recursion + "SELECT count(s) FROM t"
+	}
+	return recursion + "SELECT count(s), (SELECT max(n) FROM t) FROM t"
+}
+
+// timeBuffering uses EXPLAIN ANALYZE, which reports the storage of the step that buffers most.
+func timeBuffering(t *trial, statement string, tuples int) {
+	request := wire.Request{Text: "EXPLAIN ANALYZE " + statement}
+	onStep := func(reply *wire.Reply) {
+		if !reply.Done {
+			t.checkpoint()
+			return
+		}
+		most := &wire.Actual{}
+		for _, step := range reply.Plan.Steps {
+			if step.Actual.MaxStorageBytes > most.MaxStorageBytes {
+				most = step.Actual
+			}
+		}
+		t.record(&storage, float64(most.MaxStorageBytes))
+		t.record(&storeBlocks, float64(most.PeakBytes))
+		t.record(&timePerTuple, reply.Plan.ExecutionMs/float64(tuples))
+	}
+	t.repeat(func() { t.succeeded(t.db.Run(&request, onStep)) })
 }

@@ -15,7 +15,7 @@ var aggregateFunctions = []Def{
 	{
 		Name: "count", Params: []Param{{Name: "value", Type: datum.TypeAny, Optional: true}}, Returns: datum.TypeInt,
 		Help:      "The number of values. `count(*)` is the number of rows.",
-		Aggregate: &Aggregate{StateSize: 8, Add: addCount, AddWeighted: addWeightedCount, Partial: PartialCount, Result: countResult},
+		Aggregate: &Aggregate{StateSize: 8, Add: addCount, AddWeighted: addWeightedCount, Merge: mergeCounts, Partial: PartialCount, Result: countResult},
 	},
 	{
 		Name: "collect", Params: takesAny, Returns: datum.TypeList,
@@ -25,22 +25,22 @@ var aggregateFunctions = []Def{
 	{
 		Name: "min", Params: takesAny, Returns: datum.TypeAny,
 		Help:      "The value that ORDER BY would put first, or null if there is none.",
-		Aggregate: &Aggregate{StateSize: datum.ValueSize, Add: addMin, Partial: PartialMin, Result: extremeResult},
+		Aggregate: &Aggregate{StateSize: datum.ValueSize, Add: addMin, Merge: mergeMins, Partial: PartialMin, Result: extremeResult},
 	},
 	{
 		Name: "max", Params: takesAny, Returns: datum.TypeAny,
 		Help:      "The value that ORDER BY would put last, or null if there is none.",
-		Aggregate: &Aggregate{StateSize: datum.ValueSize, Add: addMax, Partial: PartialMax, Result: extremeResult},
+		Aggregate: &Aggregate{StateSize: datum.ValueSize, Add: addMax, Merge: mergeMaxes, Partial: PartialMax, Result: extremeResult},
 	},
 	{
 		Name: "sum", Params: takesAmount, Returns: amounts,
 		Help:      "The total, or 0 if there are no values. It is a numeric if any value is. A total of integers must fit in 64 bits.",
-		Aggregate: &Aggregate{StateSize: ctx.SizeOf[total](), Add: addSum, AddWeighted: addSum, Partial: PartialSum, Result: sumResult},
+		Aggregate: &Aggregate{StateSize: ctx.SizeOf[total](), Add: addSum, AddWeighted: addSum, Merge: mergeTotals, Partial: PartialSum, Result: sumResult},
 	},
 	{
 		Name: "avg", Params: takesAmount, Returns: datum.TypeFloat | datum.TypeDuration,
 		Help:      "The mean, or null if there are no values.",
-		Aggregate: &Aggregate{StateSize: ctx.SizeOf[total](), Add: addAvg, AddWeighted: addAvg, Partial: PartialMean, Result: avgResult},
+		Aggregate: &Aggregate{StateSize: ctx.SizeOf[total](), Add: addAvg, AddWeighted: addAvg, Merge: mergeTotals, Partial: PartialMean, Result: avgResult},
 	},
 	{
 		Name: "stDev", Params: takesNumber, Returns: datum.TypeFloat,
@@ -86,6 +86,10 @@ func addWeightedCount(_ *Env, _ *ctx.Context, states []ctx.Ptr, args [][]datum.V
 	}
 }
 
+func mergeCounts(_ *Env, _ *ctx.Context, into, from ctx.Ptr) {
+	*ctx.At[int64](into) += *ctx.At[int64](from)
+}
+
 func countResult(_ *Env, state ctx.Ptr) datum.Value { return CountValue(*ctx.At[int64](state)) }
 
 func addCollected(env *Env, kept *ctx.Context, states []ctx.Ptr, args [][]datum.Value) {
@@ -110,6 +114,14 @@ func addMin(env *Env, kept *ctx.Context, states []ctx.Ptr, args [][]datum.Value)
 
 func addMax(env *Env, kept *ctx.Context, states []ctx.Ptr, args [][]datum.Value) {
 	addExtreme(env, kept, states, args[0], 1)
+}
+
+func mergeMins(env *Env, kept *ctx.Context, into, from ctx.Ptr) {
+	addExtreme(env, kept, []ctx.Ptr{into}, ctx.Slice[datum.Value](from, 1), -1)
+}
+
+func mergeMaxes(env *Env, kept *ctx.Context, into, from ctx.Ptr) {
+	addExtreme(env, kept, []ctx.Ptr{into}, ctx.Slice[datum.Value](from, 1), 1)
 }
 
 // addExtreme keeps each value whose Order against the best so far is better.

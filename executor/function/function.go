@@ -122,6 +122,8 @@ type Aggregate struct {
 	Add func(env *Env, kept *ctx.Context, states []ctx.Ptr, args [][]datum.Value)
 	// AddWeighted, if not nil, is Add with one more vector, which has each row's multiplicity.
 	AddWeighted func(env *Env, kept *ctx.Context, states []ctx.Ptr, args [][]datum.Value)
+	// Merge, if not nil, adds to one state all that another has had, and leaves that as it is.
+	Merge func(env *Env, kept *ctx.Context, into, from ctx.Ptr)
 	// Partial says how rows can be merged before they reach the aggregate.
 	Partial Partial
 	// Result may point into kept or env.Mem.

@@ -69,6 +69,21 @@ func addTotal(function string, env *Env, kept *ctx.Context, states []ctx.Ptr, ar
 	}
 }
 
+func mergeTotals(env *Env, kept *ctx.Context, into, from ctx.Ptr) {
+	t, other := ctx.At[total](into), ctx.At[total](from)
+	sum := t.ints + other.ints
+	if (t.ints^sum)&(other.ints^sum) < 0 {
+		t.wraps += other.ints>>63 | 1
+	}
+	t.count, t.ints, t.wraps, t.floats, t.kinds = t.count+other.count, sum, t.wraps+other.wraps, t.floats+other.floats, t.kinds|other.kinds
+	if t.kinds&datum.TypeDuration != 0 && t.kinds != datum.TypeDuration {
+		panic(fault.New(fault.Type, "InvalidArgumentValue", "a sum cannot mix numbers and durations"))
+	}
+	if !other.others.IsNull() {
+		t.addOther(env, kept, other.others)
+	}
+}
+
 // wrapsOfProduct is how many times 2^64 the product of a value and a multiplicity is above its wrapped self.
 func wrapsOfProduct(value, weight int64) int64 {
 	high, low := bits.Mul64(uint64(value), uint64(weight))

@@ -82,7 +82,7 @@ type Seek struct {
 
 // Join pairs each row with the entities that Inner finds in Slot: all of them, or
 // those whose InnerKeys equal the row's Keys. Inner reads nothing of the row, so it
-// runs once for the statement.
+// runs once for the statement, or if it has a ScanWith that Varies, once each time that does.
 type Join struct {
 	Origin
 	Inner      *Pipeline

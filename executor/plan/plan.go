@@ -287,14 +287,28 @@ type Branch struct {
 	Results []Slot
 }
 
-// With runs Body to its end and keeps its Results, for ScanWith steps to read. It runs once for
-// the statement, unless Body is Correlated with the row. It then comes before the other steps of its pipeline.
+// With keeps the Results of Body, for ScanWith steps to read. It runs once for the statement,
+// unless it is Correlated with the row. It then comes before the other steps of its pipeline.
 type With struct {
 	Origin
-	Name       string
-	Body       *Pipeline
-	Results    []Slot
+	Name    string
+	Body    *Pipeline
+	Results []Slot
+	// Recursion is nil unless more rows follow from those. Keys are Body's, as in a Recursion.
+	Recursion  *Recursion
+	Keys       []Slot
 	Correlated bool
+	// IsLazy has it run only when, and as far as, a ScanWith asks.
+	IsLazy bool
+}
+
+// Recursion runs Body again and again, until it adds no rows. Each time, the working table is the rows that were added last.
+type Recursion struct {
+	Body    *Pipeline
+	Results []Slot
+	// IsDistinct drops a row whose Keys have been seen.
+	IsDistinct bool
+	Keys       []Slot
 }
 
 // ScanWith pairs each row with those that a With has kept, whose Results it gives in Fresh.
@@ -302,4 +316,11 @@ type ScanWith struct {
 	Origin
 	With  *With
 	Fresh []Slot
+	// IsWorkingTable is set within the With's own Recursion.
+	IsWorkingTable bool
+	// RunsOnce is set if it is given just one row in the whole statement.
+	RunsOnce bool
 }
+
+// Varies reports whether a scan may give other rows each time, though it reads no slot.
+func (s *ScanWith) Varies() bool { return s.IsWorkingTable || s.With.Correlated }

@@ -147,12 +147,23 @@ func (s *Union) Bodies() []*Pipeline {
 	return collect(s.Branches, func(branch Branch) *Pipeline { return branch.Body })
 }
 
-func (s *With) Reads() Input        { return Input{Slots: s.Results} }
-func (*With) Writes() Changes       { return Changes{} }
-func (*With) Yields() []Slot        { return nil }
-func (s *With) Bodies() []*Pipeline { return []*Pipeline{s.Body} }
+func (s *With) Reads() Input {
+	if r := s.Recursion; r != nil {
+		return Input{Slots: slices.Concat(s.Results, s.Keys, r.Results, r.Keys)}
+	}
+	return Input{Slots: s.Results}
+}
+func (*With) Writes() Changes { return Changes{} }
+func (*With) Yields() []Slot  { return nil }
+func (s *With) Bodies() []*Pipeline {
+	if s.Recursion != nil {
+		return []*Pipeline{s.Body, s.Recursion.Body}
+	}
+	return []*Pipeline{s.Body}
+}
 
-func (*ScanWith) Reads() Input        { return Input{} }
+// Reads covers whatever a lazy With reads, since the scan runs it.
+func (s *ScanWith) Reads() Input      { return Input{WholeGraph: s.With.IsLazy} }
 func (*ScanWith) Writes() Changes     { return Changes{} }
 func (s *ScanWith) Yields() []Slot    { return s.Fresh }
 func (*ScanWith) Bodies() []*Pipeline { return nil }

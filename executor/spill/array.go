@@ -30,10 +30,15 @@ type frame struct {
 
 // NewArray makes an array in a context of its own.
 func (s *Space) NewArray(parent *ctx.Context, name string) *Array {
+	return s.NewArrayWithin(parent, name, s.workMem)
+}
+
+// NewArrayWithin is NewArray for one that keeps some other number of bytes in memory, which must be at least a block.
+func (s *Space) NewArrayWithin(parent *ctx.Context, name string, bytes int64) *Array {
 	a := &Array{space: s, mem: parent.NewChild(name, ctx.AllocSet, ctx.SmallSizes), mask: math.MaxInt32}
 	a.blocks = a.mem.NewChild("blocks", ctx.Bump, s.Sizes())
 	if s.temp != nil {
-		a.mask = 1<<(bits.Len64(uint64(s.workMem/BlockSize))-1) - 1
+		a.mask = 1<<(bits.Len64(uint64(bytes/BlockSize))-1) - 1
 	}
 	return a
 }
@@ -88,12 +93,28 @@ func (a *Array) locate(block int) (page, offset int) {
 	return block * BlockSize / a.space.pageSize, block * BlockSize % a.space.pageSize
 }
 
+// Clear makes every byte zero again. It does nothing to a nil array.
+func (a *Array) Clear() {
+	if a == nil || a.frames.Len() == 0 {
+		return
+	}
+	a.freePages()
+	a.mem.ResetOnly()
+	a.blocks.ResetOnly()
+	a.frames, a.pages, a.zeros = ctx.Vec[frame]{}, ctx.Vec[uint32]{}, nil
+}
+
 // Delete gives back the array's memory, and lets others have its pages.
 func (a *Array) Delete() {
-	for _, page := range a.pages.Items() {
+	a.freePages()
+	a.mem.Delete()
+}
+
+func (a *Array) freePages() {
+	for i, page := range a.pages.Items() {
 		if page != 0 {
 			a.space.unused.Append(a.space.mem, page-1)
+			a.pages.Items()[i] = 0
 		}
 	}
-	a.mem.Delete()
 }

@@ -55,7 +55,7 @@ func sumOrAverage(gives sqltype.Kind, isMean bool) *function.Aggregate {
 	if isMean {
 		partial = function.PartialMean
 	}
-	return &function.Aggregate{StateSize: ctx.SizeOf[total](), Add: addToTotals, AddWeighted: addToTotals, Partial: partial, Result: func(env *function.Env, state ctx.Ptr) datum.Value {
+	return &function.Aggregate{StateSize: ctx.SizeOf[total](), Add: addToTotals, AddWeighted: addToTotals, Merge: mergeTotals, Partial: partial, Result: func(env *function.Env, state ctx.Ptr) datum.Value {
 		t := ctx.At[total](state)
 		if t.count == 0 {
 			return datum.Null
@@ -109,6 +109,13 @@ func addToTotals(env *function.Env, kept *ctx.Context, states []ctx.Ptr, args []
 		}
 		accumulate(env, kept, &t.carried, v)
 	}
+}
+
+func mergeTotals(env *function.Env, kept *ctx.Context, into, from ctx.Ptr) {
+	t, other := ctx.At[total](into), ctx.At[total](from)
+	count := t.count + other.count
+	addToTotals(env, kept, []ctx.Ptr{into, into}, [][]datum.Value{{datum.Int(other.sum), other.carried}})
+	t.count = count
 }
 
 // scaled is the sum of so many copies of a value.

@@ -10,6 +10,7 @@ import (
 )
 
 func (t table) addArrays() {
+	t.addArrayBounds()
 	t.add("array_length", integer, ofList(arrayLength), agtype, bigint)
 	t.add("string_to_array", textArray, stringToArray, text, text).seeingNull()
 	// The binder gives these two the items of an array in one dimension.

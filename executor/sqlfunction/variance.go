@@ -25,6 +25,12 @@ func floatVariance(lostDegrees float64, isRoot bool) *function.Aggregate {
 				}
 			}
 		},
+		Merge: func(_ *function.Env, _ *ctx.Context, into, from ctx.Ptr) {
+			if s, other := ctx.At[spread](into), ctx.At[spread](from); other.count > 0 {
+				deviation, share := other.mean-s.mean, other.count/(s.count+other.count)
+				*s = spread{s.count + other.count, s.mean + deviation*share, s.squares + other.squares + s.count*share*deviation*deviation}
+			}
+		},
 		Result: func(_ *function.Env, state ctx.Ptr) datum.Value {
 			switch s := ctx.At[spread](state); {
 			case s.count <= lostDegrees:
@@ -55,6 +61,13 @@ func exactVariance(lostDegrees int64, isRoot bool) *function.Aggregate {
 					accumulate(env, kept, &s.sum, v)
 					accumulate(env, kept, &s.squares, datum.Multiply(env.Mem, v, v))
 				}
+			}
+		},
+		Merge: func(env *function.Env, kept *ctx.Context, into, from ctx.Ptr) {
+			if s, other := ctx.At[exactSpread](into), ctx.At[exactSpread](from); other.count > 0 {
+				s.count += other.count
+				accumulate(env, kept, &s.sum, other.sum)
+				accumulate(env, kept, &s.squares, other.squares)
 			}
 		},
 		Result: func(env *function.Env, state ctx.Ptr) datum.Value {

@@ -37,6 +37,8 @@ type Store struct {
 	width     int
 	trims     bool
 	readers   []*Reader
+	cursors   []*Cursor
+	count     int // of the rows since it was cleared
 
 	tuples  ctx.Vec[Tuple]
 	dropped int   // rows that have left the front of tuples
@@ -45,6 +47,10 @@ type Store struct {
 	claim   batch.Claim
 	spilled bool
 	tape    spill.Tape
+	writer  rowWriter
+	// positions is the tape's directory, for cursors. It starts at the row firstOnTape.
+	positions   *spill.Array
+	firstOnTape int
 }
 
 // New makes an empty store for rows of a width. One that trims cannot rewind.
@@ -64,22 +70,33 @@ func New(run *batch.Run, parent *ctx.Context, name string, width int, trims bool
 // Append copies in the first n rows of columns.
 func (s *Store) Append(columns []batch.Vector, n int) {
 	for row := range n {
+		if s.spilled {
+			s.appendToTape(columns, row)
+			continue
+		}
 		size := PackedSize(columns, row)
 		tuple := PackAt(s.rows.Alloc(size), columns, row)
 		s.held += s.cost(tuple, size)
 		s.tuples.Append(s.mem, tuple)
+		s.count++
 		bytes := s.held + int64(s.tuples.Cap()*ctx.SizeOf[Tuple]())
-		if !s.spilled {
-			s.note(bytes)
-		}
+		s.note(bytes)
 		if s.run.MustSpill(&s.claim, bytes) {
 			s.moveToTape()
 		}
 	}
-	if s.spilled {
-		s.moveToTape()
-	}
 }
+
+func (s *Store) appendToTape(columns []batch.Vector, row int) {
+	s.notePosition(s.count)
+	s.writer.write(s.mem, &s.tape, columns, row)
+	s.count++
+	s.note(s.tape.Size())
+	s.run.Spend(1)
+}
+
+// Len counts the rows, with those that have been trimmed.
+func (s *Store) Len() int { return s.count }
 
 func (s *Store) cost(tuple Tuple, size int) int64 {
 	if s.rows.Kind() != ctx.Bump {
@@ -89,12 +106,14 @@ func (s *Store) cost(tuple Tuple, size int) int64 {
 }
 
 func (s *Store) moveToTape() {
+	s.firstOnTape = s.dropped + s.freed
 	for i, tuple := range s.tuples.Items()[s.freed:] {
 		for _, r := range s.readers {
-			if !s.spilled && r.row == s.dropped+s.freed+i {
+			if r.row == s.firstOnTape+i {
 				r.position = s.tape.Size()
 			}
 		}
+		s.notePosition(s.firstOnTape + i)
 		writeTuple(&s.tape, tuple, s.width)
 		s.run.Spend(1)
 	}
@@ -110,17 +129,22 @@ func (s *Store) forgetTuples() {
 	s.run.GiveUp(&s.claim)
 }
 
-// Trim frees the rows that every reader has passed. It does nothing to a store
-// that may rewind, has spilled, or cannot free single rows.
+// Trim frees the rows that every reader has passed.
 func (s *Store) Trim() {
+	passed := s.count
+	for _, r := range s.readers {
+		passed = min(passed, r.row)
+	}
+	s.TrimBefore(passed)
+}
+
+// TrimBefore frees the rows before one. It does nothing to a store that may rewind, has spilled, or cannot free single rows.
+func (s *Store) TrimBefore(row int) {
 	if !s.trims || s.spilled || s.rows.Kind() == ctx.Bump {
 		return
 	}
-	tuples, passed := s.tuples.Items(), s.tuples.Len()
-	for _, r := range s.readers {
-		passed = min(passed, r.row-s.dropped)
-	}
-	for ; s.freed < passed; s.freed++ {
+	tuples := s.tuples.Items()
+	for ; s.freed < row-s.dropped; s.freed++ {
 		tuple := tuples[s.freed]
 		s.held -= s.cost(tuple, s.width*datum.ValueSize)
 		s.rows.Free(ctx.Ptr(tuple))
@@ -138,8 +162,15 @@ func (s *Store) Clear() {
 		r.onTape.close()
 		r.row, r.position = 0, 0
 	}
+	if s.spilled {
+		for _, c := range s.cursors {
+			c.close()
+		}
+		s.positions.Clear()
+		s.writer.room.Free(s.mem)
+	}
 	s.tape.Clear()
-	s.spilled = false
+	s.spilled, s.count = false, 0
 }
 
 // Delete gives back the store's context. It needs no memory, so its spilled pages stay taken.

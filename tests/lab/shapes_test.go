@@ -103,6 +103,17 @@ func TestTrimmingKeepsAllButBumpLevel(t *testing.T) {
 	assert.Empty(t, r.Published[0].Ours)
 }
 
+func TestEachStepThatBuffersReportsItsStorage(t *testing.T) {
+	for _, node := range []string{"cte-scan", "recursive-union", "window-agg"} {
+		whole := medians(t, run(t, "tuplestore", parameters{"node": node, "tuples": "512"}).Featured(), "storage")
+		assert.LessOrEqual(t, whole[1], 0.55*whole[0], node)
+		assert.Greater(t, whole[2], 512*1024.0, node)
+		trimmed := medians(t, run(t, "tuplestore", parameters{"node": node, "tuples": "512", "trim": "on"}).Featured(), "storage")
+		assert.Equal(t, node != "cte-scan", trimmed[1] < whole[1]/5, node)
+		assert.GreaterOrEqual(t, trimmed[2], whole[2], node)
+	}
+}
+
 func TestOnlyALateResetGrows(t *testing.T) {
 	count := harness.Size(40_100, 2_000_100)
 	for _, allocator := range []string{"allocset", "generation", "slab", "bump"} {

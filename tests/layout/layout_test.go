@@ -23,7 +23,7 @@ const module = "github.com/ebbgraph/ebb/"
 var layers = [][]string{
 	{"ctx", "lexer", "core/wire", "executor/hostio", "executor/kernel", "executor/transfer/csvwrite", "agtype/fault"},
 	{"agtype"},
-	{"executor/similarity", "executor/index/rank", "executor/index/image", "executor/hashtable", "executor/jsonpath", "executor/regex", "executor/unitext", "executor/spill", "executor/transfer/csv", "executor/transfer/textfile", "executor/transfer/internal"},
+	{"executor/similarity", "executor/index/rank", "executor/index/image", "executor/hashtable", "executor/framing", "executor/jsonpath", "executor/regex", "executor/unitext", "executor/spill", "executor/transfer/csv", "executor/transfer/textfile", "executor/transfer/internal"},
 	{"executor/store", "executor/index/hnsw", "executor/index/fulltext"},
 	{"executor/index/semantic"},
 	{"executor/function", "executor/sqltype", "executor/sqlfunction"},

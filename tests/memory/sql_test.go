@@ -27,6 +27,9 @@ var sqlWorkloads = []workload{
 	{name: "joins", statement: `SELECT count(c.s) = $n FROM t a JOIN t b ON b.id = a.k LEFT JOIN (SELECT DISTINCT id, s FROM t) c ON c.id = b.k`},
 	{name: "subqueries", statement: `SELECT count(*) = $n FROM t a WHERE -k NOT IN (SELECT k FROM t) AND s = (SELECT s FROM t WHERE id = a.k)`},
 	{name: "groups and sets", statement: `SELECT count(*) = $n FROM (SELECT s, avg(k) FROM t GROUP BY s INTERSECT SELECT s, k FROM t) g`},
+	{name: "recursion", statement: `WITH RECURSIVE r (id, s) AS (SELECT 1, '' UNION SELECT t.id, t.s FROM t JOIN r ON k = r.id + 1) SELECT count(s) = $n FROM r`},
+	{name: "windows", statement: `SELECT count(*) = $n FROM (SELECT max(s) OVER w a, avg(k) OVER w b, lag(s) OVER w, rank() OVER (PARTITION BY k / 3 ORDER BY s)
+		FROM t WINDOW w AS (ORDER BY id ROWS 40 PRECEDING)) w WHERE a > '' AND b > 0`},
 	{name: "text", statement: `SELECT count(*) = $n FROM t WHERE s ILIKE '%OW _%' AND lpad(split_part(initcap(s), ' ', 2), 9, '0')::int = k`},
 	{name: "numbers", statement: `SELECT count(*) = $n FROM t WHERE (k / 4.0)::real::text <> concat(s, k::numeric(12,2))`},
 	{name: "dates", statement: `SELECT count(*) = $n FROM t WHERE to_char(('2000-01-0' || 1 + k % 9)::date + (k || ' ms')::interval, 'YYYY Mon') = '2000 Jan'`},

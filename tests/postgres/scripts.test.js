@@ -20,21 +20,28 @@ function agree(statement, got, want) {
     : isDeepStrictEqual(unordered(got), unordered(want));
 }
 
+/** These run on a second database too, which spills all that it can. */
+const alsoSpilled = ["recursion.sql", "views.sql", "windows.sql", "with.sql"];
+
 for (const name of readdirSync(folder).filter((name) => name.endsWith(".sql"))) {
   test(name, async (t) => {
-    const ebb = openEbb();
-    t.after(() => ebb.close());
+    const ebbs = { Ebb: openEbb() };
+    t.after(() => Object.values(ebbs).map((ebb) => ebb.close()));
+    if (alsoSpilled.includes(name)) {
+      ebbs["Ebb, spilling"] = openEbb();
+      await ebbs["Ebb, spilling"].run("SET work_mem = '64kB'");
+    }
     await postgres.run("DROP SCHEMA public CASCADE");
     await postgres.run("CREATE SCHEMA public");
     await postgres.run("GRANT USAGE ON SCHEMA public TO PUBLIC");
     const differences = [];
     for (const statement of readFileSync(new URL(name, folder), "utf8").split("\n")) {
       if (statement === "" || statement.startsWith("--")) continue;
-      const [got, want] = await Promise.all([ebb.run(statement), postgres.run(statement)]);
-      if (!agree(statement, got, want)) {
-        differences.push(
-          `${statement}\n  Ebb:        ${JSON.stringify(got)}\n  PostgreSQL: ${JSON.stringify(want)}`,
-        );
+      const want = await postgres.run(statement);
+      for (const [label, ebb] of Object.entries(ebbs)) {
+        const got = await ebb.run(statement);
+        if (agree(statement, got, want)) continue;
+        differences.push(`${statement}\n  ${label}: ${JSON.stringify(got)}\n  PostgreSQL: ${JSON.stringify(want)}`);
       }
     }
     assert.ok(differences.length === 0, differences.join("\n"));

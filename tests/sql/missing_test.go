@@ -14,9 +14,6 @@ func TestWhatIsMissingIsNamed(t *testing.T) {
 	db := harness.Open(t)
 	db.Query("CREATE TABLE t (id int PRIMARY KEY, s text)")
 	for text, feature := range map[string]string{
-		"SELECT row_number() OVER (ORDER BY id) FROM t":                   "window functions",
-		"SELECT sum(id) OVER w FROM t WINDOW w AS ()":                     "window functions",
-		"WITH RECURSIVE r(n) AS (SELECT 1) SELECT * FROM r":               "recursive CTEs",
 		"WITH gone AS (DELETE FROM t RETURNING *) SELECT * FROM gone":     "data-modifying",
 		"SELECT id FROM t GROUP BY ROLLUP (id)":                           "ROLLUP",
 		"SELECT * INTO u FROM t":                                          "SELECT INTO",
@@ -75,7 +72,7 @@ func TestOutsizedStatementsAreRefused(t *testing.T) {
 	db := harness.Open(t)
 	doubling := "WITH t0 AS (SELECT 1 AS n)"
 	for i := range 40 {
-		doubling += fmt.Sprintf(", t%d AS (SELECT a.n FROM t%d a, t%[2]d b)", i+1, i)
+		doubling += fmt.Sprintf(", t%d AS NOT MATERIALIZED (SELECT a.n FROM t%d a, t%[2]d b)", i+1, i)
 	}
 	for _, text := range []string{
 		"SELECT " + strings.Repeat("(", 5000) + "1" + strings.Repeat(")", 5000),

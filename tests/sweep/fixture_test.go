@@ -39,7 +39,7 @@ func prepare(t *testing.T) fixture {
 
 	f := fixture{t: t, temp: new(harness.Temp)}
 	f.DB = harness.Open(t, harness.WithFiles(dir), harness.WithTemp(f.temp))
-	for _, text := range []string{makeVertices, makeEdges, makeHub} {
+	for _, text := range []string{makeVertices, makeEdges, makeHub, makeView} {
 		f.Query(text, params)
 	}
 	f.Set("work_mem", "64kB")

@@ -8,6 +8,7 @@ const (
 		CREATE (:V {id: i, k: i * 7919 % $n, name: 'the vertex ' + toString(i), list: [i, 'x']})`
 	makeEdges = "MATCH (a:V), (b:V {id: a.k}) CREATE (a)-[:E {w: a.id}]->(b)"
 	makeHub   = "CREATE (h:Hub {id: -1}) WITH h MATCH (v:V) WHERE v.id % 5 = 0 CREATE (h)-[:SPOKE]->(v)"
+	makeView  = "CREATE VIEW vertex AS SELECT * FROM cypher('main', $$ MATCH (v:V) RETURN v.id, v.k, v.name $$) AS (id int, k int, name text)"
 )
 
 type statement struct {
@@ -67,4 +68,10 @@ var statements = []statement{
 		RETURN m, c`},
 	{name: "subquery expressions", text: `MATCH (v:V) WHERE EXISTS { (v)-[:E]->() }
 		RETURN DISTINCT v.name, COUNT { (v)--() }, [(v)-[:E]->(w) | w.name]`},
+
+	{name: "materialised WITH", text: "WITH t AS (TABLE vertex) SELECT a.name, (SELECT count(*) FROM t) FROM t a"},
+	{name: "recursion", text: `WITH RECURSIVE r (id, name) AS (SELECT id, name FROM vertex WHERE id % 10 < 2
+		UNION SELECT v.id, v.name FROM vertex v JOIN r ON v.id = r.id + 1) TABLE r`},
+	{name: "windows", text: `SELECT max(name) OVER (w ROWS 50 PRECEDING EXCLUDE TIES), lag(name, k) OVER w, sum(k / 2.0) OVER (w RANGE 20 PRECEDING)
+		FROM vertex WINDOW w AS (PARTITION BY id % 2 ORDER BY k)`},
 }

@@ -18,7 +18,7 @@ func role(step plan.Step, n int) string {
 	case *plan.Join:
 		return "once"
 	case *plan.With:
-		return choose(s.Correlated, "for each row", "once")
+		return choose(n > 0, "for each step", choose(s.Correlated, "for each row", "once"))
 	case *plan.Union:
 		return fmt.Sprintf("branch %d", n+1)
 	default:
@@ -69,9 +69,14 @@ func (d *describer) step(step plan.Step) (operator, detail string) {
 	case *plan.Union:
 		return "Union", ""
 	case *plan.With:
+		if s.Recursion != nil {
+			return "Recursive union", s.Name + choose(s.Recursion.IsDistinct, ", distinct", "")
+		}
 		return "With", s.Name
+	case *plan.Window:
+		return "Window", d.window(s)
 	case *plan.ScanWith:
-		return "Scan with", s.With.Name + prefixed(" AS ", join(s.Fresh, d.slot))
+		return choose(s.IsWorkingTable, "Scan working table", "Scan with"), s.With.Name + prefixed(" AS ", join(s.Fresh, d.slot))
 	case *plan.InGraph:
 		return "In graph", s.Name
 	case *plan.Merge:

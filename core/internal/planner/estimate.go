@@ -10,7 +10,7 @@ import (
 // Guesses, for what the graph's counts cannot tell.
 const (
 	unknownLength       = 1000 // of a list or a file
-	guessedItems        = 10   // at most, of a list after IN
+	guessedItems        = 10   // of a working table, and at most, of a list after IN
 	unknownSelectivity  = 0.5
 	equalitySelectivity = 0.1
 	// growthAllowance is added to every count in a statement that writes, so that

@@ -141,7 +141,7 @@ func (u *usage) pipeline(p *plan.Pipeline) {
 			u.pipeline(body)
 		}
 		u.slots = append(u.slots, step.Reads().Slots...)
-		if scan, isScan := step.(*plan.ScanWith); isScan && scan.With.Correlated { // its rows change, though no slot tells
+		if scan, isScan := step.(*plan.ScanWith); isScan && scan.Varies() { // its rows change, though no slot tells
 			u.volatile = true
 		}
 	}

@@ -136,7 +136,9 @@ func (p *planner) rowsAfter(step plan.Step, rows, runs float64, later func() *co
 		return p.inGraph(other, rows)
 	}
 	if with, isWith := step.(*plan.With); isWith && !with.Correlated {
-		p.pipeline(with.Body, 1)
+		for _, body := range with.Bodies() {
+			p.pipeline(body, 1)
+		}
 		p.sortBodyByIndex(with.Body)
 		return rows
 	}
@@ -170,6 +172,11 @@ func (p *planner) rowsAfter(step plan.Step, rows, runs float64, later func() *co
 			return min(rows, runs*float64(count))
 		}
 	case *plan.ScanWith:
+		if s.IsWorkingTable {
+			return bounded(rows * guessedItems)
+		} else if s.With.Recursion != nil {
+			return bounded(rows * unknownLength)
+		}
 		if body := s.With.Body.Steps; len(body) > 0 && s.With.Correlated {
 			return bounded(rows * *body[len(body)-1].Estimate() / max(*s.With.Estimate(), 1))
 		} else if len(body) > 0 {

@@ -20,6 +20,7 @@ var rewrites = []rewrite{
 	{name: "push_down_filters", apply: pushDownFilters},
 	{name: "push_filters_into_joins", apply: pushFiltersIntoJoins},
 	{name: "choose_join_keys", apply: chooseJoinKeys},
+	{name: "stream_recursions", apply: streamRecursions},
 	{name: "push_into_graphs", apply: pushIntoGraphs},
 	{name: "fuse_creates", apply: fuseCreates},
 	{name: "absorb_filters", apply: absorbFilters},

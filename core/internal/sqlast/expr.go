@@ -50,7 +50,7 @@ const (
 	ILike        = "~~*"
 	Row          = "ROW"
 	Array        = "ARRAY"
-	Subscript    = "[]"
+	Subscript    = "[]" // the owner and a position, or the two bounds of a slice, either of which may be nil
 )
 
 // Call is a function or an aggregate. Forms such as EXTRACT(year FROM x) become plain calls.
@@ -61,6 +61,7 @@ type Call struct {
 	Star, Distinct bool
 	OrderBy        []SortKey
 	Filter         ast.Expr
+	Over           *Window // or nil
 }
 
 // Cast is CAST(operand AS type), operand::type, or type 'literal'.

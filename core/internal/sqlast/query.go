@@ -20,19 +20,13 @@ type Query struct {
 // Body is a *Select, a *Values, a *SetOperation, or a *Query that was in parentheses.
 type Body interface{ Offset() int }
 
-// CommonTable is one query of a WITH.
-type CommonTable struct {
-	Alias Alias
-	Query *Query
-}
-
 // SortKey is one key of an ORDER BY.
 type SortKey struct {
 	Value                  ast.Expr
 	Descending, NullsFirst bool
 }
 
-// Select is SELECT up to its HAVING.
+// Select is SELECT up to its ORDER BY.
 type Select struct {
 	ast.At
 	Distinct      bool
@@ -41,6 +35,7 @@ type Select struct {
 	From          []FromItem
 	Where, Having ast.Expr
 	GroupBy       []ast.Expr
+	Windows       []*Window
 }
 
 // Item is one item of a SELECT or a RETURNING. Its Value may be a *Star.
@@ -84,6 +79,8 @@ type Table struct {
 	// Start and End are the offsets around the name in a FROM, or with IsQuery, around TABLE name.
 	Start, End int
 	IsQuery    bool
+	// Common is the common table that the name stands for, or nil.
+	Common *CommonTable
 }
 
 // Aliased is any other source of rows: a *Query, a *Call, a *Join in parentheses, or a graph's.
@@ -92,6 +89,8 @@ type Aliased struct {
 	Source  FromItem
 	Lateral bool
 	Alias   Alias
+	// WithOrdinality numbers the rows of a *Call.
+	WithOrdinality bool
 }
 
 // Join is two FROM items joined. A cross join is an inner one with no condition.

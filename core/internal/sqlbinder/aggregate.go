@@ -42,7 +42,7 @@ func (b *binder) aggregate(written *sqlast.Call) typed {
 		filter      typed
 		distinctKey *function.Def // if DISTINCT cannot go by the arguments themselves
 	)
-	b.refusingAggregates(withinAggregate, func() {
+	bindArgs := func() {
 		for _, arg := range written.Args {
 			if object, isRow := b.rowAsJSON(name, arg); isRow {
 				args = append(args, object)
@@ -63,14 +63,22 @@ func (b *binder) aggregate(written *sqlast.Call) typed {
 		if written.Filter != nil {
 			filter = b.condition(written.Filter, "FILTER")
 		}
-	})
-	b.refuseOuterAggregate(args, offset)
+	}
+	if written.Over != nil {
+		b.refusingWindows(nestedWindows, bindArgs)
+	} else {
+		b.refusingAggregates(withinAggregate, bindArgs)
+		b.refuseOuterAggregate(args, offset)
+	}
 	fold := func(def *function.Def, t sqltype.Type, args ...typed) typed {
 		if filter.Expr != nil {
 			if len(args) == 0 {
 				args = []typed{b.literal(true, offset)}
 			}
 			args[0] = node(plan.Case, args[0].of, offset, filter.copy(), args[0], b.literal(nil, offset))
+		}
+		if written.Over != nil {
+			return b.addWindowCall(written, plan.WindowCall{Kind: plan.FrameAggregate, Func: def, Args: exprsOf(args)}, t)
 		}
 		if written.Distinct && distinctKey != nil {
 			def, args = sqlfunction.DistinctByKey(def), slices.Insert(args, 0, keyed(distinctKey, args[0]))

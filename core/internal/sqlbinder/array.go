@@ -61,14 +61,21 @@ func stacked(items typed, item sqltype.Type) typed {
 // subscript binds value[i][j]... as one, since an array needs all its positions together.
 func (b *binder) subscript(written *sqlast.Operation) typed {
 	offset, owner := written.Offset(), ast.Expr(written)
-	var positions []ast.Expr
+	var parts []*sqlast.Operation
 	for inner := written; inner != nil && inner.Op == sqlast.Subscript; inner, _ = owner.(*sqlast.Operation) {
 		b.enter(offset)
 		defer b.leave()
-		owner, positions = inner.Args[0], append(positions, inner.Args[1])
+		owner, parts = inner.Args[0], append(parts, inner)
 	}
-	slices.Reverse(positions)
-	value, keys := b.expr(owner), b.exprs(positions)
+	slices.Reverse(parts)
+	value := b.expr(owner)
+	if slices.ContainsFunc(parts, func(part *sqlast.Operation) bool { return len(part.Args) > 2 }) {
+		return b.slice(value, offset, parts)
+	}
+	keys := make([]typed, len(parts))
+	for i, part := range parts {
+		keys[i] = b.expr(part.Args[1])
+	}
 	for len(keys) > 0 {
 		used := 1
 		switch value.of {

@@ -47,6 +47,7 @@ func Bind(written ast.Statement, environment Environment) *plan.Statement {
 	return environment.bind(func(b *binder) {
 		switch s := written.(type) {
 		case *sqlast.Query:
+			b.isQuery = true
 			b.returns(b.query(s))
 		case *sqlast.Insert:
 			b.returns(b.insert(s))
@@ -97,6 +98,8 @@ type binder struct {
 	// grouping is set where an aggregate may be called. Elsewhere, place names the clause that refuses one.
 	grouping *grouping
 	place    string
+	// isQuery is set if the statement changes no table.
+	isQuery bool
 	// isStored is set for an expression that the catalog is to keep, and which so must name no other table.
 	isStored bool
 	// parameterIn names the parameter that a slot holds, if that has no type yet.

@@ -14,11 +14,19 @@ func (b *binder) derived(name string, write func() relation) relation {
 
 // derivedOrMerged is derived, where mayMerge decides whether a plain query's tables become this pipeline's own.
 func (b *binder) derivedOrMerged(name string, write func() relation, mayMerge func(*plainQuery) bool) (columns relation) {
-	isFirst := len(b.steps) == 0 && !b.batched
+	isFirst, floor := len(b.steps) == 0 && !b.batched, b.nextSlot()
 	body, correlated := b.nested(frame{once: isFirst && b.once}, func() { columns = b.computed(write()) })
+	// A body that varies reads nothing of the row, but does read a working table, or a common table that is filled more than once.
+	varies, scan := correlated && !readsBelow(body, floor), recursiveScan(body)
 	switch plain := b.asPlainQuery(body); {
 	case plain != nil && mayMerge(plain):
 		return b.merge(plain, columns)
+	case varies && !b.repeats() && canFollow(b.steps, true):
+		b.steps = slices.Concat(body.Steps, b.steps) // so that its rows look up the others, whose hash tables then last
+	case varies:
+		return b.joinOnce(name, body, columns)
+	case scan != nil && b.once && canFollow(b.steps, false):
+		b.steps, scan.RunsOnce = slices.Concat(body.Steps, b.steps), true
 	case isFirst && (b.once || correlated):
 		b.emit(body.Steps...)
 	case correlated:
@@ -28,6 +36,33 @@ func (b *binder) derivedOrMerged(name string, write func() relation, mayMerge fu
 	}
 	b.inputs.Add(columns.slots()...)
 	return columns
+}
+
+// recursiveScan returns the step of a body that only scans a recursive table, or nil.
+func recursiveScan(body *plan.Pipeline) *plan.ScanWith {
+	if len(body.Steps) != 1 {
+		return nil
+	}
+	scan, _ := body.Steps[0].(*plan.ScanWith)
+	if scan == nil || scan.With.Recursion == nil || scan.Varies() {
+		return nil
+	}
+	return scan
+}
+
+// canFollow reports whether the steps that start a FROM would give the same for each of another item's rows, if that came first.
+// Unless withAny, they must only find rows of tables, which the planner can order for the best.
+func canFollow(steps []plan.Step, withAny bool) bool {
+	return !hasVolatile(steps) && !slices.ContainsFunc(steps, func(step plan.Step) bool {
+		switch step.(type) {
+		case *plan.Match, *plan.Filter:
+			return false
+		case *plan.Join, *plan.Optional, *plan.Apply, *plan.Project, *plan.Unwind:
+			return !withAny || plan.Writes(step)
+		default:
+			return true
+		}
+	})
 }
 
 // plainQuery is one that only finds rows of tables, and picks their columns.

@@ -21,6 +21,10 @@ type frame struct {
 	once, batched bool
 	// readsCorrelatedWith is whether it reads a common table that an enclosing pipeline fills anew for each row.
 	readsCorrelatedWith bool
+	// isSubquery is set for an expression's pipeline, and hasWith for one that has common tables.
+	isSubquery, hasWith bool
+	// common is the common table whose query it is, and readsWorkingTable the one that its FROM recurses on. Either may be nil.
+	common, readsWorkingTable *commonTable
 }
 
 // begin makes a clause the origin of the steps that follow.
@@ -51,8 +55,18 @@ func (b *binder) nested(f frame, write func()) (body *plan.Pipeline, correlated 
 	b.frame = &f
 	write()
 	body, b.frame = b.pipeline(), f.parent
-	plan.WalkExprs(body.Steps, func(e *plan.Expr) { correlated = correlated || e.Op == plan.Variable && e.Slot < f.floor })
-	return body, correlated || f.readsCorrelatedWith
+	return body, f.readsCorrelatedWith || readsBelow(body, f.floor)
+}
+
+// readsBelow reports whether a pipeline reads a slot from before its first.
+func readsBelow(body *plan.Pipeline, floor plan.Slot) (found bool) {
+	plan.WalkExprs(body.Steps, func(e *plan.Expr) { found = found || e.Op == plan.Variable && e.Slot < floor })
+	return found
+}
+
+// repeats reports whether a pipeline may run for many rows while the nearest common tables stay the same.
+func (f *frame) repeats() bool {
+	return f != nil && f.common == nil && !f.hasWith && (f.isSubquery || f.batched || f.parent.repeats())
 }
 
 // walk visits e and all that is below it, in its subqueries too.

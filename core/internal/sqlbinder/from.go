@@ -54,10 +54,7 @@ func (b *binder) fromItem(written sqlast.FromItem, before relation) (columns rel
 			columns = b.derived(alias.Name.Text, func() relation { return b.cypher(source, alias) })
 		case *sqlast.Call:
 			alias.Name.Text = cmp.Or(alias.Name.Text, source.Name)
-			columns = b.recordFunction(source, alias)
-			if columns == nil {
-				columns = b.tableFunction(source, alias.Name.Text)
-			}
+			columns = b.functionRows(source, alias, item.WithOrdinality)
 		default:
 			columns = b.fromItem(source, nil)
 		}
@@ -85,14 +82,8 @@ func aliased(columns relation, alias sqlast.Alias) relation {
 
 func (b *binder) namedRelation(written *sqlast.Table) relation {
 	alias := cmp.Or(written.Alias.Name.Text, written.Name)
-	for s := b.scope; s != nil && written.Schema == ""; s = s.parent {
-		if t := s.commonTable; t != nil && t.Alias.Name.Text == written.Name {
-			current := b.scope
-			b.scope = s.parent
-			columns := b.derived(alias, func() relation { return b.commonRows(t.Query) })
-			b.scope = current
-			return aliased(aliased(columns, t.Alias), written.Alias)
-		}
+	if written.Common != nil {
+		return b.commonRelation(written, alias)
 	}
 	if columns := b.systemRelation(written, alias); columns != nil {
 		return aliased(columns, written.Alias)

@@ -14,6 +14,9 @@ import (
 )
 
 func (b *binder) function(written *sqlast.Call) typed {
+	if written.Over != nil || isWindowFunction(written.Name) {
+		return b.windowFunction(written)
+	}
 	if value, found := b.graphFunction(written); found {
 		return value
 	}
@@ -32,6 +35,9 @@ func (b *binder) function(written *sqlast.Call) typed {
 	}
 	args := b.arguments(name, written.Args)
 	if value, found := b.systemFunction(name, offset, args); found {
+		return value
+	}
+	if value, found := b.arrayFunction(name, offset, args); found {
 		return value
 	}
 	switch kind, isType := sqltype.Named(name); {
@@ -109,7 +115,7 @@ func (b *binder) resolve(name string, offset int, args []typed) (*sqlfunction.Ov
 }
 
 var ownFunctions = strings.Fields("coalesce least greatest nullif nextval currval setval count min max array_agg unnest" +
-	" to_jsonb to_json row_to_json array_to_json json_agg json_object_agg jsonb_build_array jsonb_build_object jsonb_agg jsonb_object_agg")
+	" to_jsonb to_json row_to_json array_to_json json_agg json_object_agg jsonb_build_array jsonb_build_object jsonb_agg jsonb_object_agg " + arrayFunctions)
 
 // requireKnown refuses a name that no function of Ebb's has, though one of PostgreSQL's may.
 func (b *binder) requireKnown(name string, offset int) {

@@ -11,9 +11,10 @@ import (
 	"github.com/ebbgraph/ebb/executor/sqltype"
 )
 
-// grouping gathers the aggregates that one SELECT calls.
+// grouping gathers the aggregates and the window functions that one SELECT calls.
 type grouping struct {
 	step plan.Aggregate
+	windowing
 	// hasSet is whether one of its items gives a set.
 	hasSet bool
 }
@@ -44,12 +45,16 @@ func (b *binder) group(g *grouping, s *sqlast.Select, results, after relation) {
 	if g.hasSet {
 		panic(misplacedSet(s.Offset()))
 	}
+	b.refuseRecursiveGroups(g, s.Offset())
 	var keys relation
 	b.refusingAggregates("GROUP BY", func() {
 		for _, written := range s.GroupBy {
 			key := b.resultOrExpr(written, results, "GROUP BY")
 			if anywhere(key.Expr, g.isResult) {
 				panic(invalid("GroupingError", written.Offset(), "aggregate functions are not allowed in GROUP BY"))
+			}
+			if anywhere(key.Expr, g.isWindowResult) {
+				panic(invalid("WindowingError", written.Offset(), "window functions are not allowed in GROUP BY"))
 			}
 			keys = append(keys, column{typed: key})
 		}

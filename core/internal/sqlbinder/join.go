@@ -108,7 +108,7 @@ func (b *binder) shareSubqueries(item sqlast.FromItem) {
 		b.shareSubqueries(item.Right)
 	case *sqlast.Aliased:
 		if query, isQuery := item.Source.(*sqlast.Query); isQuery && !item.Lateral {
-			b.share(query, item.Alias.Name.Text)
+			b.share(&sqlast.CommonTable{Alias: sqlast.Alias{Name: item.Alias.Name}, Query: query})
 		}
 	}
 }

@@ -12,6 +12,9 @@ import (
 )
 
 func (b *binder) operation(written *sqlast.Operation) typed {
+	if value, found := b.recordOperation(written); found {
+		return value
+	}
 	op, offset := written.Op, written.Offset()
 	switch _, isComparison := comparisons[op]; {
 	case op == sqlast.And, op == sqlast.Or, op == sqlast.Not:

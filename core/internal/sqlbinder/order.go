@@ -14,6 +14,8 @@ import (
 type sortKeys struct {
 	columns relation
 	written []sqlast.SortKey
+	// isDone is set if the rows are in that order already.
+	isDone bool
 }
 
 func (b *binder) sortKeys(written []sqlast.SortKey, results relation) sortKeys {
@@ -52,7 +54,7 @@ func (b *binder) resultOrExpr(written ast.Expr, results relation, clause string)
 }
 
 func (b *binder) sort(keys sortKeys) {
-	if len(keys.columns) == 0 {
+	if len(keys.columns) == 0 || keys.isDone {
 		return
 	}
 	step := &plan.Sort{Origin: b.origin}

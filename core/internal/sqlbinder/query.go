@@ -16,7 +16,8 @@ import (
 func (b *binder) query(q *sqlast.Query) (columns relation) {
 	b.enter(q.Offset())
 	defer b.leave()
-	outer, grouping, place := b.with(q.With), b.grouping, b.place
+	b.with(q.With)
+	grouping, place := b.grouping, b.place
 	if s, isSelect := q.Body.(*sqlast.Select); isSelect {
 		columns = b.selectQuery(s, q.OrderBy)
 	} else {
@@ -28,7 +29,7 @@ func (b *binder) query(q *sqlast.Query) (columns relation) {
 	if q.Limit != nil || q.Skip != nil {
 		b.emit(&plan.Limit{Origin: b.origin, Skip: b.rowCount(q.Skip, "OFFSET", 0), Count: b.rowCount(q.Limit, "LIMIT", math.MaxInt64)})
 	}
-	b.scope, b.grouping, b.place = outer, grouping, place
+	b.grouping, b.place = grouping, place
 	return columns
 }
 
@@ -52,6 +53,7 @@ func (b *binder) selectQuery(s *sqlast.Select, orderBy []sqlast.SortKey) (column
 		b.begin("SELECT", s.Offset())
 		g := &grouping{step: plan.Aggregate{Origin: b.origin}}
 		b.grouping = g
+		g.nameWindows(s.Windows)
 		columns = b.items(s.Items, len(s.From) > 0)
 		keys := b.sortKeys(orderBy, columns)
 		var distinctOn, having relation
@@ -59,14 +61,15 @@ func (b *binder) selectQuery(s *sqlast.Select, orderBy []sqlast.SortKey) (column
 			distinctOn = append(distinctOn, column{typed: b.resultOrExpr(written, columns, "DISTINCT ON")})
 		}
 		if s.Having != nil {
-			having = relation{{typed: b.condition(s.Having, "HAVING")}}
+			b.refusingWindows("window functions are not allowed in HAVING", func() { having = relation{{typed: b.condition(s.Having, "HAVING")}} })
 		}
 		if s.GroupBy != nil || having != nil || g.step.Calls != nil {
-			b.group(g, s, columns, slices.Concat(columns, distinctOn, having, keys.columns))
+			b.group(g, s, columns, slices.Concat(columns, distinctOn, having, keys.columns, g.inputs()))
 		}
 		if having != nil {
 			b.filter(having[0].typed)
 		}
+		keys.isDone = b.emitWindows(g).startsWith(keys)
 		columns = b.finishSelect(s, columns, distinctOn, keys)
 	})
 	return columns

@@ -20,6 +20,8 @@ type column struct {
 	typed
 	// hidden columns, such as those that USING has merged, are found only with their table's name.
 	hidden bool
+	// isUnlisted is set for a column that no star stands for.
+	isUnlisted bool
 	// isWholeRow is set for the one column of a function, for which the name of its table stands too.
 	isWholeRow bool
 	// deny is set for a column that the role may not read. It panics.
@@ -84,8 +86,6 @@ type scope struct {
 	columns relation
 	// other, if set, is asked for the names that columns lacks.
 	other func(*sqlast.Column) (typed, bool)
-	// commonTable is one query of a WITH, which sees the scope's parent.
-	commonTable *sqlast.CommonTable
 }
 
 // within runs bind with some columns in scope.
@@ -149,7 +149,7 @@ func missingTable(name string, offset int) *fault.Error {
 func (b *binder) star(written *sqlast.Star) (columns relation) {
 	for s := b.scope; s != nil && columns == nil && (s == b.scope || written.Table != ""); s = s.parent {
 		for _, c := range s.columns {
-			if c.isWithin(written.Table) {
+			if c.isWithin(written.Table) && !c.isUnlisted {
 				columns = append(columns, column{name: c.name, typed: c.read(written.Offset())})
 			}
 		}

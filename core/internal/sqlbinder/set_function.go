@@ -15,6 +15,24 @@ func givesSet(name string) bool {
 	return name == "generate_series" || name == "unnest" || sqlfunction.GivesSet(name)
 }
 
+// functionRows binds any function in FROM, whose rows may be numbered.
+func (b *binder) functionRows(written *sqlast.Call, alias sqlast.Alias, withOrdinality bool) relation {
+	rows := func() relation {
+		if columns := b.recordFunction(written, alias); columns != nil {
+			return columns
+		}
+		return b.tableFunction(written, alias.Name.Text)
+	}
+	if !withOrdinality {
+		return rows()
+	}
+	return b.derived(alias.Name.Text, func() relation {
+		columns := rows()
+		columns[0].isWholeRow = false
+		return append(columns, b.numberRows("ordinality", written.Offset()))
+	})
+}
+
 // tableFunction binds a function in FROM. One that gives no set gives one row.
 func (b *binder) tableFunction(written *sqlast.Call, name string) (columns relation) {
 	b.refusingAggregates("functions in FROM", func() {
@@ -45,6 +63,9 @@ func (b *binder) setOrValue(written ast.Expr) typed {
 
 // setFunction emits the step that gives a function's rows. A column has a name only if the function declares one.
 func (b *binder) setFunction(written *sqlast.Call) relation {
+	if written.Over != nil {
+		b.windowFunction(written) // which says why it is none
+	}
 	name, args, offset := written.Name, b.exprs(written.Args), written.Offset()
 	unwind := func(items typed, t sqltype.Type) typed {
 		item := b.newVariable(name, t, offset)
@@ -54,6 +75,9 @@ func (b *binder) setFunction(written *sqlast.Call) relation {
 	if name == "unnest" && len(args) == 1 {
 		items := b.array(args[0], sqltype.Type{})
 		return relation{{typed: unwind(flattened(items), items.of.ItemType())}}
+	}
+	if name == "unnest" && len(args) > 1 {
+		return b.unnestTogether(args, offset)
 	}
 	def, args := b.resolve(name, offset, args)
 	switch {

@@ -11,7 +11,7 @@ import (
 
 // subquery makes an expression that runs the steps that write emits.
 func (b *binder) subquery(op plan.Op, t sqltype.Type, offset int, write func()) typed {
-	body, correlated := b.nested(frame{}, write)
+	body, correlated := b.nested(frame{isSubquery: true}, write)
 	e := node(op, t, offset)
 	e.Query, e.Uncorrelated = body, !correlated
 	return e
@@ -60,7 +60,10 @@ func (b *binder) quantified(written *sqlast.Quantified, exact bool) typed {
 	left := b.row(written.Left)
 	sub, isSubquery := written.Right.(*sqlast.Subquery)
 	if !isSubquery || sub.Kind != sqlast.Scalar {
-		return b.quantifiedOverArray(written, b.single(left))
+		if isRow(written.Left) { // which an array holds as a list
+			left = []typed{list(written.Offset(), left...)}
+		}
+		return b.quantifiedOverArray(written, left[0])
 	}
 	// x op ALL (rows) is false just when some row fails the test.
 	op := written.Op

@@ -143,6 +143,11 @@ func (q *plainQuery) isOfOneTable() bool {
 func placeAt(p *plan.Pipeline, offset int) {
 	for _, step := range p.Steps {
 		step.Source().Offset = offset
+		if window, isWindow := step.(*plan.Window); isWindow {
+			for i := range window.Calls {
+				window.Calls[i].Offset = offset
+			}
+		}
 		for _, e := range plan.Exprs(step) {
 			e.Walk(func(e *plan.Expr) {
 				e.Offset = offset

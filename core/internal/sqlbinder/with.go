@@ -7,40 +7,71 @@ import (
 	"github.com/ebbgraph/ebb/executor/plan"
 )
 
-// A common table is bound anew in each place that names it, where the planner can merge it with
-// the query around it. That would give each place other rows if the query were volatile, and
-// repeat its writes. Such a query runs once, in a With step, and each place reads that step's rows.
+// As in PostgreSQL, a common table that is named once is bound in that place, where the planner can merge it with
+// the query around it. Any other is materialised: a With step keeps its rows, and each place scans those.
+// MATERIALIZED and NOT MATERIALIZED overrule the count, but a query that is volatile, writes or recurses is always kept.
 
 // commonTable is a query that may be read in several places.
 type commonTable struct {
-	name string
-	// owner is the pipeline that all those places are within.
+	*sqlast.CommonTable
+	// owner is the pipeline that all those places are within, and scope is what the query sees.
 	owner *frame
+	scope *scope
 	// step and columns are set once it is known to need a With.
 	step    *plan.With
 	columns relation
+	// recursion is set while a recursive one is being bound, and isBinding while any is.
+	recursion *recursion
+	isBinding bool
 }
 
-// with puts common tables in scope, and returns the scope to put back.
-func (b *binder) with(tables []sqlast.CommonTable) (outer *scope) {
-	outer = b.scope
+// with notes the common tables of the present pipeline, which has no steps yet. Each is bound when it is first read.
+func (b *binder) with(tables []sqlast.CommonTable) {
 	for i := range tables {
-		name := tables[i].Alias.Name
+		t := &tables[i]
+		name := t.Alias.Name
 		if slices.ContainsFunc(tables[:i], func(t sqlast.CommonTable) bool { return t.Alias.Name.Text == name.Text }) {
 			panic(invalid("DuplicateAlias", name.Offset, `WITH query name "%s" specified more than once`, name.Text))
 		}
-		b.scope = &scope{parent: b.scope, commonTable: &tables[i]}
-		b.share(tables[i].Query, name.Text)
+		if t.OwnReferences == nil && (t.Search != nil || t.Cycle != nil) {
+			panic(syntaxError(name.Offset, "WITH query is not recursive"))
+		}
+		b.share(t)
+		b.hasWith = true
 	}
-	return outer
 }
 
-// share notes that a query may be read more than once within the present pipeline, which has no steps yet.
-func (b *binder) share(query *sqlast.Query, name string) {
+// share notes that a query may be read more than once within the present pipeline.
+func (b *binder) share(written *sqlast.CommonTable) {
 	if b.common == nil {
 		b.common = map[*sqlast.Query]*commonTable{}
 	}
-	b.common[query] = &commonTable{name: name, owner: b.frame}
+	b.common[written.Query] = &commonTable{CommonTable: written, owner: b.frame, scope: b.scope}
+}
+
+// commonRelation pairs the pipeline's rows with those of the common table that a name stands for.
+func (b *binder) commonRelation(written *sqlast.Table, alias string) relation {
+	t := b.common[written.Common.Query]
+	switch {
+	case slices.Contains(t.OwnReferences, written):
+		return b.workingTable(t, written, alias)
+	case t.isBinding:
+		panic(unsupported(t.Alias.Name.Offset, "mutual recursion between WITH items is not implemented"))
+	}
+	current := b.scope
+	b.scope = t.scope
+	columns := b.derived(alias, func() relation { return b.commonRows(t.Query) })
+	b.scope = current
+	return aliased(t.named(columns), written.Alias)
+}
+
+// named gives a common table's columns their names.
+func (t *commonTable) named(columns relation) relation {
+	if len(t.Alias.Columns) > len(columns) {
+		panic(invalid("InvalidColumnReference", t.Alias.Name.Offset, `WITH query "%s" has %d columns available but %d columns specified`,
+			t.Alias.Name.Text, len(columns), len(t.Alias.Columns)))
+	}
+	return aliased(columns, t.Alias)
 }
 
 // commonRows is query for one that may have been shared.
@@ -50,27 +81,64 @@ func (b *binder) commonRows(query *sqlast.Query) relation {
 		return b.query(query)
 	}
 	if t.step == nil {
-		body, correlated := b.nested(frame{once: b.once}, func() { t.columns = b.computed(b.query(query)) })
-		mustRunOnce := body.Writes()
-		plan.WalkExprs(body.Steps, func(e *plan.Expr) { mustRunOnce = mustRunOnce || isVolatile(e) })
-		if !mustRunOnce {
-			b.emit(body.Steps...)
+		t.isBinding = true
+		step, isKept := b.bindCommon(t)
+		t.isBinding = false
+		if !isKept {
+			b.emit(step.Body.Steps...)
 			return t.columns
 		}
-		t.step = &plan.With{Origin: b.origin, Name: t.name, Body: body, Correlated: correlated}
-		for _, c := range t.columns {
-			t.step.Results = append(t.step.Results, c.Slot)
-		}
-		t.owner.with = append(t.owner.with, t.step)
+		t.step, t.owner.with = step, append(t.owner.with, step)
 	}
-	for f := b.frame; t.step.Correlated && f != t.owner; f = f.parent {
+	if t.step.Correlated {
+		b.noteVarying(t.owner)
+	}
+	return b.scanWith(&plan.ScanWith{With: t.step, RunsOnce: b.once}, t.columns)
+}
+
+// bindCommon binds a common table's query, and reports whether its rows must be kept.
+func (b *binder) bindCommon(t *commonTable) (step *plan.With, isKept bool) {
+	step = &plan.With{Origin: b.origin, Name: t.Alias.Name.Text}
+	isKept = t.OwnReferences != nil || t.Materialized || t.References > 1 && !t.NotMaterialized
+	if t.OwnReferences != nil {
+		b.bindRecursive(t, step)
+	} else {
+		step.Body, step.Correlated = b.nested(frame{once: b.once || isKept && t.owner.once, common: t}, func() { t.columns = b.computed(b.query(t.Query)) })
+	}
+	step.Results = t.columns.eachSlot()
+	// A statement that writes must find the rows as they were before it. Only a recursion has to wait to be asked, as it may have no end.
+	writes := plan.Writes(step)
+	step.IsLazy = !writes && (step.Recursion != nil || b.isQuery)
+	return step, isKept || writes || hasVolatile(step.Body.Steps)
+}
+
+// noteVarying marks the pipelines within an owner as reading rows that change from one of its runs to the next.
+func (b *binder) noteVarying(owner *frame) {
+	for f := b.frame; f != owner; f = f.parent {
 		f.readsCorrelatedWith = true
 	}
-	scan, columns := &plan.ScanWith{Origin: b.origin, With: t.step}, slices.Clone(t.columns)
+}
+
+// scanWith emits a scan, and returns some columns as it gives them.
+func (b *binder) scanWith(scan *plan.ScanWith, columns relation) relation {
+	scan.Origin, columns = b.origin, slices.Clone(columns)
 	for i, c := range columns {
 		columns[i].typed = b.newVariable(c.name, c.of, c.Offset)
 		scan.Fresh = append(scan.Fresh, columns[i].Slot)
 	}
 	b.emit(scan)
 	return columns
+}
+
+// eachSlot is slots with one for every column.
+func (r relation) eachSlot() (slots []plan.Slot) {
+	for _, c := range r {
+		slots = append(slots, c.Slot)
+	}
+	return slots
+}
+
+func hasVolatile(steps []plan.Step) (found bool) {
+	plan.WalkExprs(steps, func(e *plan.Expr) { found = found || isVolatile(e) })
+	return found
 }

@@ -203,8 +203,8 @@ func (p *parser) call() *sqlast.Call {
 		call.Filter = p.expr()
 		p.expect(")")
 	}
-	if p.is("over") && (p.peek(1).kind == lexer.LeftParen || p.peek(1).kind == lexer.Word && !among(p.wordAt(1), reserved)) {
-		panic(unsupported(call.Offset(), "window functions are not supported"))
+	if next := p.peek(1).kind; next == lexer.LeftParen || next == lexer.QuotedName || next == lexer.Word && !among(p.wordAt(1), reserved) {
+		call.Over = p.over()
 	}
 	return call
 }

@@ -256,12 +256,25 @@ func (p *parser) prefixed() ast.Expr {
 		case p.accept("::"):
 			e = &sqlast.Cast{At: at, Operand: e, Type: p.typeName()}
 		case p.accept("["):
-			p.refuse("array slices are", ":")
-			e = operation(at, sqlast.Subscript, e, p.expr())
-			p.refuse("array slices are", ":")
-			p.expect("]")
+			e = p.subscript(at, e)
 		default:
 			return e
 		}
 	}
+}
+
+// subscript reads what follows the bracket in owner[position] or owner[from:to].
+func (p *parser) subscript(at ast.At, owner ast.Expr) ast.Expr {
+	e := operation(at, sqlast.Subscript, owner, nil)
+	if !p.is(":") {
+		e.Args[1] = p.expr()
+	}
+	if p.accept(":") {
+		e.Args = append(e.Args, nil)
+		if !p.is("]") {
+			e.Args[2] = p.expr()
+		}
+	}
+	p.expect("]")
+	return e
 }

@@ -56,7 +56,8 @@ func (p *parser) fromItem() sqlast.FromItem {
 		p.expect(")")
 	case p.isName() && p.peek(1).kind == lexer.LeftParen:
 		item.Source, item.Lateral = p.functionSource(), true
-		p.refuse("WITH ORDINALITY is", "with ordinality")
+		_, isCall := item.Source.(*sqlast.Call)
+		item.WithOrdinality = isCall && p.accept("with ordinality")
 	default:
 		table := p.source(item.Offset())
 		table.Alias = p.alias()

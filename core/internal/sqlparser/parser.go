@@ -9,6 +9,7 @@ import (
 	"github.com/ebbgraph/ebb/agtype/fault"
 	"github.com/ebbgraph/ebb/core/internal/ast"
 	cypher "github.com/ebbgraph/ebb/core/internal/parser"
+	"github.com/ebbgraph/ebb/core/internal/sqlast"
 	"github.com/ebbgraph/ebb/executor/batch"
 	"github.com/ebbgraph/ebb/executor/sqltype"
 	"github.com/ebbgraph/ebb/lexer"
@@ -57,6 +58,8 @@ type parser struct {
 	// tried holds what was looked for at the current token, for a hint at a misspelling.
 	tried   []string
 	nesting int
+	// sources has the names read so far that a common table could have.
+	sources []*sqlast.Table
 	// parameterTypes are those that a PREPARE or a client has declared.
 	parameterTypes []sqltype.Type
 	preparedCypher func() (graph, query string)

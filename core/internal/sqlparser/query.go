@@ -27,30 +27,17 @@ func (p *parser) startsQuery() bool {
 // maxOpenings bounds the look-ahead. More parentheses than this nest too deep anyway.
 const maxOpenings = 256
 
-func (p *parser) query() *sqlast.Query { return p.queryAfter(p.with()) }
+func (p *parser) query() *sqlast.Query {
+	query := p.queryAfter(p.with())
+	p.findReferences(query.With)
+	return query
+}
 
 func (p *parser) queryInParentheses() *sqlast.Query {
 	p.expect("(")
 	query := p.query()
 	p.expect(")")
 	return query
-}
-
-func (p *parser) with() (tables []sqlast.CommonTable) {
-	p.refuse("recursive CTEs (WITH RECURSIVE) are", "with recursive")
-	if !p.accept("with") {
-		return nil
-	}
-	p.enter()
-	defer p.leave()
-	p.each(func() {
-		alias := sqlast.Alias{Name: p.name(), Columns: p.optionalNames()}
-		p.expect("as")
-		p.acceptAny("materialized", "not materialized")
-		p.refuse("data-modifying statements in WITH are", "( insert", "( update", "( delete")
-		tables = append(tables, sqlast.CommonTable{Alias: alias, Query: p.queryInParentheses()})
-	})
-	return tables
 }
 
 func (p *parser) queryAfter(with []sqlast.CommonTable) *sqlast.Query {
@@ -127,7 +114,7 @@ func (p *parser) selectBody() *sqlast.Select {
 		})
 	}
 	s.Having = p.condition("having")
-	p.refuse("window functions are", "window")
+	s.Windows = p.windows()
 	return s
 }
 

@@ -101,6 +101,7 @@ func (p *parser) plannable() *ast.Query {
 		p.refuse("MERGE is", "merge")
 		query.SQL = p.queryAfter(write.With)
 	}
+	p.findReferences(write.With)
 	return query
 }
 

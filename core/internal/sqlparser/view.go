@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/ebbgraph/ebb/core/internal/sqlast"
+	"github.com/ebbgraph/ebb/lexer"
 )
 
 func (p *parser) createView(orReplace bool) *sqlast.CreateView {
@@ -51,5 +52,8 @@ func (p *parser) lastEnd() int { return int(p.tokens[p.pos-1].end) }
 func (p *parser) source(start int) *sqlast.Table {
 	table := p.table()
 	table.Start, table.End = start, p.lastEnd()
+	if hasSchema := p.tokens[p.pos-2].kind == lexer.Dot; !hasSchema {
+		p.sources = append(p.sources, table)
+	}
 	return table
 }

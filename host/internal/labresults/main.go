@@ -25,7 +25,7 @@ const (
 
 // excerpt is one run of an experiment, and how much of it the page shows.
 type excerpt struct {
-	parameter string // as name=value, or empty
+	parameter string // as name=value with spaces between, or empty
 	// inFull names the measures to show for every case.
 	inFull []string
 	// largest shows every measure of the largest case.
@@ -38,7 +38,10 @@ var excerpts = map[string][]excerpt{
 		{parameter: "statement=all", inFull: []string{"peak_work", "time"}},
 		{parameter: "properties=100"}, // for the published figures alone
 	},
-	"tuplestore":    {{largest: true}, {parameter: "trim=on", largest: true}},
+	"tuplestore": {
+		{largest: true}, {parameter: "trim=on", largest: true}, {parameter: "node=cte-scan", largest: true},
+		{parameter: "node=recursive-union trim=on", largest: true}, {parameter: "node=window-agg trim=on", largest: true},
+	},
 	"free-or-reset": {{largest: true}},
 	"planner-paths": {{largest: true}},
 	"lazy-start":    {{inFull: []string{"rate", "allocations"}}},
@@ -109,8 +112,9 @@ func section(ctx context.Context, conn *client.Conn, e *report.Experiment) (stri
 	text, published := "\n### "+e.Name+"\n", slices.Clone(e.Published)
 	for _, x := range excerpts[e.Name] {
 		command, parameters := "ebb lab "+e.Name, map[string]string{}
-		if name, value, ok := strings.Cut(x.parameter, "="); ok {
-			command, parameters[name] = command+" --param "+x.parameter, value
+		for parameter := range strings.FieldsSeq(x.parameter) {
+			name, value, _ := strings.Cut(parameter, "=")
+			command, parameters[name] = command+" --param "+parameter, value
 		}
 		fmt.Fprintln(os.Stderr, command)
 		r, err := conn.RunExperiment(ctx, e.Name, parameters, nil)

@@ -20,3 +20,13 @@ WITH unread AS (SELECT nextval('ticket_id_seq')) SELECT currval('ticket_id_seq')
 WITH r AS (SELECT gen_random_uuid() code, n FROM generate_series(1, 3) n) INSERT INTO ticket (code, twin) SELECT a.code, b.code FROM r a JOIN r b USING (n) RETURNING code = twin
 WITH r AS (SELECT id, gen_random_uuid() fresh FROM ticket) UPDATE ticket t SET code = r.fresh, twin = (SELECT fresh FROM r WHERE r.id = t.id) FROM r WHERE r.id = t.id RETURNING code = twin
 WITH r AS (SELECT id FROM ticket ORDER BY random() LIMIT 1) DELETE FROM ticket WHERE id IN (TABLE r) OR id IN (TABLE r) RETURNING 1
+-- Which queries are kept.
+WITH r AS MATERIALIZED (SELECT n FROM generate_series(1, 4) n) SELECT * FROM r WHERE n > 2
+WITH r AS NOT MATERIALIZED (SELECT random() x) SELECT a.x = b.x FROM r a, r b
+WITH r AS NOT MATERIALIZED (SELECT n FROM generate_series(1, 4) n) SELECT * FROM r a JOIN r b USING (n)
+WITH r AS (SELECT 1 / n AS x FROM generate_series(0, 1) n) SELECT CASE WHEN k > 9 THEN (SELECT max(x) FROM r) + (SELECT min(x) FROM r) END FROM generate_series(1, 2) k
+WITH r AS (SELECT 2 AS n) SELECT k FROM generate_series(1, 9) k ORDER BY k LIMIT (TABLE r) OFFSET (TABLE r)
+WITH old AS MATERIALIZED (SELECT count(*) FROM ticket) DELETE FROM ticket RETURNING (TABLE old) AS before
+WITH ticket AS (SELECT count(*) AS n FROM ticket), a AS (WITH ticket AS (SELECT n + 1 AS n FROM ticket) TABLE ticket) SELECT * FROM a, ticket, (SELECT count(*) FROM public.ticket) p
+WITH r (a, b) AS (SELECT 1) TABLE r
+WITH a AS (TABLE b), b AS (SELECT 1) TABLE a

@@ -92,7 +92,7 @@ function entriesOf({ labels, unlabelled, tables, rules }: Catalog): Record<strin
     Tables: tables.map(({ name, rows, columns }) => ({
       name,
       icon: <Table2 />,
-      count: formatNumber(rows),
+      count: rows === null ? "" : formatNumber(rows),
       details: columns,
       script: tableQuery(name),
     })),

@@ -17,7 +17,8 @@ export interface Label {
 
 export interface Table {
   name: string;
-  rows: number;
+  /** Null for a view, and for a table that the role may not read. */
+  rows: number | null;
   columns: string[];
 }
 

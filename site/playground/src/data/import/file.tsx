@@ -142,7 +142,7 @@ function TableName({ report, catalog, options, set }: TableProps) {
           onInput={({ currentTarget }) => set({ table: currentTarget.value || undefined })}
         />
       </label>
-      {existing && (
+      {existing && existing.rows !== null && (
         <p class="notice" role="status">
           The table {name} exists, with {formatCount(existing.rows, "row")}. These will be added to it.
         </p>

@@ -1,0 +1,62 @@
+CREATE TABLE link (a int, b int, label varchar(5), span interval)
+INSERT INTO link VALUES (1, 2, 'ab', '1 day'), (1, 3, 'ac', '24 hours'), (2, 3, 'bc', '1 day'), (3, 4, 'cd', '2 days'), (4, 1, 'da', NULL), (4, NULL, 'd', NULL), (7, 8, 'far', NULL)
+WITH RECURSIVE r(n) AS (VALUES (1) UNION ALL SELECT n + 1 FROM r WHERE n < 100) SELECT sum(n) FROM r
+WITH RECURSIVE r(n) AS (SELECT 1 UNION SELECT b FROM link JOIN r ON a = n) TABLE r
+WITH RECURSIVE r(n) AS (SELECT 1 UNION SELECT 7 UNION SELECT 1 UNION SELECT b FROM r LEFT JOIN link ON a = n) TABLE r
+WITH RECURSIVE r(n) AS (SELECT 1 WHERE false UNION ALL SELECT n FROM r) TABLE r
+WITH RECURSIVE r(s) AS (SELECT interval '1 day' UNION SELECT span FROM link, r) SELECT extract(epoch FROM s) FROM r
+WITH RECURSIVE r(n) AS (SELECT 0 UNION SELECT (n + k) % 20000 FROM r, (VALUES (7), (311), (4001)) v(k)) SELECT count(*), sum(n) FROM r
+WITH RECURSIVE r(s) AS (SELECT 'x' UNION SELECT s || c FROM (VALUES ('a'), ('bb'), ('ab')) v(c), r WHERE length(s) < 14) SELECT count(*), max(s), sum(length(s)) FROM r
+WITH RECURSIVE r(n, way) AS (SELECT 1, ARRAY[1] UNION ALL SELECT b, way || b FROM link, r WHERE a = n AND b <> ALL (way)) SELECT n, way::text FROM r
+WITH RECURSIVE r(n, way, loops) AS (SELECT 1, ARRAY[ROW(0, 1)], false UNION ALL SELECT b, way || ROW(a, b), ROW(a, b) = ANY (way) FROM link, r WHERE a = n AND NOT loops) SELECT n, cardinality(way), loops FROM r
+WITH RECURSIVE r(n, l) AS (SELECT a, label::text FROM link WHERE a = 7 UNION ALL SELECT b, l || label FROM (SELECT DISTINCT * FROM link) d JOIN (SELECT * FROM r WHERE n > 0) w ON n = a) TABLE r
+WITH RECURSIVE r(n, k) AS (SELECT 1, 1::bigint UNION ALL SELECT b, row_number() OVER (ORDER BY b) FROM r JOIN link ON a = n WHERE b > a) TABLE r
+WITH RECURSIVE r(n) AS (SELECT 1 UNION ALL (SELECT b FROM r JOIN link ON a = n WHERE b > a ORDER BY b DESC LIMIT 1)) TABLE r
+WITH RECURSIVE r(n) AS (SELECT 1 UNION (SELECT b FROM r, link WHERE a = n UNION ALL SELECT 7)) TABLE r
+WITH RECURSIVE late AS (SELECT n * 2 AS m FROM r), r(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM r WHERE n < 4) SELECT * FROM late FULL JOIN r ON m = n
+WITH RECURSIVE r(n) AS (WITH step AS (SELECT 2 AS k) SELECT k FROM step UNION ALL SELECT n + k FROM r, step WHERE n < 9) SELECT a, b FROM link JOIN r ON a = n WHERE b IN (SELECT n - 1 FROM r)
+-- A WITH in the recursive term lets it read the working table more than once.
+WITH RECURSIVE r(n, d) AS (SELECT 1, 0 UNION ALL (WITH w AS (TABLE r) SELECT DISTINCT b, d + 1 FROM link, w WHERE a = n AND d < 6 AND NOT EXISTS (SELECT FROM w y WHERE y.n = b) AND NOT EXISTS (SELECT FROM w y WHERE y.n = 9))) TABLE r
+WITH RECURSIVE r(n) AS (VALUES (1), (2) UNION (WITH w AS (TABLE r) SELECT x.n + y.n FROM w x, w y WHERE x.n + y.n < 40)) TABLE r
+WITH RECURSIVE r(n) AS (VALUES (1), (2) UNION ALL (WITH w AS (TABLE r) SELECT a FROM link WHERE a = (SELECT max(n) + 1 FROM w))) TABLE r
+-- One that reads an outer row.
+SELECT k, (WITH RECURSIVE r(n) AS (SELECT k UNION SELECT b FROM r, link WHERE a = n AND b > k) SELECT count(*) FROM r) FROM generate_series(1, 8) k
+SELECT k, s.* FROM generate_series(1, 3) k, LATERAL (WITH RECURSIVE r(n) AS (SELECT 1 UNION ALL SELECT n + k FROM r WHERE n < 6) SELECT n, k + (SELECT count(*) FROM r o WHERE o.n < r.n) FROM r ORDER BY n DESC) s
+-- A recursion stops when its rows are no longer wanted.
+WITH RECURSIVE r(n) AS (SELECT 1 UNION ALL SELECT n * 2 FROM r) TABLE r LIMIT 31
+WITH RECURSIVE r(n) AS (SELECT 1 UNION ALL SELECT n * 2 FROM r) TABLE r LIMIT 32
+WITH RECURSIVE r(n) AS (SELECT 1 UNION SELECT n + 1 FROM r) SELECT n, sum(n) OVER (ROWS 2 PRECEDING) FROM r WHERE n % 2 = 0 LIMIT 5 OFFSET 2
+WITH RECURSIVE r(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM r) SELECT * FROM (TABLE r LIMIT 3) a, (TABLE r LIMIT 5 OFFSET 9) b
+WITH RECURSIVE r(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM r) SELECT a, (SELECT n FROM r WHERE n * n > a LIMIT 1), EXISTS (SELECT FROM r WHERE n = 50) FROM link
+SELECT k, (WITH RECURSIVE r(n) AS (SELECT k UNION ALL SELECT n + k FROM r) SELECT n FROM r WHERE n % 6 = 0 LIMIT 1) FROM generate_series(1, 7) k
+-- CYCLE and SEARCH.
+WITH RECURSIVE r(n, l) AS (SELECT 1, '' UNION ALL SELECT b, l || label FROM link, r WHERE a = n) CYCLE n SET loops USING way SELECT n, l, loops, cardinality(way) FROM r
+WITH RECURSIVE r AS (SELECT a, b FROM link UNION SELECT k.* FROM (SELECT a, b FROM link) k JOIN r ON k.a = r.b) CYCLE a, b SET mark TO 'Y' DEFAULT 'N' USING way SELECT a, b, mark FROM r ORDER BY way
+WITH RECURSIVE r(n) AS (SELECT 1 UNION ALL SELECT * FROM r) CYCLE n SET loops USING way SELECT n, loops FROM r
+WITH RECURSIVE r(n) AS (SELECT 1 UNION ALL SELECT b FROM link, r WHERE a = n) SEARCH DEPTH FIRST BY n SET place CYCLE n SET loops USING way SELECT n, loops FROM r ORDER BY place
+WITH RECURSIVE r(n, l) AS (SELECT 1, '' UNION ALL SELECT b, l || label FROM link, r WHERE a = n AND b > a) SEARCH BREADTH FIRST BY n, l SET place SELECT n, l FROM r ORDER BY place
+WITH RECURSIVE r(n) AS (SELECT 1 UNION ALL SELECT n FROM r) CYCLE m SET loops USING way TABLE r
+WITH RECURSIVE r(n) AS (SELECT 1 UNION ALL SELECT n FROM r) CYCLE n SET n USING way TABLE r -- in other words
+WITH RECURSIVE r(n) AS (SELECT 1 UNION ALL SELECT n FROM (TABLE r) s) CYCLE n SET loops USING way TABLE r
+WITH r(n) AS (SELECT 1) CYCLE n SET loops USING way TABLE r
+-- What is no recursion.
+WITH RECURSIVE r(n) AS (TABLE r) TABLE r
+WITH RECURSIVE r(n) AS (SELECT 1 INTERSECT TABLE r) TABLE r
+WITH RECURSIVE r(n) AS (TABLE r UNION SELECT 1) TABLE r
+WITH RECURSIVE r(n) AS (SELECT 1 UNION SELECT x.n FROM r x, r y) TABLE r
+WITH RECURSIVE r(n) AS (SELECT 1 UNION SELECT a FROM link WHERE a IN (TABLE r)) TABLE r
+WITH RECURSIVE r(n) AS (SELECT 1 UNION SELECT a FROM link LEFT JOIN r ON a = n) TABLE r
+WITH RECURSIVE r(n) AS (SELECT 1 UNION SELECT max(n) FROM r) TABLE r
+WITH RECURSIVE r(n) AS (SELECT 1 UNION SELECT n FROM r ORDER BY 1) TABLE r
+WITH RECURSIVE r(n) AS (SELECT 1 UNION SELECT n FROM r LIMIT 1) TABLE r
+WITH RECURSIVE r(n) AS (SELECT 1 UNION SELECT n, n FROM r) TABLE r
+WITH RECURSIVE r(n) AS (SELECT 1 UNION SELECT n + 0.5 FROM r) TABLE r
+WITH RECURSIVE x(n) AS (SELECT 1 UNION TABLE y), y(n) AS (SELECT 1 UNION TABLE x) TABLE x
+-- In views and in statements that write. Those read the table as it was.
+CREATE VIEW reached AS WITH RECURSIVE r(n) AS (SELECT 3 UNION SELECT b FROM link, r WHERE a = n) TABLE r
+SELECT * FROM reached x JOIN reached y USING (n)
+CREATE TABLE numbers AS WITH RECURSIVE r(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM r) TABLE r LIMIT 300
+WITH RECURSIVE r(m) AS (SELECT 1 UNION ALL SELECT n + 1 FROM numbers, r WHERE n = m) INSERT INTO numbers SELECT m + 300 FROM r
+WITH RECURSIVE r(m) AS (SELECT 1 UNION ALL SELECT n + 2 FROM numbers, r WHERE n = m) UPDATE numbers SET n = n + 3 FROM r WHERE n = m
+WITH RECURSIVE r(m) AS (SELECT 2 UNION SELECT n + 2 FROM numbers, r WHERE n = m AND n < 500) DELETE FROM numbers WHERE n IN (TABLE r)
+SELECT count(*), sum(n) FROM numbers
