@@ -14,8 +14,7 @@ func TestWhatIsMissingIsNamed(t *testing.T) {
 	db := harness.Open(t)
 	db.Query("CREATE TABLE t (id int PRIMARY KEY, s text)")
 	for text, feature := range map[string]string{
-		"WITH gone AS (DELETE FROM t RETURNING *) SELECT * FROM gone":     "data-modifying",
-		"SELECT id FROM t GROUP BY ROLLUP (id)":                           "ROLLUP",
+		"WITH gone AS (DELETE FROM t RETURNING *) SELECT * FROM gone": "data-modifying",
 		"SELECT * INTO u FROM t":                                          "SELECT INTO",
 		"SELECT t FROM t":                                                 "whole row",
 		`SELECT s COLLATE "en_US" FROM t`:                                 "collations",

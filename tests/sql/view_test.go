@@ -103,3 +103,22 @@ func TestAnErrorWithinAViewPointsAtItsName(t *testing.T) {
 	db.Query("CREATE VIEW v AS TABLE a_view_with_a_long_name")
 	assert.Equal(t, len("TABLE v"), db.Fail("TABLE v").Column)
 }
+
+func TestAConditionOnAViewUsesItsTablesIndex(t *testing.T) {
+	db := harness.Open(t)
+	makeViews(db)
+	db.Query("CREATE VIEW shouted AS SELECT t.id, upper(t.name), next.name FROM town t LEFT JOIN town next ON next.id = t.id + 1")
+	for _, view := range []string{"every_town", "shouted"} {
+		assert.Equal(t, "Index lookup", db.Query("EXPLAIN SELECT * FROM " + view + " WHERE id = 2").Plan.Steps[0].Operator, view)
+	}
+}
+
+func TestWindowsAndRecursionsReadGraphs(t *testing.T) {
+	db := harness.Open(t)
+	db.Query("UNWIND range(1, 30) AS i CREATE (:Stop {n: i, fare: CASE WHEN i % 2 = 0 THEN i ELSE i + 0.5 END})")
+	db.Query("MATCH (a:Stop), (b:Stop {n: a.n + 1}) CREATE (a)-[:NEXT]->(b)")
+	assert.Equal(t, [][]any{{int64(30), 415.0}}, db.Query(`WITH RECURSIVE r (n, fare) AS (
+		SELECT * FROM GRAPH_TABLE (main MATCH (a IS Stop WHERE a.n = 1) COLUMNS (a.n, a.fare))
+		UNION SELECT g.m, g.fare FROM GRAPH_TABLE (main MATCH (a)-[]->(b) COLUMNS (a.n, b.n AS m, b.fare)) g JOIN r USING (n))
+		SELECT n, sum(fare) OVER (ORDER BY n RANGE 19 PRECEDING) FROM r ORDER BY n DESC LIMIT 1`).Rows)
+}

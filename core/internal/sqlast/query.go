@@ -15,6 +15,8 @@ type Query struct {
 	Body        Body
 	OrderBy     []SortKey
 	Limit, Skip ast.Expr
+	// WithTies keeps the peers of the last row too.
+	WithTies bool
 }
 
 // Body is a *Select, a *Values, a *SetOperation, or a *Query that was in parentheses.
@@ -35,7 +37,9 @@ type Select struct {
 	From          []FromItem
 	Where, Having ast.Expr
 	GroupBy       []ast.Expr
-	Windows       []*Window
+	// GroupingSets has positions in GroupBy for each set. It is nil for a plain GROUP BY.
+	GroupingSets [][]int
+	Windows      []*Window
 }
 
 // Item is one item of a SELECT or a RETURNING. Its Value may be a *Star.

@@ -27,6 +27,9 @@ func (b *binder) derivedOrMerged(name string, write func() relation, mayMerge fu
 		return b.joinOnce(name, body, columns)
 	case scan != nil && b.once && canFollow(b.steps, false):
 		b.steps, scan.RunsOnce = slices.Concat(body.Steps, b.steps), true
+	case isFirst && b.once && canFollow(body.Steps, true):
+		b.emit(body.Steps...)
+		return b.exposeColumns(columns)
 	case isFirst && (b.once || correlated):
 		b.emit(body.Steps...)
 	case correlated:
@@ -36,6 +39,39 @@ func (b *binder) derivedOrMerged(name string, write func() relation, mayMerge fu
 	}
 	b.inputs.Add(columns.slots()...)
 	return columns
+}
+
+// exposeColumns follows a subquery that starts the pipeline and ends with a Project. Those of its columns that are
+// a table's own are read straight from the row instead, so that a condition on one can reach the table's indexes.
+func (b *binder) exposeColumns(columns relation) relation {
+	var project *plan.Project
+	if len(b.steps) > 0 {
+		project, _ = b.steps[len(b.steps)-1].(*plan.Project)
+	}
+	for i, c := range columns {
+		b.inputs.Add(c.Slot)
+		for at := 0; project != nil && at < len(project.Bindings); at++ {
+			value := project.Bindings[at].Value
+			if project.Bindings[at].Slot == c.Slot && b.isFoundHere(value) {
+				columns[i].Expr = value
+				b.inputs.Add(value.Args[0].Slot)
+			}
+		}
+	}
+	if project != nil {
+		project.Bindings = slices.DeleteFunc(project.Bindings, func(binding plan.Binding) bool {
+			return slices.ContainsFunc(columns, func(c column) bool { return c.Expr == binding.Value })
+		})
+	}
+	return columns
+}
+
+// isFoundHere reports whether a value is a column of a table that this pipeline's own steps find.
+func (b *binder) isFoundHere(value *plan.Expr) bool {
+	return slices.ContainsFunc(b.steps, func(step plan.Step) bool {
+		match, isMatch := step.(*plan.Match)
+		return isMatch && isColumnOf(match, value)
+	})
 }
 
 // recursiveScan returns the step of a body that only scans a recursive table, or nil.

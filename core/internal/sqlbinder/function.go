@@ -27,6 +27,8 @@ func (b *binder) function(written *sqlast.Call) typed {
 	switch {
 	case isAggregate(name):
 		return b.aggregate(written)
+	case name == "grouping":
+		return b.groupingFunction(written)
 	case givesSet(name):
 		panic(misplacedSet(offset))
 	case written.Star || written.Distinct || written.Filter != nil || written.OrderBy != nil:

@@ -17,6 +17,8 @@ type grouping struct {
 	windowing
 	// hasSet is whether one of its items gives a set.
 	hasSet bool
+	// callsGrouping is whether it calls GROUPING.
+	callsGrouping bool
 }
 
 // refusingAggregates runs bind for a clause that may call none.
@@ -59,13 +61,21 @@ func (b *binder) group(g *grouping, s *sqlast.Select, results, after relation) {
 			keys = append(keys, column{typed: key})
 		}
 	})
-	computed := b.groupBy(g, keys)
+	var set typed
+	grouped, common := keys, keys
+	if s.GroupingSets != nil {
+		set, grouped, common = b.repeatForSets(g, s.GroupingSets, keys)
+		grouped = append(grouped, column{typed: set.copy()})
+	}
+	computed := b.groupBy(g, grouped)
 	for _, c := range after {
 		walk(c.Expr, func(e *plan.Expr) {
 			if at := positionOf(typed{Expr: e}, keys); at >= 0 && e.Op != plan.Literal {
 				*e = *computed[at].at(e.Offset).Expr
+			} else if e.Func == &groupingCall {
+				*e = *b.groupingValue(e, set, keys).Expr
 			} else {
-				b.requireGrouped(g, keys, e)
+				b.requireGrouped(g, common, e)
 			}
 		})
 	}

@@ -1,6 +1,8 @@
 package sqlbinder
 
 import (
+	"cmp"
+	"math"
 	"slices"
 
 	"github.com/ebbgraph/ebb/agtype/fault"
@@ -68,6 +70,24 @@ func (b *binder) sort(keys sortKeys) {
 		step.Keys = append(step.Keys, plan.SortKey{Slot: key.Slot, Descending: written.Descending})
 	}
 	b.emit(step)
+}
+
+// limitWithTies follows the Sort of a query's ORDER BY. It keeps the rows whose rank is within the limit.
+func (b *binder) limitWithTies(q *sqlast.Query) {
+	var order []plan.Slot
+	for _, step := range b.steps {
+		if sort, isSort := step.(*plan.Sort); isSort {
+			order = sort.Reads().Slots
+		}
+	}
+	rank := b.rankRows(plan.Rank, order, q.Limit.Offset())
+	count, zero := typed{b.rowCount(q.Limit, "LIMIT", math.MaxInt64), bigint}, b.literal(int64(0), rank.Offset)
+	skip := cmp.Or(b.rowCount(q.Skip, "OFFSET", 0), zero.copy().Expr)
+	place := node(plan.Subtract, bigint, rank.Offset, rank, typed{skip, bigint}.copy())
+	b.filter(test(plan.LessOrEqual, place, count.copy()))
+	// This Limit refuses a negative count, and gives nothing for a count of 0.
+	all := node(plan.Case, bigint, rank.Offset, test(plan.Greater, count.copy(), zero), b.literal(int64(math.MaxInt64), rank.Offset), count)
+	b.emit(&plan.Limit{Origin: b.origin, Skip: skip, Count: all.Expr})
 }
 
 // rowCount binds the operand of LIMIT or OFFSET, if there is one.

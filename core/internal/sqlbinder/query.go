@@ -19,14 +19,16 @@ func (b *binder) query(q *sqlast.Query) (columns relation) {
 	b.with(q.With)
 	grouping, place := b.grouping, b.place
 	if s, isSelect := q.Body.(*sqlast.Select); isSelect {
-		columns = b.selectQuery(s, q.OrderBy)
+		columns = b.selectQuery(s, q)
 	} else {
 		columns = b.computed(b.body(q.Body))
 		b.within(columns, func() {
 			b.refusingAggregates("ORDER BY", func() { b.sort(b.sortKeys(q.OrderBy, columns)) })
 		})
 	}
-	if q.Limit != nil || q.Skip != nil {
+	if q.WithTies {
+		b.limitWithTies(q)
+	} else if q.Limit != nil || q.Skip != nil {
 		b.emit(&plan.Limit{Origin: b.origin, Skip: b.rowCount(q.Skip, "OFFSET", 0), Count: b.rowCount(q.Limit, "LIMIT", math.MaxInt64)})
 	}
 	b.grouping, b.place = grouping, place
@@ -46,7 +48,7 @@ func (b *binder) body(written sqlast.Body) relation {
 	}
 }
 
-func (b *binder) selectQuery(s *sqlast.Select, orderBy []sqlast.SortKey) (columns relation) {
+func (b *binder) selectQuery(s *sqlast.Select, q *sqlast.Query) (columns relation) {
 	b.begin("FROM", s.Offset())
 	b.within(b.from(nil, s.From), func() {
 		b.where(s.Where, "WHERE")
@@ -55,7 +57,7 @@ func (b *binder) selectQuery(s *sqlast.Select, orderBy []sqlast.SortKey) (column
 		b.grouping = g
 		g.nameWindows(s.Windows)
 		columns = b.items(s.Items, len(s.From) > 0)
-		keys := b.sortKeys(orderBy, columns)
+		keys := b.sortKeys(q.OrderBy, columns)
 		var distinctOn, having relation
 		for _, written := range s.DistinctOn {
 			distinctOn = append(distinctOn, column{typed: b.resultOrExpr(written, columns, "DISTINCT ON")})
@@ -63,13 +65,13 @@ func (b *binder) selectQuery(s *sqlast.Select, orderBy []sqlast.SortKey) (column
 		if s.Having != nil {
 			b.refusingWindows("window functions are not allowed in HAVING", func() { having = relation{{typed: b.condition(s.Having, "HAVING")}} })
 		}
-		if s.GroupBy != nil || having != nil || g.step.Calls != nil {
+		if s.GroupBy != nil || s.GroupingSets != nil || g.callsGrouping || having != nil || g.step.Calls != nil {
 			b.group(g, s, columns, slices.Concat(columns, distinctOn, having, keys.columns, g.inputs()))
 		}
 		if having != nil {
 			b.filter(having[0].typed)
 		}
-		keys.isDone = b.emitWindows(g).startsWith(keys)
+		keys.isDone = b.emitWindows(g).startsWith(keys) && !q.WithTies
 		columns = b.finishSelect(s, columns, distinctOn, keys)
 	})
 	return columns

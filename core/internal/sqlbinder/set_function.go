@@ -29,7 +29,7 @@ func (b *binder) functionRows(written *sqlast.Call, alias sqlast.Alias, withOrdi
 	return b.derived(alias.Name.Text, func() relation {
 		columns := rows()
 		columns[0].isWholeRow = false
-		return append(columns, b.numberRows("ordinality", written.Offset()))
+		return append(columns, column{name: "ordinality", typed: b.rankRows(plan.RowNumber, nil, written.Offset())})
 	})
 }
 

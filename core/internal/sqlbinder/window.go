@@ -260,9 +260,9 @@ func (b *binder) emitWindows(g *grouping) (sorted sortKeys) {
 	return sorted
 }
 
-// numberRows emits a Window that numbers the pipeline's rows from 1.
-func (b *binder) numberRows(name string, offset int) column {
-	number := b.newVariable(name, bigint, offset)
-	b.emit(&plan.Window{Origin: b.origin, Calls: []plan.WindowCall{{Kind: plan.RowNumber, Result: number.Slot, Offset: offset}}})
-	return column{name: name, typed: number}
+// rankRows emits a Window that numbers or ranks all the pipeline's rows, which are in some order.
+func (b *binder) rankRows(kind plan.WindowKind, order []plan.Slot, offset int) typed {
+	rank := b.newVariable(plan.WindowNames[kind], bigint, offset)
+	b.emit(&plan.Window{Origin: b.origin, Order: order, Calls: []plan.WindowCall{{Kind: kind, Result: rank.Slot, Offset: offset}}})
+	return rank
 }

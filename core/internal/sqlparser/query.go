@@ -108,10 +108,7 @@ func (p *parser) selectBody() *sqlast.Select {
 	p.refuse("SELECT INTO, unlike CREATE TABLE AS, is", "into")
 	s.From, s.Where = p.fromList("from"), p.condition("where")
 	if p.accept("group by") {
-		p.each(func() {
-			p.refuse("GROUPING SETS, ROLLUP and CUBE are", "grouping sets", "rollup (", "cube (", "( )")
-			s.GroupBy = append(s.GroupBy, p.expr())
-		})
+		p.groupBy(s)
 	}
 	s.Having = p.condition("having")
 	s.Windows = p.windows()
@@ -171,8 +168,12 @@ func (p *parser) limit(query *sqlast.Query) bool {
 			query.Limit = p.expr()
 			p.acceptAny("row", "rows")
 		}
-		p.refuse("FETCH WITH TIES is", "with ties")
-		p.expect("only")
+		query.WithTies = p.accept("with ties")
+		if !query.WithTies {
+			p.expect("only")
+		} else if query.OrderBy == nil {
+			panic(syntaxError(at.Offset(), "WITH TIES cannot be specified without ORDER BY clause"))
+		}
 	default:
 		return false
 	}

@@ -1,0 +1,86 @@
+package sqlparser
+
+import (
+	"slices"
+
+	"github.com/ebbgraph/ebb/core/internal/sqlast"
+	"github.com/ebbgraph/ebb/lexer"
+)
+
+// mostGroupingSets is PostgreSQL's limit.
+const mostGroupingSets = 4096
+
+// groupingSets lists sets of positions in a GroupBy.
+type groupingSets = [][]int
+
+// groupBy reads the items of a GROUP BY. Their sets multiply.
+func (p *parser) groupBy(s *sqlast.Select) {
+	sets := groupingSets{nil}
+	p.each(func() { sets = p.product(sets, p.groupingItem(s)) })
+	if len(sets) > 1 || s.GroupBy == nil {
+		s.GroupingSets = sets
+	}
+}
+
+func (p *parser) product(left, right groupingSets) (sets groupingSets) {
+	if len(left) == 1 && len(right) == 1 { // which keeps a long plain list linear
+		return groupingSets{append(left[0], right[0]...)}
+	}
+	p.limitSets(len(left) * len(right))
+	for _, first := range left {
+		for _, second := range right {
+			sets = append(sets, slices.Concat(first, second))
+		}
+	}
+	return sets
+}
+
+func (p *parser) limitSets(count int) {
+	if count > mostGroupingSets {
+		panic(limitError(p.offset(), "too many grouping sets present (maximum %d)", mostGroupingSets))
+	}
+}
+
+func (p *parser) groupingItem(s *sqlast.Select) (sets groupingSets) {
+	p.enter()
+	defer p.leave()
+	switch {
+	case p.accept("grouping sets"):
+		p.eachInParentheses(func() {
+			sets = append(sets, p.groupingItem(s)...)
+			p.limitSets(len(sets))
+		})
+	case p.is("rollup ("):
+		p.advance()
+		sets = groupingSets{nil}
+		p.eachInParentheses(func() {
+			sets = slices.Insert(sets, 0, slices.Concat(sets[0], p.groupingKeys(s)))
+			p.limitSets(len(sets))
+		})
+	case p.is("cube ("):
+		p.advance()
+		sets = groupingSets{nil}
+		p.eachInParentheses(func() { sets = p.product(sets, groupingSets{p.groupingKeys(s), nil}) })
+	default:
+		sets = groupingSets{p.groupingKeys(s)}
+	}
+	return sets
+}
+
+// groupingKeys reads a key, or any number in parentheses, and returns their positions.
+func (p *parser) groupingKeys(s *sqlast.Select) (positions []int) {
+	if p.accept("( )") {
+		return nil
+	}
+	inParentheses, first := p.kind == lexer.LeftParen, len(s.GroupBy)
+	key := p.expr()
+	if row, isOperation := key.(*sqlast.Operation); inParentheses && isOperation && row.Op == sqlast.Row {
+		s.GroupBy = append(s.GroupBy, row.Args...)
+	} else {
+		s.GroupBy = append(s.GroupBy, key)
+	}
+	for position := first; position < len(s.GroupBy); position++ {
+		positions = append(positions, position)
+	}
+	return positions
+}
