@@ -1,4 +1,5 @@
-// Photographs the built page after a script that both works its memory and returns a graph: node screenshot.js FILE
+// Photographs the built page after a script that both works its memory and returns a graph, with one clause
+// selected: node screenshot.js FILE
 import { chromium } from "@playwright/test";
 import { launchOptions, servePage } from "../test/browser.js";
 import { Playground } from "../test/playground.js";
@@ -17,11 +18,14 @@ const options = launchOptions();
 // Text without coloured fringes compresses better, and survives scaling.
 const browser = await chromium.launch({ ...options, args: [...options.args, "--disable-lcd-text"] });
 try {
-  const page = await browser.newPage({ viewport: { width: 1400, height: 860 } });
+  const page = await browser.newPage({ viewport: { width: 1400, height: 900 } });
   await page.goto(site.url);
   const playground = new Playground(page);
   await playground.run(SCRIPT);
   await playground.results.getByText("Valjean", { exact: true }).waitFor();
+  await playground.press("Operators");
+  await page.getByRole("table", { name: "Plan" }).getByRole("button", { name: /^Set/ }).click();
+  await playground.press("Show results");
   await page.mouse.move(0, 0);
   await page.waitForTimeout(SETTLE_MS);
   await page.screenshot({ path: process.argv[2] });

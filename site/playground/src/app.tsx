@@ -8,11 +8,13 @@ import { useModel } from "./model";
 import { ResultsPanel } from "./results/results-panel";
 import { Notices } from "./shell/banners";
 import { Masthead } from "./shell/masthead";
+import { ResultsPane } from "./shell/results-pane";
 import { useIsInLab } from "./shell/route";
 import { type Section, Sidebar } from "./shell/sidebar";
 import { Splitter } from "./shell/splitter";
-import { StoppedStrip, TransactionStrip } from "./shell/strips";
+import { PausedStrip, StoppedStrip, TransactionStrip } from "./shell/strips";
 import { Welcome } from "./shell/welcome";
+import { StoryDialog } from "./story/opener";
 import { lazy } from "./ui/lazy";
 import { Workbench } from "./workbench";
 
@@ -85,6 +87,7 @@ export function App({ own }: { own: Workbench }) {
                   <PanelLeft />
                 </button>
               </QueryPanel>
+              <PausedStrip session={session} />
               <StoppedStrip bench={bench} />
               <TransactionStrip session={session} />
               <Splitter
@@ -94,10 +97,7 @@ export function App({ own }: { own: Workbench }) {
                 edge="bottom"
               />
             </div>
-            <div
-              class="pane results-pane"
-              data-rows={session.run?.outcomes.some(({ columns }) => columns.length > 0)}
-            >
+            <ResultsPane session={session}>
               {session.run || tour ? (
                 <ResultsPanel session={session} />
               ) : (
@@ -108,7 +108,7 @@ export function App({ own }: { own: Workbench }) {
                   onImport={intake.choose}
                 />
               )}
-            </div>
+            </ResultsPane>
           </div>
           <div class="memory-column">
             <Splitter
@@ -124,6 +124,7 @@ export function App({ own }: { own: Workbench }) {
         </div>
       </main>
       <FileDrop intake={intake} />
+      <StoryDialog />
     </>
   );
 }

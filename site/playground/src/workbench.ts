@@ -42,10 +42,15 @@ export class Workbench {
   }
 
   /** Runs the editor's script, or the part of it that is given. */
-  run(script = this.draft.script): void {
+  run(script = this.draft.script, stepping = false): void {
     if (this.session.running || !this.#checkFields()) return;
     this.#remember(script);
-    void this.session.start(script, this.draft.params);
+    void this.session.start(script, this.draft.params, undefined, stepping);
+  }
+
+  /** Starts the editor's script, and pauses it at its first batch. */
+  step(): void {
+    this.run(this.draft.script, true);
   }
 
   /** Runs the editor's script from where the last run stopped. */

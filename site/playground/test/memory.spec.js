@@ -1,62 +1,8 @@
 import { expect } from "@playwright/test";
+import { MemoryPane, sizesIn, sum } from "./memory-pane.js";
 import { test } from "./playground.js";
 
 const UPDATE = "MATCH (n:V) SET n.k = n.k + 1";
-
-/** The memory pane, as a visitor reads it. */
-class MemoryPane {
-  constructor({ memory, page }) {
-    this.root = memory;
-    this.page = page;
-    this.working = memory.getByRole("region", { name: "Working memory" });
-    this.whole = memory.getByRole("region", { name: "The whole module" });
-  }
-
-  show(name) {
-    return this.root.getByRole("tab", { name, exact: true }).click();
-  }
-
-  async set(name, value) {
-    await this.show("Settings");
-    await this.root.getByRole("combobox", { name }).selectOption(value);
-  }
-
-  async figure(name) {
-    return (await sizesIn(this.root.locator(`[data-figure="${name}"]`)))[0];
-  }
-
-  /** How high a colour reaches in a chart, near a share of its width, as a share of its height. */
-  drawnHeight(chart, colour, across) {
-    return chart.locator(".plot").evaluate(
-      (plot, [colour, across]) => {
-        const wanted = getComputedStyle(plot)
-          .getPropertyValue(`--${colour}`)
-          .match(/\w\w/g)
-          .map((pair) => Number.parseInt(pair, 16));
-        const { offsetLeft, offsetTop, offsetWidth, offsetHeight } = plot.querySelector(".plot-area");
-        const strip = new OffscreenCanvas(8, offsetHeight).getContext("2d");
-        strip.drawImage(
-          plot.querySelector("canvas"),
-          -Math.round(offsetLeft + offsetWidth * across),
-          -offsetTop,
-        );
-        const { data } = strip.getImageData(0, 0, 8, offsetHeight);
-        for (let pixel = 0; pixel < data.length / 4; pixel++) {
-          const matches = wanted.every((channel, i) => Math.abs(data[4 * pixel + i] - channel) < 16);
-          if (matches && data[4 * pixel + 3] > 100) return 1 - pixel / 8 / offsetHeight;
-        }
-        return 0;
-      },
-      [colour, across],
-    );
-  }
-}
-
-function sizesIn(locator) {
-  return locator.locator("data").evaluateAll((all) => all.map(({ value }) => Number(value)));
-}
-
-const sum = (numbers) => numbers.reduce((a, b) => a + b, 0);
 
 test("the charts draw live, mark spills and limits, and compare a pinned run", async ({ playground }) => {
   const pane = new MemoryPane(playground);
@@ -88,7 +34,7 @@ test("the charts draw live, mark spills and limits, and compare a pinned run", a
     await expect.poll(() => pane.figure("graph")).toBeLessThan(graph * 0.8);
     expect(await pane.figure("graph")).toBeGreaterThan(graph * 0.1);
     await moment.press("Home");
-    await expect(moment).toHaveAttribute("aria-valuetext", /^At 0 rows/);
+    await expect(moment).toHaveAttribute("aria-valuetext", /^At 1 row through/);
     expect(await pane.figure("graph")).toBeLessThan(graph / 10);
     await moment.press("Escape");
     const rise =
@@ -106,12 +52,22 @@ test("the charts draw live, mark spills and limits, and compare a pinned run", a
     const [flat, pinned] = await sizesIn(root.locator('[data-figure="scratch"]'));
     expect(pinned).toBe(piledUp);
     expect(flat).toBeLessThan(piledUp / 10);
-    await expect(root.getByRole("status")).toContainText(/× lower/);
+    await expect(root.getByRole("status")).toContainText(
+      /scratch is [\d.]+× lower.* undo (is|are) about the same/,
+    );
     await expect.poll(() => pane.drawnHeight(working, "accent", 0.9)).toBeGreaterThan(0.6);
     expect(await pane.drawnHeight(working, "undo", 0.9)).toBeLessThan(0.4);
     for (const control of await root.getByRole("combobox").all())
       await expect(control).toHaveAccessibleDescription(/^\w.{40,}\.$/);
     await playground.checkAccess();
+
+    // Undo is the same in both, so alone it reaches as high as the pinned run's.
+    const undo = root.locator('[data-figure="undo"]');
+    await undo.click();
+    await expect.poll(() => pane.drawnHeight(working, "undo", 0.93)).toBeGreaterThan(0.4);
+    expect(await pane.drawnHeight(working, "scratch", 0.5)).toBe(0);
+    expect(await pane.figure("chosen")).toBe((await sizesIn(undo))[1]);
+    await undo.click();
     await playground.press("Unpin");
     await expect.poll(() => pane.drawnHeight(working, "accent", 0.9)).toBe(0);
   });
@@ -122,9 +78,13 @@ test("the charts draw live, mark spills and limits, and compare a pinned run", a
     await playground.run(`${UPDATE}; RESET work_mem`);
     expect(await pane.figure("spilled")).toBeGreaterThan(2 ** 20);
     await expect(working.locator('[data-in-reach="true"]')).toContainText("work_mem 1 MiB");
+    await expect(working.getByRole("listitem")).toHaveText(["undo spills", "commit"]);
+    await expect(root.locator(".verdict")).toHaveText(
+      /^Undo took the most, .* and spilled past work_mem, 1 MiB\.$/,
+    );
     await working.scrollIntoViewIfNeeded();
     const spill = await working.locator(".spill").boundingBox();
-    await playground.page.mouse.move(spill.x - 1, spill.y - 20);
+    await playground.page.mouse.move(spill.x - 4, spill.y - 20);
     await expect(working).toContainText("rows through operators");
     expect(Math.abs((await pane.figure("undo")) / 2 ** 20 - 1)).toBeLessThan(0.2);
     await playground.page.mouse.move(0, 0);
@@ -135,6 +95,10 @@ test("the charts draw live, mark spills and limits, and compare a pinned run", a
     await playground.run("UNWIND range(1, 10000000) AS i CREATE (:V {k: i})");
     await expect(whole.getByText("refused")).toBeVisible();
     await expect(whole.locator('[data-in-reach="true"]')).toHaveText("memory_limit 16 MiB");
+    await expect(working.getByRole("listitem").last()).toHaveText("refused");
+    await expect(root.locator(".verdict")).toContainText("the graph took the most");
+    await playground.press("memory_limit");
+    await expect(root.getByRole("combobox", { name: "memory_limit" })).toBeFocused();
     await playground.run("SET work_mem = '3MB'");
     await expect(root.getByRole("combobox", { name: "work_mem" })).toHaveValue("3MB");
   });
@@ -188,9 +152,9 @@ test("the tree and the map account for every byte, in the dark and on a phone", 
     expect.arrayContaining(["graph main › rows", "graph main › index <b>x", "free, for any context"]),
   );
 
-  await map.click();
+  await map.dblclick();
   await root.getByRole("button", { name: "Show all" }).click();
-  await expect(root.getByText("Click one to magnify it")).toBeVisible();
+  await expect(root.getByText("Double-click to magnify")).toBeVisible();
 
   await page.setViewportSize({ width: 340, height: 700 });
   for (const detail of ["Map", "Contexts", "Settings"]) {

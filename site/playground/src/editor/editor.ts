@@ -14,6 +14,7 @@ import { EditorView, keymap, lineNumbers, placeholder } from "@codemirror/view";
 import type { Catalog } from "../session/catalog";
 import { complete } from "./complete";
 import { language } from "./language";
+import { type Marks, marks, setMarks } from "./marks";
 import { type Problem, underline } from "./problems";
 import { theme } from "./theme";
 import { typing } from "./typing";
@@ -75,6 +76,7 @@ export class Editor {
         EditorView.contentAttributes.of({ "aria-label": "Script", tabindex: "0" }),
         EditorView.updateListener.of(({ docChanged }) => docChanged && host.onEdit(this.text)),
         language,
+        marks,
         theme,
       ],
     });
@@ -96,6 +98,30 @@ export class Editor {
     const scroll = shown ? [EditorView.scrollIntoView(underline(this.#view.state.doc, shown).from)] : [];
     this.#view.dispatch({ effects: [recheck.of(null), ...scroll] });
     forceLinting(this.#view);
+  }
+
+  /** With `reveal`, the editor scrolls to the clause at work. The page stays where it is. */
+  mark(shown: Marks, reveal = false): void {
+    const view = this.#view;
+    view.dispatch({ effects: setMarks.of(shown) });
+    if (!reveal || !shown.atWork[0]) return;
+    const { top, bottom } = view.lineBlockAt(shown.atWork[0].from);
+    const { scrollDOM: box, documentPadding: padding } = view;
+    box.scrollTop = Math.min(
+      Math.max(box.scrollTop, bottom + padding.top + padding.bottom - box.clientHeight),
+      top,
+    );
+  }
+
+  /** Tells of each click that places the caret, until the result is called. */
+  onClick(listener: (position: number) => void): () => void {
+    const { contentDOM } = this.#view;
+    const tell = () => {
+      const { empty, head } = this.#view.state.selection.main;
+      if (empty) listener(head);
+    };
+    contentDOM.addEventListener("click", tell);
+    return () => contentDOM.removeEventListener("click", tell);
   }
 
   destroy(): void {

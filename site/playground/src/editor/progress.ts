@@ -8,8 +8,9 @@ export function progressOf({ loading, task, run }: Session): { doing: string; do
   if (task) return { doing: task.label, done: soFar(task.sample?.stats) };
   if (!run?.running) return undefined;
   const outcome = run.outcomes.at(-1);
-  const doing =
-    run.statementCount > 1 ? `Running ${outcome?.number ?? 1} of ${run.statementCount}` : "Running";
+  const verb = run.paused ? "Paused" : run.stepping ? "Pausing" : "Running";
+  const place = `${outcome?.number ?? 1} of ${run.statementCount}`;
+  const doing = run.statementCount > 1 ? `${verb} ${run.stepping ? "in " : ""}${place}` : verb;
   return { doing, done: soFar(outcome?.stats) };
 }
 

@@ -1,20 +1,21 @@
-import { Bookmark, Play, Square } from "lucide-preact";
+import { Bookmark } from "lucide-preact";
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { SaveDialog } from "../library/save-dialog";
 import { useModel } from "../model";
 import { describe } from "../session/script-run";
 import { isEnter } from "../ui/keys";
-import { once } from "../ui/once";
+import { lazy } from "../ui/lazy";
 import type { Workbench } from "../workbench";
 import { Editor } from "./editor";
 import { ParameterFields } from "./parameter-fields";
 import { findProblems, type Problem } from "./problems";
 import { progressOf } from "./progress";
+import { RUN_KEYS, RunControls } from "./run-controls";
 import { findUnknownNames } from "./unknown-names";
 import "./editor.css";
 
-const RUN_KEYS = /Mac|iPhone|iPad/.test(navigator.userAgent) ? "⌘ Enter" : "Ctrl+Enter";
+const TextLink = lazy(() => import("../debugger/text-link"));
 
 /** The editor under its bar. `children` go at the start of the bar. */
 export function QueryPanel({ bench, children }: { bench: Workbench; children: ComponentChildren }) {
@@ -70,28 +71,15 @@ export function QueryPanel({ bench, children }: { bench: Workbench; children: Co
   const isChecked = useMemo(() => found?.script === draft.script, [found, draft.script]);
   const problem = isChecked ? found?.problem : undefined;
   return (
-    <section class="query" aria-label="Query" data-busy={progress !== undefined}>
+    <section class="query" aria-label="Query" data-busy={progress !== undefined} data-paused={session.paused}>
       <div class="bar">
         {children}
-        <button
-          type="button"
-          class="primary"
-          title={RUN_KEYS}
-          aria-disabled={session.running}
-          onClick={once(() => bench.run())}
-        >
-          <Play /> Run
-        </button>
-        <button
-          type="button"
-          aria-disabled={!session.running && (!session.task || session.loading)}
-          onClick={() => session.cancel()}
-        >
-          <Square /> Cancel
-        </button>
+        <RunControls bench={bench} />
         <p class="query-status">
           <span role="status">
-            {progress ? `${progress.doing}…` : problem && <ProblemLine problem={problem} />}
+            {progress
+              ? progress.doing + (session.paused ? " at" : "…")
+              : problem && <ProblemLine problem={problem} />}
           </span>{" "}
           {progress?.done}
           {!progress && !problem && <span class="shortcut">{RUN_KEYS} runs the script</span>}
@@ -102,10 +90,13 @@ export function QueryPanel({ bench, children }: { bench: Workbench; children: Co
           aria-disabled={!draft.script.trim()}
           onClick={() => setSaving(true)}
         >
-          <Bookmark /> <span class="wide-only">Save</span>
+          <Bookmark /> <span class="roomy-only">Save</span>
         </button>
       </div>
       <div class="editor" ref={element} />
+      {editor.current && session.focus.trace.recording.peak && (
+        <TextLink focus={session.focus} editor={editor.current} script={draft.script} />
+      )}
       <ParameterFields draft={draft} onRun={() => bench.run()} />
       {saving && <SaveDialog library={bench.library} query={draft.query} onClose={() => setSaving(false)} />}
     </section>

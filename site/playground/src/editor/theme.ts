@@ -39,6 +39,12 @@ export const theme = [
     ".cm-gutters": { background: "none", border: "none", color: "var(--muted)" },
     ".cm-lineNumbers .cm-gutterElement": { minWidth: "2.5rem", padding: "0 0.625rem" },
     "&.cm-focused .cm-matchingBracket": { background: "var(--rule)" },
+    ".cm-at-work": {
+      borderRadius: "2px",
+      background: "var(--warning-wash)",
+      boxShadow: "0 0 0 1px var(--undo)",
+    },
+    ".cm-chosen": { background: "var(--accent-wash)", boxShadow: "0 2px var(--accent)" },
     // The library draws its underline with a data: URL, which the page's policy forbids.
     ".cm-lintRange": { paddingBottom: "0", textDecorationSkipInk: "none", textUnderlineOffset: "0.25em" },
     ".cm-lintRange-error": {

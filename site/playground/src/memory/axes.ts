@@ -1,5 +1,5 @@
-import { formatNumber, formatTime } from "../format";
-import type { Moment } from "./trace";
+import { formatCount, formatNumber, formatTime } from "../format";
+import type { Moment } from "./point";
 
 export interface Axis {
   key: keyof Moment;
@@ -19,7 +19,7 @@ export const AXES = {
   Rows: {
     key: "rows",
     tick: (rows) => (Number.isInteger(rows) ? compact.format(rows) : ""),
-    place: (rows) => `${formatNumber(rows)} rows through operators`,
+    place: (rows) => `${formatCount(rows, "row")} through operators`,
   },
 } satisfies Record<string, Axis>;
 

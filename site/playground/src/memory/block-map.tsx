@@ -1,12 +1,17 @@
 import "./details.css";
 import type { Inspection } from "ebbgraph";
-import { ZoomOut } from "lucide-preact";
+import { ZoomIn, ZoomOut } from "lucide-preact";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
-import { Bytes, formatBytes } from "../format";
+import { Bytes, formatBytes, formatCount } from "../format";
 import { useSize } from "../ui/size";
 import { theme } from "../ui/theme";
+import { changesIn } from "./changes";
+import type { Focus } from "./focus";
 import { drawMap } from "./map-drawing";
+import { contextSelection } from "./naming";
+import type { Scene } from "./point";
 import { type Region, type RegionKind, regionAt, regionsOf } from "./regions";
+import { contextsOf } from "./selection";
 import { addressAt, type Line, magnified, positionOf, SHEET_HEIGHT, type Sheet, wholeSheet } from "./sheet";
 
 const KIND_NAMES: Record<RegionKind, string> = {
@@ -20,7 +25,8 @@ const KIND_NAMES: Record<RegionKind, string> = {
 };
 
 /** Linear memory from its first byte to its last, with each block in its context's colour. */
-export default function BlockMap({ inspection }: { inspection: Inspection }) {
+export default function BlockMap({ focus, scene }: { focus: Focus; scene: Scene }) {
+  const { inspection } = scene;
   const box = useRef<HTMLDivElement>(null);
   const canvas = useRef<HTMLCanvasElement>(null);
   const { width } = useSize(box);
@@ -39,12 +45,16 @@ export default function BlockMap({ inspection }: { inspection: Inspection }) {
   const picked = address === undefined ? undefined : regions[index];
   const reading = picked && describeRegion(picked, inspection);
 
+  const { selection, paused } = focus;
+  const lit = useMemo(() => litIn(focus, scene), [inspection, selection, paused]);
+  const litRegions = useMemo(() => regions.filter(({ owner }) => lit?.has(owner)), [regions, lit]);
+
   useLayoutEffect(() => {
     const draw = () =>
-      width > 0 && drawMap(canvas.current as HTMLCanvasElement, width, sheet, regions, picked);
+      width > 0 && drawMap(canvas.current as HTMLCanvasElement, width, sheet, regions, { picked, lit });
     draw();
     return theme.subscribe(draw);
-  }, [width, sheet, regions, picked]);
+  }, [width, sheet, regions, picked, lit]);
 
   const addressUnder = ({ clientX, clientY }: MouseEvent) => {
     const { left, top } = (canvas.current as HTMLCanvasElement).getBoundingClientRect();
@@ -54,6 +64,12 @@ export default function BlockMap({ inspection }: { inspection: Inspection }) {
   };
   const magnify = (at: number | undefined) => {
     if (at !== undefined) setZoom(magnified(sheet.lines[Math.floor(positionOf(sheet, at))] as Line) ?? zoom);
+  };
+  const select = (at: number | undefined) => {
+    const context =
+      at === undefined ? undefined : inspection.contexts[regions[regionAt(regions, at)]?.owner ?? -1];
+    if (context) focus.toggle(contextSelection(context, inspection));
+    else focus.select(undefined);
   };
   const onKeyDown = (event: KeyboardEvent) => {
     const from = address ?? start;
@@ -68,6 +84,7 @@ export default function BlockMap({ inspection }: { inspection: Inspection }) {
     const target = targets[event.key as keyof typeof targets];
     if (target !== undefined) setAddress(Math.max(start, Math.min(target, end - 1)));
     else if (event.key === "Enter") magnify(from);
+    else if (event.key === " ") select(from);
     else if (event.key === "Escape") setZoom(undefined);
     else return;
     event.preventDefault();
@@ -89,8 +106,9 @@ export default function BlockMap({ inspection }: { inspection: Inspection }) {
         onPointerLeave={({ pointerType }) => pointerType !== "touch" && setAddress(undefined)}
         onClick={(event) => {
           setAddress(addressUnder(event));
-          magnify(addressUnder(event));
+          select(addressUnder(event));
         }}
+        onDblClick={(event) => magnify(addressUnder(event))}
         onKeyDown={onKeyDown}
         onBlur={() => setAddress(undefined)}
       >
@@ -99,15 +117,27 @@ export default function BlockMap({ inspection }: { inspection: Inspection }) {
       <div class="reading">
         <p class={reading ? undefined : "hint"} title={reading}>
           {reading ??
-            (sheet === zoom ? (
+            (lit ? (
+              <span data-figure="lit">
+                {selection?.name ?? "The contexts that changed"}:{" "}
+                <Bytes value={litRegions.reduce((sum, { bytes }) => sum + bytes, 0)} /> in{" "}
+                {formatCount(litRegions.length, "block")}
+              </span>
+            ) : sheet === zoom ? (
               `${formatBytes(end - start)} from ${hex(start)}, ${formatBytes(sheet.lineBytes)} to a line`
             ) : (
               <>
                 <Bytes value={inspection.linear_bytes} /> in all, {formatBytes(sheet.lineBytes)} to a line.
-                Click one to magnify it.
+                Double-click to magnify.
               </>
             ))}
         </p>
+        {sheet !== zoom && litRegions[0] && (
+          <button type="button" class="quiet" onClick={() => magnify(litRegions[0]?.address)}>
+            <ZoomIn />
+            Magnify
+          </button>
+        )}
         {sheet === zoom && (
           <button
             type="button"
@@ -137,6 +167,15 @@ export default function BlockMap({ inspection }: { inspection: Inspection }) {
       </dl>
     </div>
   );
+}
+
+/** The contexts whose blocks stand out: the selected ones, or else those that the last step changed. */
+function litIn(focus: Focus, scene: Scene): Set<number> | undefined {
+  const { selection, paused } = focus;
+  const isGo = selection?.kind === "series" && (selection.key === "heap" || selection.key === "linear");
+  if (selection) return isGo ? undefined : contextsOf(selection, scene);
+  const changes = paused ? changesIn(focus) : undefined;
+  return changes && new Set(changes.keys());
 }
 
 function totalsOf(regions: Region[]): [RegionKind, number][] {

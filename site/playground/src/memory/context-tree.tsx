@@ -1,8 +1,13 @@
 import "./details.css";
-import type { ContextReport, Family, Inspection } from "ebbgraph";
+import type { ContextReport, Family } from "ebbgraph";
 import { ChevronRight } from "lucide-preact";
 import { useMemo, useState } from "preact/hooks";
-import { Bytes, formatCount } from "../format";
+import { Bytes, formatBytes, formatCount } from "../format";
+import { type Change, changesIn } from "./changes";
+import type { Focus } from "./focus";
+import { contextSelection } from "./naming";
+import type { Scene } from "./point";
+import { contextsOf } from "./selection";
 
 /** A generated statement can have thousands of contexts. */
 const MOST_LINES = 200;
@@ -10,6 +15,7 @@ const MOST_LINES = 200;
 /** A context, with figures that count all below it. */
 interface Branch {
   context: ContextReport;
+  index: number;
   /** Tells it from the others, and stays the same from one inspection to the next. */
   key: string;
   depth: number;
@@ -19,7 +25,10 @@ interface Branch {
   children: Branch[];
 }
 
-export default function ContextTree({ inspection }: { inspection: Inspection }) {
+export default function ContextTree({ focus, scene }: { focus: Focus; scene: Scene }) {
+  const { inspection } = scene;
+  const chosen = focus.selection && contextsOf(focus.selection, scene);
+  const changes = changesIn(focus);
   const [folded, setFolded] = useState<ReadonlySet<string>>(new Set());
   const root = useMemo(() => grow(inspection.contexts), [inspection]);
   const linesOf = (branch: Branch): Branch[] => [
@@ -33,7 +42,7 @@ export default function ContextTree({ inspection }: { inspection: Inspection }) 
     setFolded(next);
   };
   return (
-    <table class="context-tree">
+    <table class="context-tree" aria-label="Contexts">
       <thead>
         <tr>
           <th scope="col">Context, with those below it</th>
@@ -42,43 +51,53 @@ export default function ContextTree({ inspection }: { inspection: Inspection }) 
         </tr>
       </thead>
       <tbody>
-        {lines.slice(0, MOST_LINES).map(({ context, key, depth, total, used, usedByFamily, children }) => (
-          <tr key={key}>
-            <th
-              scope="row"
-              style={{ "--depth": depth - 1 }}
-              title={`${context.type}, with ${formatCount(context.blocks, "block")} of its own`}
-            >
-              <div>
-                {children.length > 0 && (
+        {lines
+          .slice(0, MOST_LINES)
+          .map(({ context, index, key, depth, total, used, usedByFamily, children }) => (
+            <tr key={key} data-context={context.id} data-chosen={chosen?.has(index)}>
+              <th
+                scope="row"
+                style={{ "--depth": depth - 1 }}
+                title={`${context.type}, with ${formatCount(context.blocks, "block")} of its own`}
+              >
+                <div>
+                  {children.length > 0 && (
+                    <button
+                      type="button"
+                      class="fold"
+                      aria-label={`Contexts below ${context.name}`}
+                      aria-expanded={!folded.has(key)}
+                      onClick={() => toggle(key)}
+                    >
+                      <ChevronRight />
+                    </button>
+                  )}
                   <button
                     type="button"
-                    aria-label={`Contexts below ${context.name}`}
-                    aria-expanded={!folded.has(key)}
-                    onClick={() => toggle(key)}
+                    class="name"
+                    aria-pressed={chosen?.has(index) ?? false}
+                    onClick={() => focus.toggle(contextSelection(context, inspection))}
                   >
-                    <ChevronRight />
+                    {context.name}
                   </button>
-                )}
-                <span class="name">{context.name}</span>
-                <span class="hint">{context.type}</span>
-                {total > 0 && (
-                  <span class="gauge">
-                    {Array.from(usedByFamily, ([family, bytes]) => (
-                      <span data-colour={family} style={{ width: `${(100 * bytes) / total}%` }} />
-                    ))}
-                  </span>
-                )}
-              </div>
-            </th>
-            <td>
-              <Bytes value={used} />
-            </td>
-            <td>
-              <Bytes value={total - used} />
-            </td>
-          </tr>
-        ))}
+                  <Note context={context} change={changes?.get(index)} />
+                  {total > 0 && !changes?.has(index) && (
+                    <span class="gauge">
+                      {Array.from(usedByFamily, ([family, bytes]) => (
+                        <span data-colour={family} style={{ width: `${(100 * bytes) / total}%` }} />
+                      ))}
+                    </span>
+                  )}
+                </div>
+              </th>
+              <td>
+                <Bytes value={used} />
+              </td>
+              <td>
+                <Bytes value={total - used} />
+              </td>
+            </tr>
+          ))}
         {lines.length > MOST_LINES && (
           <tr>
             <td colSpan={3}>and {formatCount(lines.length - MOST_LINES, "more context")}</td>
@@ -100,14 +119,30 @@ export default function ContextTree({ inspection }: { inspection: Inspection }) 
   );
 }
 
+/** What has just become of the context itself, or else its allocator. */
+function Note({ context, change }: { context: ContextReport; change: Change | undefined }) {
+  if (!change) return <span class="hint">{context.type}</span>;
+  const growth = change.resets ? change.total : change.used || change.total;
+  const notes = [
+    change.resets > 0 && "reset",
+    growth !== 0 && `${growth > 0 ? "+" : "−"}${formatBytes(Math.abs(growth))}`,
+  ];
+  return (
+    <span class="change">
+      <mark>{notes.filter(Boolean).join(", ")}</mark>
+    </span>
+  );
+}
+
 /** Makes the tree, without the contexts deep in it that hold nothing. */
 function grow(contexts: ContextReport[]): Branch {
   const branches: Branch[] = [];
-  for (const context of contexts) {
+  for (const [index, context] of contexts.entries()) {
     const parent = branches[context.parent];
     const key = `${parent?.key}/${parent?.children.length} ${context.name}`;
     const branch = {
       context,
+      index,
       key,
       depth: parent ? parent.depth + 1 : 0,
       total: context.total_bytes,

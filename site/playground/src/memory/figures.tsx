@@ -1,28 +1,38 @@
 import { Bytes } from "../format";
+import type { Focus } from "./focus";
+import type { Sizes } from "./point";
 import { SERIES, type SeriesKey } from "./series";
-import type { Sizes } from "./trace";
 
 interface Props {
+  focus: Focus;
   keys: SeriesKey[];
   sizes: Partial<Sizes> | undefined;
   /** The same figures for the pinned run, which take the place of the descriptions. */
   pinned: Sizes | undefined;
 }
 
-/** A chart's legend, with a figure for each series. */
-export function Figures({ keys, sizes, pinned }: Props) {
+/** A chart's legend, with a figure for each series. Pressing one selects it. */
+export function Figures({ focus, keys, sizes, pinned }: Props) {
+  const { selection } = focus;
   return (
-    <dl class="figures">
+    <div class="figures">
       {keys.map((key) => (
-        <div key={key} data-figure={key}>
-          <dt>
+        <button
+          key={key}
+          type="button"
+          data-figure={key}
+          title={`Draw ${SERIES[key].name} alone, on its own scale`}
+          aria-pressed={selection?.kind === "series" && selection.key === key}
+          onClick={() => focus.toggle({ kind: "series", key, name: SERIES[key].name })}
+        >
+          <span>
             <span class="swatch" data-colour={key} />
             {SERIES[key].name}
-          </dt>
-          <dd class="amount">
+          </span>{" "}
+          <span class="amount">
             <Bytes value={sizes?.[key]} />
-          </dd>
-          <dd class="hint">
+          </span>{" "}
+          <span class="hint">
             {pinned ? (
               <>
                 pinned <Bytes value={pinned[key]} />
@@ -30,9 +40,9 @@ export function Figures({ keys, sizes, pinned }: Props) {
             ) : (
               SERIES[key].about
             )}
-          </dd>
-        </div>
+          </span>
+        </button>
       ))}
-    </dl>
+    </div>
   );
 }

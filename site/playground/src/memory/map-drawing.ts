@@ -6,6 +6,7 @@ import { positionOf, SHEET_HEIGHT, type Sheet } from "./sheet";
 const GAP = 2;
 /** A block of a few kilobytes must still be seen among hundreds of megabytes. */
 const LEAST_WIDTH = 1.5;
+const LEAST_LIT_WIDTH = 4;
 
 /** The token and the opacity of each kind, in the order of drawing: the rarest last, so that nothing hides it. */
 const PAINTS: Record<RegionKind, [token: string, opacity: number]> = {
@@ -20,15 +21,21 @@ const PAINTS: Record<RegionKind, [token: string, opacity: number]> = {
 
 /** Neighbouring contexts of one family differ in these. */
 const SHADES = [0.88, 0.72, 0.56];
-const DIMMED = 0.28;
+const DIMMED = 0.2;
 
-/** Draws the regions. If one is picked, it is outlined, and the other blocks of its context stand out. */
+export interface Emphasis {
+  /** It is outlined, and unless some are lit, the other blocks of its context stand out. */
+  picked: Region | undefined;
+  /** The contexts whose blocks stand out. */
+  lit: ReadonlySet<number> | undefined;
+}
+
 export function drawMap(
   canvas: HTMLCanvasElement,
   width: number,
   sheet: Sheet,
   regions: Region[],
-  picked?: Region,
+  { picked, lit = picked && picked.owner >= 0 ? new Set([picked.owner]) : undefined }: Emphasis,
 ): void {
   canvas.width = Math.round(width * devicePixelRatio);
   canvas.height = Math.round(SHEET_HEIGHT * devicePixelRatio);
@@ -43,9 +50,8 @@ export function drawMap(
       if (run.kind !== kind) continue;
       const isOwned = run.owner >= 0;
       const shade = isOwned ? (SHADES[run.owner % SHADES.length] as number) : 1;
-      const emphasis =
-        picked && picked.owner >= 0 && isOwned ? (picked.owner === run.owner ? 1 : DIMMED) : shade;
-      pen.globalAlpha = opacity * emphasis;
+      if (lit?.has(run.owner)) continue;
+      pen.globalAlpha = opacity * (lit && isOwned ? DIMMED : shade);
       // A free block is an empty box.
       trace(pen, width, sheet, run, kind === "free" ? 0.5 : 0);
       if (kind === "free") pen.stroke();
@@ -53,6 +59,11 @@ export function drawMap(
     }
   }
   pen.globalAlpha = 1;
+  for (const run of runs.filter(({ owner }) => lit?.has(owner))) {
+    pen.fillStyle = theme.token(PAINTS[run.kind][0]);
+    trace(pen, width, sheet, run, 0, LEAST_LIT_WIDTH);
+    pen.fill();
+  }
   nameFolds(pen, width, sheet);
   if (!picked) return;
   pen.strokeStyle = theme.token("ink");
@@ -94,15 +105,22 @@ function merged(regions: Region[], leastBytes: number): Region[] {
 }
 
 /** Makes the path of a region: a piece on each line that it touches. */
-function trace(pen: CanvasRenderingContext2D, width: number, sheet: Sheet, region: Region, inset = 0): void {
+function trace(
+  pen: CanvasRenderingContext2D,
+  width: number,
+  sheet: Sheet,
+  region: Region,
+  inset = 0,
+  leastWidth = LEAST_WIDTH,
+): void {
   const [from, to] = [positionOf(sheet, region.address), positionOf(sheet, region.address + region.bytes)];
   const height = SHEET_HEIGHT / sheet.lines.length;
-  const least = region.kind === "graph" || region.owner < 0 ? 0 : LEAST_WIDTH;
+  const least = region.kind === "graph" || region.owner < 0 ? leastWidth - LEAST_WIDTH : leastWidth;
   pen.beginPath();
   for (let line = Math.floor(from); line < to && from < to; line++) {
     const left = Math.max(from - line, 0) * width;
     const length = Math.min(to - line, 1) * width - left;
-    const drawn = (length >= 3 ? length - 1 : Math.max(length, least)) - 2 * inset;
+    const drawn = Math.max(length >= 3 ? length - 1 : length, least) - 2 * inset;
     const top = Math.round(line * height) + GAP / 2 + inset;
     const foot = Math.round((line + 1) * height) - GAP / 2 - inset;
     if (drawn > 2 * inset) pen.roundRect(left + inset, top, drawn, foot - top, length >= 6 ? 2 : 0);

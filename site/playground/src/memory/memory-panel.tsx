@@ -1,8 +1,6 @@
 import "./memory.css";
-import { EbbError } from "ebbgraph";
-import { Pin, X } from "lucide-preact";
-import { useRef, useState } from "preact/hooks";
-import { Bytes, formatNumber } from "../format";
+import { ListTree, Pin } from "lucide-preact";
+import { useState } from "preact/hooks";
 import { useModel } from "../model";
 import type { Session } from "../session/session";
 import { lazy } from "../ui/lazy";
@@ -10,36 +8,37 @@ import { Tabs } from "../ui/tabs";
 import { AXES, type AxisName } from "./axes";
 import { useLiveInspection } from "./live-inspection";
 import { Timeline } from "./timeline";
-import { sizesOf, Trace } from "./trace";
 
 const BlockMap = lazy(() => import("./block-map"));
+const Comparison = lazy(() => import("./comparison"));
 const ContextTree = lazy(() => import("./context-tree"));
+const Playhead = lazy(() => import("./playhead"));
 const SettingsForm = lazy(() => import("./settings-form"));
+const Verdict = lazy(() => import("./verdict"));
 
 const DETAILS = ["Map", "Contexts", "Settings"] as const;
-const MOMENTS = ["Peak", "Now"] as const;
-const NO_RUN = new Trace();
+/** The contexts move beside the plan while that is shown. */
+const DETAILS_BESIDE_PLAN = ["Map", "Settings"] as const;
 
 export function MemoryPanel({ session }: { session: Session }) {
+  const { focus } = session;
   useModel(session);
-  // The last run stays until the next has something to draw, or each run would begin with a blink.
-  const shownRun = useRef(session.run);
-  if (!session.running || session.run?.trace.latest) shownRun.current = session.run;
-  const run = shownRun.current;
-  const [trace, running] = [run?.trace ?? NO_RUN, run?.running ?? false];
+  useModel(focus);
+  useLiveInspection(session);
   const [axisName, setAxisName] = useState<AxisName>("Time");
-  const { pinned } = session;
-  const [detail, setDetail] = useState<(typeof DETAILS)[number]>("Map");
-  const [moment, setMoment] = useState<(typeof MOMENTS)[number]>("Peak");
-  const live = useLiveInspection(session);
+  const [wanted, setDetail] = useState<(typeof DETAILS)[number]>("Map");
+  /** The setting that the visitor has asked for. It is a new object each time that they do. */
+  const [sought, setSought] = useState<{ name: string }>();
 
+  const { trace, pinned, scene, showsPlan } = focus;
   const axis = AXES[axisName];
-  const canPin = !running && trace.latest !== undefined;
-  const other = pinned === trace ? undefined : pinned;
-  const error = run?.failure?.error;
-  const nearPeak = running ? undefined : trace.nearPeak;
-  const past = moment === "Peak" ? nearPeak : undefined;
-  const inspection = past?.inspection ?? live;
+  const hasEnded = trace.isOver && trace.latest !== undefined;
+  const isRecorded = trace.recording.frames.length > 0;
+  const detail = showsPlan && wanted === "Contexts" ? "Map" : wanted;
+  const seek = (name: string) => {
+    setDetail("Settings");
+    setSought({ name });
+  };
 
   return (
     <section class="memory" aria-labelledby="memory-title">
@@ -57,78 +56,46 @@ export function MemoryPanel({ session }: { session: Session }) {
           class="quiet"
           title="Keep this run in the charts, to compare the next with it"
           aria-pressed={pinned === trace}
-          aria-disabled={!canPin}
-          onClick={() => canPin && session.pin(pinned === trace ? undefined : trace)}
+          aria-disabled={!hasEnded}
+          onClick={() => hasEnded && focus.set({ pinned: pinned === trace ? undefined : trace })}
         >
           <Pin />
           Pin
         </button>
+        {isRecorded && (
+          <button
+            type="button"
+            class="quiet"
+            title="Show the operators and their contexts in the place of the results"
+            aria-pressed={showsPlan}
+            onClick={() => focus.set({ showsPlan: !showsPlan })}
+          >
+            <ListTree />
+            Operators
+          </button>
+        )}
       </header>
-      {pinned && (
-        <Comparison
-          pinned={pinned}
-          trace={canPin ? trace : undefined}
-          onUnpin={() => session.pin(undefined)}
-        />
-      )}
-      <Timeline
-        {...{ trace, running, axis }}
-        refused={error instanceof EbbError && error.code === "MemoryLimitExceeded"}
-        pinned={other}
-        idle={live && sizesOf(live)}
-      />
+      {pinned && <Comparison focus={focus} pinned={pinned} />}
+      <Timeline focus={focus} axis={axis} />
+      {hasEnded && <Verdict focus={focus} onSetting={seek} />}
       <div class="bar details">
         <Tabs
           label="Detail of memory"
-          names={DETAILS}
+          names={showsPlan ? DETAILS_BESIDE_PLAN : DETAILS}
           selected={detail}
-          onSelect={(name) => setDetail(name)}
+          onSelect={(name) => {
+            setDetail(name);
+            setSought(undefined);
+          }}
         />
         <span class="spacer" />
-        {nearPeak && detail !== "Settings" && (
-          <Tabs label="Moment shown" names={MOMENTS} selected={moment} onSelect={(name) => setMoment(name)} />
-        )}
+        {isRecorded && detail !== "Settings" && <Playhead focus={focus} axis={axis} />}
       </div>
       <div class="detail" role="tabpanel" aria-label={detail}>
-        {detail !== "Settings" && past && (
-          <p class="hint">Shown at {axis.place(past.at[axis.key])}, near the peak of working memory.</p>
-        )}
-        {detail === "Settings" && <SettingsForm session={session} />}
-        {detail === "Map" && inspection && <BlockMap inspection={inspection} />}
-        {detail === "Contexts" && inspection && <ContextTree inspection={inspection} />}
+        {detail === "Settings" && <SettingsForm session={session} sought={sought} />}
+        {detail === "Map" && scene && <BlockMap focus={focus} scene={scene} />}
+        {detail === "Contexts" && scene && <ContextTree focus={focus} scene={scene} />}
       </div>
     </section>
   );
-}
-
-/** `trace` is the latest run, once it has ended. */
-function Comparison({
-  pinned,
-  trace,
-  onUnpin,
-}: {
-  pinned: Trace;
-  trace: Trace | undefined;
-  onUnpin(): void;
-}) {
-  return (
-    <div class="comparison">
-      <span class="swatch" data-colour="pinned" />
-      <p role="status">
-        Pinned peak <Bytes value={pinned.peak?.working} />.{" "}
-        {trace === pinned ? "Run another to compare." : trace && compare(trace, pinned)}
-      </p>
-      <button type="button" class="quiet" aria-label="Unpin" onClick={onUnpin}>
-        <X />
-      </button>
-    </div>
-  );
-}
-
-function compare(latest: Trace, pinned: Trace): string {
-  const ratio = (latest.peak?.working ?? 0) / (pinned.peak?.working ?? 0);
-  if (!Number.isFinite(ratio) || ratio === 0) return "";
-  if (Math.abs(ratio - 1) < 0.05) return "This run’s is about the same.";
-  const times = formatNumber(Number(Math.max(ratio, 1 / ratio).toPrecision(2)));
-  return `This run’s is ${times}× ${ratio > 1 ? "higher" : "lower"}.`;
 }

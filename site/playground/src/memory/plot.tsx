@@ -35,6 +35,8 @@ interface Props {
   rules?: Rule[];
   /** The end of the x axis, which is otherwise the last place. */
   extent?: number;
+  /** The y axis reaches at least this high, as when two plots share a scale. */
+  reach?: number;
   /** Draws each value across the interval that it ends. */
   stepped?: boolean;
   /** Laid over the area inside the axes. */
@@ -58,7 +60,7 @@ export function Plot(props: Props) {
   const drawn = stack(series);
   const highest = drawn.reduce((most, { values }) => Math.max(most, ...values.map(Number)), 0);
   const inReach = rules.filter(({ value, always }) => always || value <= highest * RULE_REACH);
-  const top = (Math.max(highest, ...inReach.map(({ value }) => value)) || 1024) * HEADROOM;
+  const top = (Math.max(highest, props.reach ?? 0, ...inReach.map(({ value }) => value)) || 1024) * HEADROOM;
   const extent = props.extent ?? Math.max(...[{ x }, ...series].map(({ x }) => x?.at(-1) ?? 0));
   const latest = useRef({ ...props, top, extent });
   latest.current = { ...props, top, extent };

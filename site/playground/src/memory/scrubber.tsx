@@ -1,32 +1,34 @@
 import type { Axis } from "./axes";
-import type { Point } from "./trace";
+import type { Focus } from "./focus";
 
 interface Props {
   label: string;
-  points: Point[];
+  focus: Focus;
   axis: Axis;
   extent: number;
-  point: Point | undefined;
-  /** What a screen reader says of that point. */
+  /** What a screen reader says of the moment shown. */
   reading: string;
-  onPoint(point: Point | undefined): void;
 }
 
-/** Lets the pointer or the arrow keys pick a moment of a plot. */
-export function Scrubber({ label, points, axis, extent, point, reading, onPoint }: Props) {
-  const last = points.length - 1;
+/** Lets the pointer look at a moment of a plot, and a click or the arrow keys stay at one. */
+export function Scrubber({ label, focus, axis, extent, reading }: Props) {
+  const { picked } = focus;
+  const { stops } = focus.trace;
+  const last = stops.length - 1;
   const indexAt = (place: number) => {
-    const index = points.findIndex((candidate) => candidate[axis.key] >= place);
+    const index = stops.findIndex((candidate) => candidate[axis.key] >= place);
     return index < 0 ? last : index;
   };
-  const index = point ? indexAt(point[axis.key]) : last;
+  const index = picked ? indexAt(picked[axis.key]) : last;
 
-  const onPointer = ({ clientX, currentTarget }: PointerEvent & { currentTarget: HTMLElement }) => {
+  const under = ({ clientX, currentTarget }: MouseEvent & { currentTarget: HTMLElement }) => {
     const { left, width } = currentTarget.getBoundingClientRect();
-    onPoint(points[indexAt(((clientX - left) / width) * extent)]);
+    const place = ((clientX - left) / width) * extent;
+    const [before, after] = [stops[indexAt(place) - 1], stops[indexAt(place)]];
+    return before && after && place - before[axis.key] < after[axis.key] - place ? before : after;
   };
   const onKeyDown = (event: KeyboardEvent) => {
-    const [step, leap] = [Math.ceil(last / 100), Math.ceil(last / 10)];
+    const [step, leap] = [Math.ceil(last / 200), Math.ceil(last / 10)];
     const moves = {
       ArrowLeft: -step,
       ArrowRight: step,
@@ -36,10 +38,10 @@ export function Scrubber({ label, points, axis, extent, point, reading, onPoint 
       End: last,
     };
     const by = moves[event.key as keyof typeof moves];
-    if (event.key === "Escape") onPoint(undefined);
+    if (event.key === "Escape") focus.set({ moment: "Peak", pointed: undefined });
     if (by === undefined) return;
     event.preventDefault();
-    onPoint(points[Math.max(0, Math.min(index + by, last))]);
+    focus.set({ moment: stops[Math.max(0, Math.min(index + by, last))] ?? "Peak", pointed: undefined });
   };
 
   return (
@@ -52,13 +54,16 @@ export function Scrubber({ label, points, axis, extent, point, reading, onPoint 
       aria-valuemax={last}
       aria-valuenow={index}
       aria-valuetext={reading}
-      onPointerDown={onPointer}
-      onPointerMove={onPointer}
-      onPointerLeave={({ pointerType }) => pointerType !== "touch" && onPoint(undefined)}
+      onClick={(event) => focus.set({ moment: under(event) ?? "Peak" })}
+      onPointerMove={(event) => {
+        const pointed = under(event);
+        if (pointed !== focus.pointed)
+          focus.set(event.buttons ? { pointed, moment: pointed ?? "Peak" } : { pointed });
+      }}
+      onPointerLeave={() => focus.set({ pointed: undefined })}
       onKeyDown={onKeyDown}
-      onBlur={() => onPoint(undefined)}
     >
-      {point && <span class="cursor" style={{ "--at": point[axis.key] / extent }} />}
+      {picked && <span class="cursor" style={{ "--at": picked[axis.key] / extent }} />}
     </div>
   );
 }

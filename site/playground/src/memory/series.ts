@@ -1,8 +1,8 @@
-import type { Sizes } from "./trace";
+import type { Sizes } from "./point";
 
 /** What the charts draw. Each key is also the token of its colour. */
 export const SERIES = {
-  scratch: { name: "scratch", about: "reset each batch" },
+  scratch: { name: "scratch", about: "a batch’s values" },
   statement: { name: "statement", about: "sorts, buffers" },
   undo: { name: "undo", about: "for rolling back" },
   graph: { name: "graph", about: "your data" },
@@ -11,3 +11,10 @@ export const SERIES = {
 } satisfies Partial<Record<keyof Sizes, { name: string; about: string }>>;
 
 export type SeriesKey = keyof typeof SERIES;
+
+export const WORKING = ["scratch", "statement", "undo"] satisfies SeriesKey[];
+export const LASTING = ["graph", "heap", "linear"] satisfies SeriesKey[];
+
+export function isLasting(key: SeriesKey): boolean {
+  return LASTING.some((lasting) => lasting === key);
+}

@@ -1,8 +1,9 @@
 import "./details.css";
-import { useState } from "preact/hooks";
+import { useLayoutEffect, useState } from "preact/hooks";
 import { useModel } from "../model";
 import { describe } from "../session/script-run";
 import type { Session } from "../session/session";
+import { openStory } from "../story/opener";
 
 interface Setting {
   name: string;
@@ -55,8 +56,16 @@ const SETTINGS: Setting[] = [
   },
 ];
 
-export default function SettingsForm({ session }: { session: Session }) {
+interface Props {
+  session: Session;
+  /** The setting to put the keyboard on. */
+  sought: { name: string } | undefined;
+}
+
+export default function SettingsForm({ session, sought }: Props) {
+  const { focus } = session;
   useModel(session);
+  useLayoutEffect(() => document.getElementById(`setting-${sought?.name}`)?.focus(), [sought]);
   /** A choice that the engine has not yet taken, as while a script runs. */
   const [pending, setPending] = useState<Record<string, string>>({});
   const [refusal, setRefusal] = useState<{ name: string; message: string }>();
@@ -91,6 +100,13 @@ export default function SettingsForm({ session }: { session: Session }) {
             <p id={`about-${name}`} class="hint">
               {about}
             </p>
+            {name === "scratch_lifetime" && (
+              <p class="hint">
+                <button type="button" onClick={openStory}>
+                  Watch both, side by side
+                </button>
+              </p>
+            )}
             {refusal?.name === name && (
               <p class="failure" role="alert">
                 {refusal.message}
@@ -99,6 +115,20 @@ export default function SettingsForm({ session }: { session: Session }) {
           </div>
         );
       })}
+      <div class="setting">
+        <label>
+          <input
+            type="checkbox"
+            aria-describedby="about-recording"
+            checked={focus.records}
+            onChange={({ currentTarget }) => focus.set({ records: currentTarget.checked })}
+          />{" "}
+          Record each run
+        </label>
+        <p id="about-recording" class="hint">
+          Lets you pause a run, and go back to its moments afterwards. A run that is not recorded is quicker.
+        </p>
+      </div>
     </div>
   );
 }

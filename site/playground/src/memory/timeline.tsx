@@ -1,51 +1,43 @@
-import { useMemo, useState } from "preact/hooks";
+import { X } from "lucide-preact";
+import { useMemo } from "preact/hooks";
 import { Bytes, formatBytes, SPILL_PLACES } from "../format";
+import { lazy } from "../ui/lazy";
 import type { Axis } from "./axes";
+import { type Curves, curvesOf } from "./curves";
 import { Figures } from "./figures";
-import { Plot, type Series } from "./plot";
+import type { Focus } from "./focus";
+import { Plot } from "./plot";
+import { type Moment, type Point, sizesOf } from "./point";
 import { Scrubber } from "./scrubber";
-import { SERIES, type SeriesKey } from "./series";
-import type { Moment, Point, Sizes, Trace } from "./trace";
+import { bytesOf } from "./selection";
+import { LASTING, SERIES, type SeriesKey, WORKING } from "./series";
 
-const WORKING: SeriesKey[] = ["scratch", "statement", "undo"];
-const LASTING: SeriesKey[] = ["graph", "heap", "linear"];
-/** The Go heap is on top because memory_limit bounds only what is under it. */
-const WHOLE_STACK: SeriesKey[] = ["graph", ...WORKING, "heap"];
+const Marks = lazy(() => import("./marks"));
+
 /** More lines between statements than this would be a hatching. */
 const MOST_STARTS = 24;
-
-interface Props {
-  trace: Trace;
-  running: boolean;
-  /** Whether the run ended at memory_limit. */
-  refused: boolean;
-  pinned: Trace | undefined;
-  axis: Axis;
-  /** The figures to show before any run. */
-  idle: Partial<Sizes> | undefined;
-}
 
 /**
  * Two charts on one axis. Working memory has a scale of its own, since beside a big graph it would be a
  * hairline, and its flatness is what there is to see.
  */
-export function Timeline({ trace, running, refused, pinned, axis, idle }: Props) {
-  const [picked, setPicked] = useState<{ trace: Trace; point: Point | undefined }>();
-  const point = picked?.trace === trace ? picked.point : undefined;
-  const { points, latest, peak, end, limits, spilled } = trace;
-  const { x, working, whole } = useMemo(
-    () => seriesOf(trace, pinned, axis),
-    [trace, trace.sampleCount, pinned, axis],
+export function Timeline({ focus, axis }: { focus: Focus; axis: Axis }) {
+  const { trace, picked, selection, live } = focus;
+  const pinned = focus.pinned === trace ? undefined : focus.pinned;
+  const { latest, peak, end, limits, spilled, refused } = trace;
+  const running = !trace.isOver;
+  const { working, whole } = useMemo(
+    () => curvesOf(trace, pinned, axis, selection),
+    [trace, trace.sampleCount, pinned, axis, selection],
   );
-  const extent = Math.max(x.at(-1) ?? 0, pinned?.points.at(-1)?.[axis.key] ?? 0);
+  const extent = Math.max(...[trace, pinned].map((run) => run?.points.at(-1)?.[axis.key] ?? 0));
   const share = (moment: Moment) => Math.min(1, moment[axis.key] / extent);
+  const placeOf = (point: Point) => (point.source ? axis.place(point[axis.key]) : "the end");
 
-  const placeOf = (point: Point) => (point === end ? "the end" : axis.place(point[axis.key]));
-
-  const plot = { x, extent, stepped: true, formatX: axis.tick };
+  const plot = { extent, stepped: true, formatX: axis.tick };
   const overlay = (label: string, keys: SeriesKey[], promise: string) => {
     if (!latest) return <p class="plot-note">{promise}</p>;
-    const shown = point ?? end ?? latest;
+    const shown = picked ?? end ?? latest;
     const sizes = keys.map((key) => `${SERIES[key].name} ${formatBytes(shown[key])}`).join(", ");
     return (
       <>
@@ -53,42 +45,52 @@ export function Timeline({ trace, running, refused, pinned, axis, idle }: Props)
           trace.starts
             .slice(1)
             .map((start) => <span class="statement-start" style={{ "--at": share(start) }} />)}
-        <Scrubber
-          {...{ label, points, axis, extent, point }}
-          reading={`At ${placeOf(shown)}: ${sizes}`}
-          onPoint={(point) => setPicked({ trace, point })}
-        />
+        <Scrubber {...{ label, focus, axis, extent }} reading={`At ${placeOf(shown)}: ${sizes}`} />
       </>
     );
   };
-  const workingSizes = point ?? (running ? latest : peak);
-  const when = point ? `at ${placeOf(point)}` : running ? "now" : undefined;
+  const present = picked ?? (running ? latest : undefined);
+  const when = picked ? `at ${placeOf(picked)}` : present && "now";
+  // A series that is compared or drawn alone is given at its own peak. Otherwise the figures add up.
+  const isApart = pinned || working.chosen?.selection.kind === "series";
+  const atPeak = latest && isApart ? trace.highest : peak;
+  const heading = (curves: Curves) =>
+    curves.chosen && <Chosen {...{ focus, present, when }} {...curves.chosen} />;
+  const isSpillable = !working.chosen || working.series.some(({ colour }) => /undo|statement/.test(colour));
 
   return (
     <>
       <section class="tier working" aria-labelledby="working-title">
         <header>
-          <h3 id="working-title">Working memory</h3>
-          {workingSizes && (
-            <p data-figure="working">
-              <Bytes value={workingSizes.working} /> <span class="hint">{when ?? "at its peak"}</span>
-            </p>
-          )}
+          <h3 id="working-title" class={working.chosen && "unseen"}>
+            Working memory
+          </h3>
+          {heading(working) ??
+            (atPeak && (
+              <p data-figure="working">
+                <Bytes value={(present ?? atPeak).working} />{" "}
+                <span class="hint">{when ?? "at its peak"}</span>
+              </p>
+            ))}
         </header>
         <Plot
           {...plot}
-          label="Scratch, statement and undo memory, stacked"
-          series={working}
+          label={working.chosen?.selection.name ?? "Scratch, statement and undo memory, stacked"}
+          x={working.x}
+          series={working.series}
           rules={
-            limits && [{ value: limits.workMem, label: `work_mem ${formatBytes(limits.workMem)} per buffer` }]
+            limits && isSpillable
+              ? [{ value: limits.workMem, label: `work_mem ${formatBytes(limits.workMem)} per buffer` }]
+              : []
           }
         >
           {trace.spills.map(({ from, to }) => (
             <span class="spill" style={{ "--at": share(from), "--to": share(to) }} />
           ))}
+          {trace.marks.length > 0 && <Marks marks={trace.marks} share={share} />}
           {overlay("Moment of working memory", WORKING, "Run a script to watch what it needs, row by row")}
         </Plot>
-        <Figures keys={WORKING} sizes={workingSizes} pinned={pinned?.peak} />
+        <Figures focus={focus} keys={WORKING} sizes={present ?? atPeak} pinned={pinned?.highest} />
         {spilled && (
           <p class="hint key" data-figure="spilled">
             <span class="swatch" data-colour="spill" />
@@ -101,19 +103,33 @@ export function Timeline({ trace, running, refused, pinned, axis, idle }: Props)
 
       <section class="tier whole" aria-labelledby="whole-title">
         <header>
-          <h3 id="whole-title">The whole module</h3>
-          <p class="hint">{point?.text ? <code>{point.text}</code> : (when ?? (latest && "at the end"))}</p>
+          <h3 id="whole-title" class={whole.chosen && "unseen"}>
+            The whole module
+          </h3>
+          {heading(whole) ?? (
+            <p class="hint">
+              {picked?.source ? (
+                <code>{picked.source.text.slice(0, 120)}</code>
+              ) : (
+                (when ?? (latest && "at the end"))
+              )}
+            </p>
+          )}
         </header>
         <Plot
           {...plot}
-          label="The graph, working memory and the Go heap, stacked under the size of linear memory"
-          series={whole}
+          label={
+            whole.chosen?.selection.name ??
+            "The graph, working memory and the Go heap, stacked under the size of linear memory"
+          }
+          x={whole.x}
+          series={whole.series}
           rules={
             limits && [
               {
                 value: limits.memoryLimit,
                 label: `memory_limit ${formatBytes(limits.memoryLimit)}`,
-                always: refused,
+                always: refused && !whole.chosen,
               },
             ]
           }
@@ -125,30 +141,45 @@ export function Timeline({ trace, running, refused, pinned, axis, idle }: Props)
           )}
           {overlay("Moment of the whole module", LASTING, "The same, on top of your data and all else")}
         </Plot>
-        <Figures keys={LASTING} sizes={point ?? end ?? latest ?? idle} pinned={pinned?.end} />
+        <Figures
+          focus={focus}
+          keys={LASTING}
+          sizes={picked ?? end ?? latest ?? (live && sizesOf(live))}
+          pinned={pinned?.end}
+        />
       </section>
     </>
   );
 }
 
-function seriesOf({ points }: Trace, pinned: Trace | undefined, axis: Axis) {
-  const places = (points: Point[]) => points.map((point) => point[axis.key]);
-  const drawn = (key: SeriesKey, style: Series["style"]): Series => ({
-    values: points.map((point) => point[key]),
-    colour: key,
-    style,
-  });
-  const outline = (height: (point: Point) => number): Series[] =>
-    pinned
-      ? [{ x: places(pinned.points), values: pinned.points.map(height), colour: "accent", style: "dashed" }]
-      : [];
-  return {
-    x: places(points),
-    working: [...WORKING.map((key) => drawn(key, "band")), ...outline(({ working }) => working)],
-    whole: [
-      ...WHOLE_STACK.map((key) => drawn(key, "band")),
-      drawn("linear", "line"),
-      ...outline(({ graph, working, heap }) => graph + working + heap),
-    ],
-  };
+type ChosenProps = NonNullable<Curves["chosen"]> & {
+  focus: Focus;
+  present: Point | undefined;
+  when: string | undefined;
+};
+
+/** The heading of a chart that draws the selection alone. */
+function Chosen({ focus, selection, highest, present, when }: ChosenProps) {
+  const { scene } = focus;
+  const held =
+    selection.kind === "series"
+      ? present?.[selection.key]
+      : present && scene && bytesOf(selection, scene).all;
+  return (
+    <>
+      <button
+        type="button"
+        class="chosen"
+        aria-label={`Let go of ${selection.name}`}
+        title="Draw everything again"
+        onClick={() => focus.select(undefined)}
+      >
+        <span>{selection.name}</span>
+        <X />
+      </button>
+      <p data-figure="chosen">
+        <Bytes value={held ?? highest} /> <span class="hint">{when ?? "at its peak"}</span>
+      </p>
+    </>
+  );
 }

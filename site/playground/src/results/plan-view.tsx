@@ -1,22 +1,26 @@
-import "./plan.css";
-import type { Actual, Plan, PlanStep } from "ebbgraph";
+import type { Actual, Plan, ScriptStatement } from "ebbgraph";
 import type { ComponentChildren } from "preact";
-import { Bytes, formatCount, formatNumber, formatTime } from "../format";
-import { clip } from "../values/text";
+import { Bytes, formatNumber, formatTime } from "../format";
+import type { Focus } from "../memory/focus";
+import { operatorSelection } from "../memory/naming";
+import { operatorsOf } from "../memory/selection";
+import { useModel } from "../model";
+import { linesOf, MOST_STEPS, Operator } from "./plan-lines";
 
-const DETAIL_CHARACTERS = 300;
-/** A generated statement can have tens of thousands. */
-const MOST_STEPS = 300;
-
-/** A step, and its place in the drawing. */
-interface Line {
-  step: PlanStep;
-  depth: number;
-  startsPipeline: boolean;
-  endsPipeline: boolean;
+interface Props {
+  plan: Plan;
+  /** The EXPLAIN that gave it. */
+  source: ScriptStatement;
+  focus: Focus;
 }
 
-export default function PlanView({ plan }: { plan: Plan }) {
+export default function PlanView({ plan, source, focus }: Props) {
+  useModel(focus);
+  const { selection, scene, trace } = focus;
+  const isRecorded = trace.recording.frames.some(
+    (frame) => frame.source === source && frame.activity?.operators.length,
+  );
+  const chosen = selection && scene?.source === source ? operatorsOf(selection, scene) : undefined;
   const actuals = plan.steps.flatMap(({ actual }) => actual ?? []);
   const analysed = actuals.length > 0;
   const most = (figure: keyof Actual & ("rows" | "ms" | "peak_bytes")) =>
@@ -38,11 +42,16 @@ export default function PlanView({ plan }: { plan: Plan }) {
             </tr>
           </thead>
           <tbody>
-            {linesOf(plan.steps.slice(0, MOST_STEPS)).map((line) => {
+            {linesOf(plan.steps).map((line, index) => {
+              const select = () => focus.toggle(operatorSelection(source, index, line.step));
               const { actual, estimated_rows } = line.step;
               return (
-                <tr>
-                  <Operator {...line} />
+                <tr data-chosen={chosen?.has(index)}>
+                  <Operator
+                    {...line}
+                    pressed={chosen?.has(index)}
+                    onPress={isRecorded ? select : undefined}
+                  />
                   {actual ? (
                     <>
                       <Measure
@@ -87,38 +96,6 @@ export default function PlanView({ plan }: { plan: Plan }) {
           : ". EXPLAIN ANALYZE also runs it, and adds rows, time and memory."}
       </p>
     </>
-  );
-}
-
-function linesOf(steps: PlanStep[]): Line[] {
-  const lines: Line[] = [];
-  const latestUnder = new Map<number, Line>();
-  for (const step of steps) {
-    const before = latestUnder.get(step.parent);
-    const startsPipeline = before?.step.role !== step.role;
-    if (before && !startsPipeline) before.endsPipeline = false;
-    const line = { step, depth: (lines[step.parent]?.depth ?? -1) + 1, startsPipeline, endsPipeline: true };
-    latestUnder.set(step.parent, line);
-    lines.push(line);
-  }
-  return lines;
-}
-
-function Operator({ step, depth, startsPipeline, endsPipeline }: Line) {
-  const loops = step.actual?.loops ?? 1;
-  return (
-    <th
-      scope="row"
-      class="operator"
-      style={{ "--depth": depth }}
-      data-starts={startsPipeline}
-      data-ends={endsPipeline}
-    >
-      {startsPipeline && depth > 0 && (
-        <span class="role">{loops === 1 ? step.role : `${step.role}, ${formatCount(loops, "loop")}`}</span>
-      )}{" "}
-      <strong>{step.operator}</strong> <code>{clip(step.detail, DETAIL_CHARACTERS)}</code>
-    </th>
   );
 }
 

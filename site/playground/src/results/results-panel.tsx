@@ -86,7 +86,8 @@ export function ResultsPanel({ session }: { session: Session }) {
 function OutcomeView({ session, outcome, view }: { session: Session; outcome: Outcome; view: View }) {
   const { rows, rowCount, plan, number } = outcome;
   if (view === "Graph") return <GraphView session={session} outcome={outcome} />;
-  if (view === "Plan" && plan) return <PlanView plan={plan} />;
+  if (view === "Plan" && plan)
+    return <PlanView plan={plan} source={outcome.statement} focus={session.focus} />;
   if (view === "Text") {
     const lines = Array.from(rows, ([line]) => line);
     return (

@@ -1,5 +1,12 @@
-import { type Ebb, EbbError, type Params, type ScriptStatement, type TransactionState } from "ebbgraph";
-import { Trace } from "../memory/trace";
+import {
+  type Ebb,
+  EbbError,
+  type Params,
+  type ScriptStatement,
+  Stepper,
+  type TransactionState,
+} from "ebbgraph";
+import { type Detail, Trace } from "../memory/trace";
 import { Outcome } from "../results/outcome";
 import { hasChanges } from "./changes";
 
@@ -29,6 +36,17 @@ export interface Place {
   column: number;
 }
 
+/** Recording costs a few milliseconds for each statement, and more for a huge one, so it is kept to these. */
+const MOST_RECORDED = { statements: 100, characters: 20_000 };
+
+/** What a run tells its page. */
+export interface Watcher {
+  /** Whether to record it even if it is not stepped. */
+  records: boolean;
+  onProgress(): void;
+  onPause(): void;
+}
+
 /** One run of the editor's script: its statements in turn, up to the first that fails. */
 export class ScriptRun {
   running = true;
@@ -41,36 +59,67 @@ export class ScriptRun {
   /** Whether a statement has changed data, for good or not. */
   hasWritten = false;
   readonly #abort = new AbortController();
+  readonly #stepper = new Stepper(() => {
+    this.#hasStopped = true;
+    this.watcher.onPause();
+  });
+  /** It stays set during a step, so that the page does not flicker. */
+  #hasStopped = false;
   #statements: ScriptStatement[] = [];
   /** How many statements had run when there was last no transaction. Absent within one from an earlier run. */
   #settled: number | undefined;
 
   constructor(
+    private readonly watcher: Watcher,
     readonly script: string,
     readonly params?: Params,
     readonly resumed?: Resumption,
   ) {}
 
+  /** Whether it stops at each batch. */
+  get stepping(): boolean {
+    return this.running && this.#stepper.stepping;
+  }
+
+  get paused(): boolean {
+    return this.stepping && this.#hasStopped;
+  }
+
+  pause(): void {
+    this.#stepper.pause();
+  }
+
+  step(): void {
+    if (!this.#abort.signal.aborted) this.#stepper.step();
+  }
+
+  resume(): void {
+    this.#hasStopped = false;
+    this.#stepper.resume();
+  }
+
   cancel(): void {
     this.#abort.abort();
+    this.resume();
   }
 
   /** Never rejects: what goes wrong is in `failure`. */
-  async execute(opening: Promise<Ebb>, onProgress: () => void): Promise<void> {
+  async execute(opening: Promise<Ebb>): Promise<void> {
     let database: Ebb | undefined;
     try {
       database = await opening;
-      if (await this.#check(database)) await this.#runStatements(database, onProgress);
+      if (await this.#check(database)) await this.#runStatements(database);
     } catch (error) {
       const outcome = this.outcomes.at(-1);
       const cancelled = error instanceof EbbError && error.class === "Cancelled";
       const place = outcome && placeInScript(outcome.statement, error);
+      if (error instanceof EbbError && error.code === "MemoryLimitExceeded") this.trace.conclude("refusal");
+      else if (outcome?.stats && (hasChanges(outcome.stats) || outcome.ending))
+        this.trace.conclude("rollback");
       this.failure = { error, cancelled, outcome, place, resumption: database && this.#resumption(database) };
     }
-    await database?.inspect().then(
-      (inspection) => this.trace.finish(inspection),
-      () => {}, // the engine has stopped, which the session reports
-    );
+    // If this fails the engine has stopped, which the session reports.
+    this.trace.finish(await database?.inspect().catch(() => undefined));
     this.running = false;
   }
 
@@ -93,7 +142,7 @@ export class ScriptRun {
     return true;
   }
 
-  async #runStatements(database: Ebb, onProgress: () => void): Promise<void> {
+  async #runStatements(database: Ebb): Promise<void> {
     if (this.resumed && database.transactionState === "failed") await database.query("ROLLBACK");
     const from = this.resumed?.from ?? 0;
     if (!database.transactionState) this.#settled = from;
@@ -102,11 +151,14 @@ export class ScriptRun {
       this.outcomes.push(outcome);
       const before = database.transactionState;
       try {
-        await this.#runStatement(database, outcome, onProgress);
+        await this.#runStatement(database, outcome);
       } finally {
         this.#noteEnding(outcome, before, database.transactionState);
       }
-      if (!database.transactionState) this.#settled = index + 1;
+      if (database.transactionState) continue;
+      this.#settled = index + 1;
+      if (before) this.trace.conclude(outcome.undone ? "rollback" : "commit");
+      else if (outcome.stats && hasChanges(outcome.stats)) this.trace.conclude("commit");
     }
   }
 
@@ -132,19 +184,35 @@ export class ScriptRun {
     return from && next ? { from, before: textBefore(this.script, next).trimEnd(), transaction } : undefined;
   }
 
-  async #runStatement(database: Ebb, outcome: Outcome, onProgress: () => void): Promise<void> {
-    const { text } = outcome.statement;
-    const watching = this.trace.watch(text, ({ stats }) => {
+  async #runStatement(database: Ebb, outcome: Outcome): Promise<void> {
+    const { onProgress } = this.watcher;
+    const detail = this.#detailOf(outcome);
+    const watching = this.trace.watch(outcome.statement, detail, ({ stats, trace }) => {
       outcome.stats = stats;
       this.hasWritten ||= hasChanges(stats);
+      if (trace?.stage === "committing") this.#hasStopped = false;
       onProgress();
     });
-    const options = { cells: "exact", nameGraphs: true, signal: this.#abort.signal, ...watching } as const;
-    for await (const batch of database.stream(text, this.params, options)) {
+    const batches = database.stream(outcome.statement.text, this.params, {
+      cells: "exact",
+      nameGraphs: true,
+      signal: this.#abort.signal,
+      stepper: detail === "traced" ? this.#stepper : undefined,
+      ...watching,
+    });
+    for await (const batch of batches) {
       outcome.add(batch);
       outcome.graphs = batch.graphs ?? [];
       onProgress();
     }
+  }
+
+  #detailOf({ statement }: Outcome): Detail {
+    if (this.stepping) return "traced";
+    if (!this.watcher.records) return "samples";
+    const isWithin =
+      this.outcomes.length <= MOST_RECORDED.statements && statement.text.length <= MOST_RECORDED.characters;
+    return isWithin ? "traced" : "peak";
   }
 }
 

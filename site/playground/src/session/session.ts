@@ -7,7 +7,8 @@ import {
   type Result,
   type TransactionState,
 } from "ebbgraph";
-import type { Trace } from "../memory/trace";
+import { Focus } from "../memory/focus";
+import { Trace } from "../memory/trace";
 import { Model } from "../model";
 import { inGraph, queryAside, refuseInTransaction } from "./aside";
 import { EMPTY_CATALOG, readCatalog, readSettings } from "./catalog";
@@ -31,8 +32,7 @@ export class Session extends Model {
   run: ScriptRun | undefined;
   /** Where that script can go on, if it stopped. */
   resumption: Resumption | undefined;
-  /** The run that the memory pane keeps, to compare others with. */
-  pinned: Trace | undefined;
+  readonly focus = new Focus();
   task: Task | undefined;
   /** What a script is waiting for. */
   downloads: Downloads | undefined;
@@ -67,11 +67,19 @@ export class Session extends Model {
     public graph: string,
   ) {
     super();
-    home.onLost = () => void this.#inTurn(() => this.#refresh());
+    home.onLost = () => {
+      // A paused statement would not notice, and would keep its turn for ever.
+      if (this.run?.stepping) this.resume();
+      void this.#inTurn(() => this.#refresh());
+    };
   }
 
   get running(): boolean {
     return this.run?.running ?? false;
+  }
+
+  get paused(): boolean {
+    return this.run?.paused ?? false;
   }
 
   /** Whether leaving the page now would lose something that the visitor did to the database. */
@@ -87,15 +95,38 @@ export class Session extends Model {
     return this.#database;
   }
 
-  async start(script: string, params?: Params, resumed?: Resumption): Promise<void> {
-    if (this.running || this.#awaits(urlsIn(script), () => void this.start(script, params, resumed))) return;
-    const run = new ScriptRun(script, params, resumed);
+  /** With `stepping`, the script pauses at its first batch. */
+  async start(script: string, params?: Params, resumed?: Resumption, stepping = false): Promise<void> {
+    const again = () => void this.start(script, params, resumed, stepping);
+    if (this.running || this.#awaits(urlsIn(script), again)) return;
+    const { focus } = this;
+    let hasPaused = false;
+    const watcher = {
+      records: focus.records,
+      onProgress: () => {
+        focus.follow(run.trace, run.paused);
+        this.progressed();
+      },
+      onPause: () => {
+        focus.follow(run.trace, true);
+        focus.set({ moment: "Peak", showsPlan: focus.showsPlan || !hasPaused });
+        hasPaused = true;
+        this.changed();
+      },
+    };
+    const run: ScriptRun = new ScriptRun(watcher, script, params, resumed);
+    if (stepping) run.pause();
     this.run = run;
     this.resumption = undefined;
     this.#moveOn();
     await this.#inTurn(async () => {
       run.settings = this.settings;
-      await run.execute(this.database(), () => this.progressed());
+      await run.execute(this.database());
+      focus.follow(run.trace);
+      // The plan must not hide an error, or rows.
+      const hasNews =
+        run.failure || !run.trace.recording.peak || run.outcomes.some(({ columns }) => columns.length > 0);
+      focus.set({ showsPlan: focus.showsPlan && !hasNews });
       this.#written ||= run.hasWritten;
       if (this.run === run) this.resumption = run.failure?.resumption;
       await this.#refresh();
@@ -140,10 +171,21 @@ export class Session extends Model {
   cancel(): void {
     this.task?.cancel();
     this.run?.cancel();
+    this.changed();
   }
 
-  pin(trace: Trace | undefined): void {
-    this.pinned = trace;
+  pause(): void {
+    this.run?.pause();
+    this.changed();
+  }
+
+  step(): void {
+    this.run?.step();
+    this.progressed();
+  }
+
+  resume(): void {
+    this.run?.resume();
     this.changed();
   }
 
@@ -157,13 +199,17 @@ export class Session extends Model {
 
   /** For when the data that its results tell of has gone. */
   forgetRun(): void {
-    if (!this.running) Object.assign(this, { run: undefined, resumption: undefined });
+    if (!this.running) {
+      Object.assign(this, { run: undefined, resumption: undefined });
+      this.focus.follow(new Trace());
+      this.focus.set({ showsPlan: false });
+    }
     this.changed();
   }
 
   /** Lends the database, once all earlier work has ended, for work that leaves it unchanged. */
   borrow<T>(work: (database: Ebb) => Promise<T>): Promise<T> {
-    return this.#inTurn(async () => work(await this.database()));
+    return this.#unlessPaused(async () => work(await this.database()));
   }
 
   /** Runs a query of the page's own in a graph that an earlier query read, whichever is in use now. */
@@ -262,9 +308,10 @@ export class Session extends Model {
     else this.files.delete(name);
     this.changed();
     // If the engine is gone, its successor is given the files.
-    this.borrow((database) => (file ? database.addFile(name, file) : database.removeFile(name))).catch(
-      () => {},
-    );
+    this.#inTurn(async () => {
+      const database = await this.database();
+      await (file ? database.addFile(name, file) : database.removeFile(name));
+    }).catch(() => {});
   }
 
   tell(notice: Notice | undefined): void {
@@ -283,7 +330,7 @@ export class Session extends Model {
   }
 
   #asTask<T>(label: string, work: (task: Task) => Promise<T>): Promise<T> {
-    return this.#inTurn(async () => {
+    return this.#unlessPaused(async () => {
       this.task = new Task(label, () => this.progressed());
       this.#moveOn();
       try {
@@ -293,6 +340,12 @@ export class Session extends Model {
         await this.#refresh();
       }
     });
+  }
+
+  /** A pause has no end that work could wait for. */
+  #unlessPaused<T>(work: () => Promise<T>): Promise<T> {
+    if (!this.paused) return this.#inTurn(work);
+    return Promise.reject(new Error("a paused statement has the database; continue or cancel it first"));
   }
 
   #inTurn<T>(work: () => Promise<T>): Promise<T> {

@@ -5,6 +5,20 @@ import type { Session } from "../session/session";
 import { once } from "../ui/once";
 import type { Workbench } from "../workbench";
 
+export function PausedStrip({ session }: { session: Session }) {
+  if (!session.paused) return null;
+  return (
+    <section class="banner strip" data-tone="caution" aria-label="Paused statement">
+      <p role="status">
+        <strong>The statement is paused, and holds the database.</strong>{" "}
+        {session.transaction
+          ? "Cancelling a write fails the transaction."
+          : "Cancel undoes it, and nothing else."}
+      </p>
+    </section>
+  );
+}
+
 export function TransactionStrip({ session }: { session: Session }) {
   const { transaction, running } = session;
   if (!transaction) return null;

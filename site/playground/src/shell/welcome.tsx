@@ -1,7 +1,8 @@
-import { Compass, FileUp, Shapes } from "lucide-preact";
+import { Bug, Compass, FileUp, Shapes } from "lucide-preact";
 import { formatCount } from "../format";
 import { sampleInUse } from "../samples/loading";
 import type { Session } from "../session/session";
+import { openStory } from "../story/opener";
 import "./welcome.css";
 
 interface Props {
@@ -19,6 +20,12 @@ export function Welcome({ session, onTour, onSamples, onImport }: Props) {
       title: "Take the tour",
       about: "Cypher and its memory, in seven short steps",
       go: onTour,
+    },
+    {
+      Icon: Bug,
+      title: "Watch a memory bug",
+      about: "One update, before and after its fix",
+      go: openStory,
     },
     {
       Icon: Shapes,

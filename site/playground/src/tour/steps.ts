@@ -1,6 +1,7 @@
 import type { Stats } from "ebbgraph";
 import { formatBytes, formatCount } from "../format";
-import type { Sizes } from "../memory/trace";
+import type { Sizes } from "../memory/point";
+import type { SeriesKey } from "../memory/series";
 
 /** What came of a step's own script, run to its end. */
 export interface Seen {
@@ -8,7 +9,7 @@ export interface Seen {
   stats: Stats;
   /** How many rows its last statement returned. */
   rows: number;
-  /** Working memory at its peak, as the memory pane shows it. */
+  /** Each series of the memory pane at its peak. */
   peak: Sizes;
   /** The same for the run of `compared`. */
   other: Sizes | undefined;
@@ -24,6 +25,8 @@ export interface Step {
   setup?: string;
   /** Is run and pinned after the set-up, for the script to be compared with. */
   compared?: string;
+  /** Is selected, so that the chart draws it alone. */
+  series?: SeriesKey;
   /** What to notice in a run. */
   moral(seen: Seen): string;
 }
@@ -98,15 +101,16 @@ RETURN path`,
   },
   {
     title: "Memory stays flat",
-    text: "The graph now has 300,000 vertices. Update them all, and watch the memory chart.",
+    text: "The graph now has 300,000 vertices. Update them all, and watch the chart of scratch, which holds the rows’ temporary values.",
+    series: "scratch",
     setup: ITEMS,
     script: UPDATE,
     moral: ({ stats, peak, lifetime }) => {
       if (stats.properties_set === 0) return NO_MATCH;
-      const undo = `At the peak, undo held ${formatBytes(peak.undo)}, since it must remember each change.`;
+      const undo = `Undo grew to ${formatBytes(peak.undo)}, since it must remember each change: choose it under the chart.`;
       return lifetime === "row"
-        ? `${undo} Scratch held ${formatBytes(peak.scratch)}: it is emptied after every batch of rows.`
-        : `${undo} Scratch held ${formatBytes(peak.scratch)}, because scratch_lifetime is set to statement.`;
+        ? `Scratch held ${formatBytes(peak.scratch)}: it is emptied after every batch of rows. ${undo}`
+        : `Scratch held ${formatBytes(peak.scratch)}, because scratch_lifetime is set to statement. ${undo}`;
     },
   },
   {
@@ -114,6 +118,7 @@ RETURN path`,
     text: "That update is pinned in the memory pane. Run it again, keeping every row’s temporaries to the end.",
     setup: ITEMS,
     compared: UPDATE,
+    series: "scratch",
     script: `SET scratch_lifetime = statement;\n${UPDATE};\nRESET scratch_lifetime`,
     moral: ({ stats, peak, other }) => {
       if (stats.properties_set === 0 || !other) return NO_MATCH;

@@ -1,6 +1,7 @@
 import { X } from "lucide-preact";
 import { useEffect, useRef, useState } from "preact/hooks";
-import { type Sizes, Trace } from "../memory/trace";
+import type { Sizes } from "../memory/point";
+import { Trace } from "../memory/trace";
 import { useModel } from "../model";
 import { runWhole } from "../session/aside";
 import { hasChanges } from "../session/changes";
@@ -70,20 +71,22 @@ export default function Tour({ bench, onEnd }: { bench: Workbench; onEnd(): void
 
 /** Sets up a step from nothing. Gives the peak of the run that it is compared with, if it has one. */
 function prepare(session: Session, index: number, isWanted: () => boolean): Promise<Sizes | undefined> {
-  const { setup, compared } = STEPS[index] as Step;
+  const { setup, compared, series } = STEPS[index] as Step;
   const earlier = STEPS.slice(0, index).map(({ script }) => script);
   return session.setUp("Preparing the tour", async (database, options) => {
     if (!isWanted()) return undefined;
     session.forgetRun();
-    session.pin(undefined);
+    session.focus.set({ pinned: undefined });
+    session.focus.select(series && { kind: "series", key: series, name: series });
     for (const text of FRESH_START) await database.query(text);
     await runWhole(database, setup ?? earlier.join(";"), options);
     if (!compared) return undefined;
     const trace = new Trace();
-    await database.query(compared, undefined, { ...options, ...trace.watch(compared, () => {}) });
+    const watching = trace.watch({ text: compared, line: 1, column: 1 }, "samples", () => {});
+    await database.query(compared, undefined, { ...options, ...watching });
     trace.finish(await database.inspect());
-    session.pin(trace);
-    return trace.peak;
+    session.focus.set({ pinned: trace });
+    return trace.highest;
   });
 }
 
@@ -92,5 +95,5 @@ function seenIn(run: ScriptRun, other: Sizes | undefined): Seen | undefined {
   const last = outcomes.at(-1);
   const stats = outcomes.find(({ stats }) => stats && hasChanges(stats))?.stats ?? last?.stats;
   if (running || failure || !last || !stats || !trace.peak) return undefined;
-  return { stats, rows: last.rowCount, peak: trace.peak, other, lifetime: settings.scratch_lifetime };
+  return { stats, rows: last.rowCount, peak: trace.highest, other, lifetime: settings.scratch_lifetime };
 }
