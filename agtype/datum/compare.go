@@ -194,9 +194,11 @@ func relate(a, b Value) relation {
 	return relation(cmp.Compare(len(left), len(right)))
 }
 
+const pointRank = 5
+
 // ranks is the order of the kinds under ORDER BY.
 var ranks = [kindCount]uint8{
-	KindMap: 0, KindVertex: 1, KindEdge: 2, KindList: 3, KindPath: 4, KindPoint: 5,
+	KindMap: 0, KindVertex: 1, KindEdge: 2, KindList: 3, KindPath: 4, KindPoint: pointRank,
 	KindDateTime: 6, KindLocalDateTime: 7, KindDate: 8, KindTime: 9, KindLocalTime: 10, KindDuration: 11,
 	KindString: 12, KindBool: 13, KindJSONNull: 14, KindInt: 15, KindFloat: 15, KindNumeric: 15, KindNull: 16,
 }

@@ -9,6 +9,9 @@ const (
 	detailBits = 59
 )
 
+// PointPrefixes is the least sort prefix of a point.
+const PointPrefixes = pointRank << detailBits
+
 // SortPrefix abbreviates v, so that most of a sort's comparisons are of integers.
 // A smaller prefix means an earlier value under Order; equal prefixes say nothing.
 // It tells apart integers up to 2^52, and strings by their first seven bytes.

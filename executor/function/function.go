@@ -146,6 +146,8 @@ type Procedure struct {
 	Aliases []string
 	// Run emits rows until emit returns false. Values must last as long as env.Mem.
 	Run func(env *Env, args []datum.Value, emit func(row ...datum.Value) bool)
+	// Lowered ones have no Run: the binder writes them as clauses.
+	Lowered bool
 	// SetsThrough is set in place of Run for one that is bound as SET entity[key] = SetsThrough(value).
 	SetsThrough *Def
 }

@@ -103,7 +103,7 @@ var numberFunctions = []Def{
 	{
 		Name: "acos", Params: takesNumber, Returns: datum.TypeFloat,
 		Help: "The arccosine in radians, or null outside -1 to 1.",
-		Call: func(_ *Env, args []datum.Value) datum.Value { return inDomain(math.Acos, args[0].AsFloat()) },
+		Call: func(_ *Env, args []datum.Value) datum.Value { return inDomain(arccosine, args[0].AsFloat()) },
 	},
 	{
 		Name: "atan", Params: takesNumber, Returns: datum.TypeFloat,
@@ -223,6 +223,9 @@ func log10(x float64) float64 {
 	}
 	return y
 }
+
+// arccosine keeps its digits near 1, where math.Acos subtracts two angles that are nearly equal.
+func arccosine(x float64) float64 { return math.Atan2(math.Sqrt((1-x)*(1+x)), x) }
 
 func haversine(angle float64) float64 {
 	sine := math.Sin(angle / 2)

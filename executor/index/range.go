@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/ebbgraph/ebb/agtype/datum"
+	"github.com/ebbgraph/ebb/agtype/spatial"
 	"github.com/ebbgraph/ebb/executor/batch"
 	"github.com/ebbgraph/ebb/executor/plan"
 	"github.com/ebbgraph/ebb/executor/store"
@@ -28,6 +29,9 @@ type Range struct {
 	prefix string
 	// least and most are the sort prefixes of the first key's type. An open end stops where that type does.
 	least, most uint64
+	// inRegion is set while it reads the cells of a stretch that has a shape.
+	inRegion bool
+	cells    spatial.Cells
 }
 
 func newRange(run *batch.Run, step *plan.IndexScan, stretch plan.Stretch) *Range {
@@ -42,6 +46,13 @@ func newRange(run *batch.Run, step *plan.IndexScan, stretch plan.Stretch) *Range
 func (r *Range) Open(arguments []batch.Vector, row int) {
 	r.next, r.prefix, r.least, r.most = store.NoRef, "", 0, math.MaxUint64
 	r.low, r.high = r.low[:0], r.high[:0]
+	r.inRegion = len(arguments) > 0 && r.stretch.Shape != 0
+	if r.inRegion {
+		r.cells = cellsOf(r.stretch.Shape, arguments[0][row], arguments[1][row])
+		r.tree.CatchUp(r.run.Txn, r.spend)
+		r.moveTo(r.tree.SeekCode(0))
+		return
+	}
 	if len(arguments) > 0 && !r.takeBounds(arguments, row) {
 		return
 	}
@@ -85,6 +96,10 @@ func (r *Range) takeBounds(arguments []batch.Vector, row int) bool {
 
 // moveTo makes an entity the next, or ends the search if it is out of range.
 func (r *Range) moveTo(ref datum.Ref) {
+	if r.inRegion {
+		r.next = r.intoRegion(ref)
+		return
+	}
 	r.next = store.NoRef
 	if ref == store.NoRef {
 		return

@@ -99,7 +99,7 @@ func (u *union) Fill(out batch.Vector) (n int) {
 
 func (s several) gave(ref datum.Ref) bool {
 	for i := range s {
-		if s[i].last != store.NoRef && s[i].tree.IsBetween(ref, s[i].first, s[i].last) {
+		if s[i].last != store.NoRef && s[i].tree.IsBetween(ref, s[i].first, s[i].last) && !s[i].passesOver(ref) {
 			return true
 		}
 	}

@@ -50,7 +50,18 @@ type Stretch struct {
 	Equal     []*Expr
 	Low, High *Expr
 	Prefix    bool
+	// Shape, in a point index, gives Low and High another meaning.
+	Shape Shape
 }
+
+// Shape is that of a region of points.
+type Shape uint8
+
+// The shapes. Zero is none.
+const (
+	Box    Shape = iota + 1 // Low and High are its corners
+	Circle                  // Low is its centre, and High its radius
+)
 
 // Bounds returns Equal, and then those of Low and High that are there.
 func (s *Stretch) Bounds() []*Expr { return slices.Concat(s.Equal, present(s.Low, s.High)) }

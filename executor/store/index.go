@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -20,6 +21,7 @@ type Index struct {
 	selector *Selector
 	keys     []Key
 	order    func(a, b datum.Value) int // or nil for datum.Order
+	curved   bool
 
 	root  datum.Ref
 	pages ctx.Vec[indexPage] // by row group
@@ -61,6 +63,11 @@ func (t *Txn) NewIndex(name string, kind datum.Kind, label string, keys []string
 func (x *Index) OrderBy(order func(a, b datum.Value) int) { x.order = order }
 
 func (x *Index) compareValues(a, b datum.Value) int {
+	if x.curved && a.Kind() == datum.KindPoint && b.Kind() == datum.KindPoint {
+		if order := cmp.Compare(curvePrefix(a), curvePrefix(b)); order != 0 {
+			return order
+		}
+	}
 	if x.order != nil {
 		return x.order(a, b)
 	}
@@ -68,6 +75,9 @@ func (x *Index) compareValues(a, b datum.Value) int {
 }
 
 func (x *Index) prefixOf(v datum.Value) uint64 {
+	if x.curved && v.Kind() == datum.KindPoint {
+		return curvePrefix(v)
+	}
 	if x.order != nil && (datum.TypeDuration | datum.TypeList).Has(v.Kind()) {
 		least, _ := datum.ComparablePrefixes(v)
 		return least

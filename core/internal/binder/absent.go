@@ -19,7 +19,7 @@ var absences = [...]struct{ names, explanation string }{
 	{"spatial", "the Neo4j Spatial library is not supported; use point(), point.distance() and point.withinBBox()"},
 	{"dbms", "of Neo4j's administration procedures, Ebb has only dbms.components"},
 	{"genai ai", "Ebb makes no embeddings; compute them in your program, and pass them as parameters"},
-	{"db.indexes db.constraints", "use SHOW INDEXES or SHOW CONSTRAINTS"},
+	{"db.constraints", "use SHOW CONSTRAINTS"},
 	{"db.index.vector.createnodeindex", "use CREATE VECTOR INDEX"},
 	{"db.index.fulltext.createnodeindex db.index.fulltext.createrelationshipindex", "use CREATE FULLTEXT INDEX"},
 	{"db.create.setvectorproperty", "use db.create.setNodeVectorProperty"},

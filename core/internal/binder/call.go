@@ -29,12 +29,18 @@ func (b *binder) callProcedure(c *ast.CallProcedure, standalone bool) []plan.Col
 	if standalone && len(yields) == 0 {
 		yields = yieldEach(procedure.Columns, c.Offset)
 	}
+	steps, result := []plan.Step{step}, plan.NoSlot
+	if procedure.Lowered {
+		steps, result = b.expand(procedure, step.Args, c.Offset)
+	}
 	columns := b.yield(step, yields)
 	if procedure.SetsThrough != nil {
 		b.setThrough(procedure, step.Args, c.Offset)
 		return nil
 	}
-	steps := []plan.Step{step}
+	if procedure.Lowered && len(columns) > 0 {
+		steps = append(steps, &plan.Project{Origin: b.origin, Bindings: []plan.Binding{{Slot: step.Results[0], Value: b.ref(result, c.Offset)}}})
+	}
 	if c.Where != nil {
 		steps = append(steps, &plan.Filter{Origin: b.origin, Condition: b.condition(c.Where, "WHERE")})
 	}

@@ -147,16 +147,32 @@ func (c *Context) EmitRow(cells ...any) {
 func goValues(mem *ctx.Context, row []any) []datum.Value {
 	values := make([]datum.Value, len(row))
 	for i, cell := range row {
-		switch cell := cell.(type) {
-		case string:
-			values[i] = datum.String(mem, cell)
-		case datum.Value:
-			values[i] = cell
-		case bool:
-			values[i] = datum.Bool(cell)
-		case int64:
-			values[i] = datum.Int(cell)
-		}
+		values[i] = goValue(mem, cell)
 	}
 	return values
+}
+
+// object is a cell that is a map of cells.
+type object = map[string]any
+
+func goValue(mem *ctx.Context, cell any) datum.Value {
+	switch cell := cell.(type) {
+	case string:
+		return datum.String(mem, cell)
+	case datum.Value:
+		return cell
+	case bool:
+		return datum.Bool(cell)
+	case int64:
+		return datum.Int(cell)
+	case []string:
+		return cellList(mem, cell)
+	case object:
+		entries := datum.NewEntries(mem, len(cell))[:0]
+		for key, inner := range cell {
+			entries = append(entries, datum.Entry{Key: datum.String(mem, key), Value: goValue(mem, inner)})
+		}
+		return datum.Map(entries)
+	}
+	return datum.Null
 }

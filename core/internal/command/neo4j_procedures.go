@@ -1,12 +1,11 @@
 package command
 
 import (
-	"maps"
 	"slices"
 
 	"github.com/ebbgraph/ebb/agtype/datum"
 	"github.com/ebbgraph/ebb/agtype/fault"
-	"github.com/ebbgraph/ebb/ctx"
+	"github.com/ebbgraph/ebb/core/internal/ast"
 	"github.com/ebbgraph/ebb/executor/function"
 	"github.com/ebbgraph/ebb/executor/schema"
 	"github.com/ebbgraph/ebb/executor/transfer/jsonload"
@@ -42,9 +41,11 @@ func neo4jProcedures(shared *Shared) []*function.Procedure {
 			}),
 		report("dbms.components", "Gives the version of Neo4j that Ebb follows, under the name that clients look for.",
 			slices.Concat(columns(text, "name"), columns(list, "versions"), columns(text, "edition")),
-			func(env *function.Env) [][]any {
-				return [][]any{{"Neo4j Kernel", nestedValue(env.Mem, []string{neo4jVersion}), "community"}}
-			}),
+			func(*function.Env) [][]any { return [][]any{{"Neo4j Kernel", []string{neo4jVersion}, "community"}} }),
+		report("db.indexes", "Lists the indexes, with the columns of Neo4j 4.",
+			slices.Concat(columns(datum.TypeInt, "id"), columns(text, "name", "state"), columns(datum.TypeFloat, "populationPercent"),
+				columns(text, "uniqueness", "type", "entityType"), columns(list, "labelsOrTypes", "properties"), columns(text, "provider")),
+			func(env *function.Env) [][]any { return oldIndexRows(shared.Running, env) }),
 		{
 			Name: "apoc.load.json", Help: "Gives the objects of a JSON file, or those at a path within it.", Columns: columns(datum.TypeMap, "value"),
 			Params: []function.Param{{Name: "url", Type: text}, {Name: "path", Type: text, Optional: true}, {Name: "config", Type: datum.TypeMap, Optional: true}},
@@ -59,6 +60,20 @@ func neo4jProcedures(shared *Shared) []*function.Procedure {
 		},
 		&function.PartitionProcedure,
 	}, schemaProcedures(shared)...)
+}
+
+// oldIndexRows has the first columns of SHOW INDEXES, and whether each index has a constraint.
+func oldIndexRows(c *Context, env *function.Env) [][]any {
+	const uniquenessAt, constraintAt = 4, 9
+	rows := indexRows(&showRequest{Show: &ast.Show{}, c: c, mem: env.Mem})
+	for i, row := range rows {
+		uniqueness := "UNIQUE"
+		if row[constraintAt] == nil {
+			uniqueness = "NONUNIQUE"
+		}
+		rows[i] = slices.Insert(row[:constraintAt], uniquenessAt, any(uniqueness))
+	}
+	return rows
 }
 
 // textOf is empty for null.
@@ -79,26 +94,4 @@ func refuseOptions(procedure string, config datum.Value, ignored ...string) {
 			panic(fault.New(fault.Argument, "InvalidArgumentValue", "the option %.40q of %s is not supported", entry.Key.Str(), procedure))
 		}
 	}
-}
-
-// object is a map that nestedValue takes.
-type object = map[string]any
-
-// nestedValue is goValues for one cell, which may also be a list of strings or an object.
-func nestedValue(mem *ctx.Context, cell any) datum.Value {
-	switch cell := cell.(type) {
-	case []string:
-		items := datum.NewItems(mem, len(cell))
-		for i, text := range cell {
-			items[i] = datum.String(mem, text)
-		}
-		return datum.List(items)
-	case object:
-		entries := datum.NewEntries(mem, len(cell))[:0]
-		for _, key := range slices.SortedFunc(maps.Keys(cell), datum.CompareKeys) {
-			entries = append(entries, datum.Entry{Key: datum.String(mem, key), Value: nestedValue(mem, cell[key])})
-		}
-		return datum.SortedMap(entries)
-	}
-	return goValues(mem, []any{cell})[0]
 }

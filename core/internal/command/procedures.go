@@ -36,7 +36,7 @@ func builtInProcedures(shared *Shared) []*function.Procedure {
 			func(env *function.Env) [][]any { return schemaRows(callersCensus(shared, env), env) }),
 		memoryProcedure(shared),
 		iterateProcedure(shared),
-	}, function.SearchProcedures(), neo4jProcedures(shared))
+	}, function.SearchProcedures(), function.WritingProcedures(), neo4jProcedures(shared))
 }
 
 func schemaRows(graph census, env *function.Env) (rows [][]any) {

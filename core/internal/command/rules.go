@@ -66,6 +66,9 @@ func changeRules(c *Context, graphName string, rules *schema.Schema) {
 func buildIndex(c *Context, rule *schema.Rule) {
 	rule.Tree = c.Txn.NewIndex(rule.Name, rule.Entity, rule.Label, rule.Keys)
 	rule.Tree.OrderBy(rule.Order)
+	if rule.Form == schema.PointIndex {
+		rule.Tree.AlongCurve()
+	}
 	rule.Tree.Build(c.Spend)
 }
 

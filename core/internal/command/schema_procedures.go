@@ -26,9 +26,6 @@ func schemaProcedures(shared *Shared) []*function.Procedure {
 			}
 			for _, row := range rows(takeSurvey(shared, env, wantsKeys), env.Mem) {
 				env.Spend(1)
-				for i, cell := range row {
-					row[i] = nestedValue(env.Mem, cell)
-				}
 				if !emit(goValues(env.Mem, row)...) {
 					return
 				}
@@ -63,7 +60,7 @@ func (s *survey) diagram(mem *ctx.Context, describeLabel func(*class) object, de
 	var vertices, edges datum.ListBuilder
 	places := map[string]int64{}
 	add := func(list *datum.ListBuilder, label string, properties object, ends ...datum.Value) {
-		list.Append(mem, datum.Virtual(mem, int64(-1-vertices.Len()-edges.Len()), label, nestedValue(mem, properties), ends...))
+		list.Append(mem, datum.Virtual(mem, int64(-1-vertices.Len()-edges.Len()), label, goValue(mem, properties), ends...))
 	}
 	for _, c := range sortedClasses(s.labels) {
 		places[c.labels[0]] = int64(vertices.Len())
@@ -164,7 +161,7 @@ func (s *survey) factsOf(entity datum.Kind, c *class, key string) keyFacts {
 		if slices.Contains(rule.Keys, key) {
 			facts.isUnique = facts.isUnique || rule.Unique
 			facts.isIndexed = facts.isIndexed || rule.Unique || rule.Kind == schema.Index
-			facts.isRequired = facts.isRequired || rule.Kind == schema.Constraint && !rule.Unique
+			facts.isRequired = facts.isRequired || rule.NotNull
 		}
 	}
 	return facts

@@ -125,6 +125,9 @@ func (d *describer) access(step plan.Step) (operator, detail string) {
 }
 
 func (d *describer) stretch(s plan.Stretch) string {
+	if s.Shape == plan.Circle {
+		return "in " + s.Index.Name + " within " + d.expr(s.High) + " of " + d.expr(s.Low)
+	}
 	return "in " + s.Index.Name + prefixed(" at ", join(s.Equal, d.expr)) + prefixed(choose(s.Prefix, " starting with ", " from "), d.expr(s.Low)) +
 		prefixed(" to ", d.expr(s.High))
 }

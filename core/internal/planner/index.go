@@ -7,12 +7,15 @@ import (
 	"github.com/ebbgraph/ebb/executor/schema"
 )
 
-// bound is a condition that keeps a property to one side of a value, or to the strings that start with it.
+// bound is a condition that keeps a property to one side of a value, to the strings that start with it, or to a region.
 type bound struct {
 	key   string
 	op    plan.Op // Less, Greater or StartsWith
 	value *plan.Expr
 	needs []int
+	// A region has a shape in place of op, and two values.
+	shape  plan.Shape
+	second *plan.Expr
 }
 
 // rangeSelectivity is the share of an index that one bound is expected to leave.
@@ -39,12 +42,17 @@ func (p *pattern) addBounds(e *plan.Expr) {
 	case plan.Less, plan.LessOrEqual:
 		p.addBound(e.Args[0], plan.Less, e.Args[1])
 		p.addBound(e.Args[1], plan.Greater, e.Args[0])
+		p.addCircle(e.Args[0], e.Args[1])
 	case plan.Greater, plan.GreaterOrEqual:
 		p.addBound(e.Args[0], plan.Greater, e.Args[1])
 		p.addBound(e.Args[1], plan.Less, e.Args[0])
+		p.addCircle(e.Args[1], e.Args[0])
 	case plan.StartsWith:
 		p.addBound(e.Args[0], plan.StartsWith, e.Args[1])
 	default:
+		if calls(e, "point.withinBBox") {
+			p.addRegion(e.Args[0], plan.Box, e.Args[1], e.Args[2])
+		}
 	}
 }
 
@@ -54,7 +62,7 @@ func (p *pattern) addBound(side *plan.Expr, op plan.Op, value *plan.Expr) {
 	}
 	if i, isToFind := p.toFind(side.Args[0]); isToFind && p.elements[i].isIndexed(side.Name) {
 		if needs, _ := p.needs(usageOf(value)); !slices.Contains(needs, i) {
-			p.elements[i].bounds = append(p.elements[i].bounds, bound{side.Name, op, value, needs})
+			p.elements[i].bounds = append(p.elements[i].bounds, bound{key: side.Name, op: op, value: value, needs: needs})
 		}
 	}
 }
@@ -118,7 +126,8 @@ func (p *planner) sortByIndex(steps []plan.Step) []plan.Step {
 	}
 	scan, _ := steps[0].(*plan.IndexScan)
 	if plain, isScan := steps[0].(*plan.Scan); isScan {
-		if index := (&element{indexes: indexesOf(p.Schema, plain.Element)}).indexOn(key.Name); index != nil {
+		sorted := slices.DeleteFunc(indexesOf(p.Schema, plain.Element), func(rule *schema.Rule) bool { return rule.Tree.IsCurved() })
+		if index := (&element{indexes: sorted}).indexOn(key.Name); index != nil {
 			scan = &plan.IndexScan{Origin: plain.Origin, Element: plain.Element, Stretch: wholeOf(index)}
 		}
 	}
@@ -128,7 +137,7 @@ func (p *planner) sortByIndex(steps []plan.Step) []plan.Step {
 	// If its bounds fail, a stretch gives the whole index, which is not in the order of a later key.
 	stretches := scan.Stretches()
 	ordered := slices.IndexFunc(stretches, func(s plan.Stretch) bool {
-		return len(s.Equal) < len(s.Keys) && s.Keys[len(s.Equal)] == key.Name && (len(s.Equal) == 0 || scan.Attempt == nil) && (!s.Prefix || !sort.Keys[0].Descending)
+		return !s.Index.Tree.IsCurved() && len(s.Equal) < len(s.Keys) && s.Keys[len(s.Equal)] == key.Name && (len(s.Equal) == 0 || scan.Attempt == nil) && (!s.Prefix || !sort.Keys[0].Descending)
 	})
 	// Where an equality has an index of its own, few rows are left to sort.
 	if ordered < 0 || len(stretches[ordered].Equal) == 0 && slices.ContainsFunc(stretches, func(s plan.Stretch) bool { return len(s.Equal) > 0 }) {

@@ -152,6 +152,9 @@ func (e *element) stretchOf(index *schema.Rule, found elementSet) plan.Stretch {
 	for _, b := range e.bounds {
 		switch {
 		case len(s.Equal) == len(s.Keys) || b.key != s.Keys[len(s.Equal)] || !found.hasAll(b.needs):
+		case b.shape != 0 && index.Tree.IsCurved():
+			s.Low, s.High, s.Shape, s.Prefix = b.value, b.second, b.shape, false
+		case b.shape != 0, s.Shape != 0:
 		case b.op == plan.StartsWith:
 			s.Low, s.Prefix = b.value, true
 		case b.op == plan.Less:
