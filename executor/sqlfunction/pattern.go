@@ -11,6 +11,7 @@ import (
 func (t table) addPatterns() {
 	t.add("~~", boolean, like(false), text, text, text).optional(1)
 	t.add("~~*", boolean, like(true), text, text, text).optional(1)
+	t.add("like_escape", text, likeEscape, text, text)
 	t.addRegularExpressions()
 }
 
@@ -18,6 +19,23 @@ func like(anyCase bool) body {
 	return func(env *function.Env, args []datum.Value) datum.Value {
 		return datum.Bool(isLike(env, args[0].Str(), args[1].Str(), escapeAt(args, 2), anyCase))
 	}
+}
+
+// likeEscape rewrites a pattern to have the backslash as its escape. It is how a dump spells ESCAPE.
+func likeEscape(env *function.Env, args []datum.Value) datum.Value {
+	out, escape, isEscaped := datum.Buffer{Mem: env.Mem}, escapeAt(args, 1), false
+	for _, r := range args[0].Str() {
+		escapes := r == escape && !isEscaped
+		if escapes || r == '\\' && !isEscaped {
+			out.Append(`\`)
+		}
+		if !escapes {
+			writeRune(&out, r)
+		}
+		isEscaped = escapes
+	}
+	env.Spend(out.Len() >> 4)
+	return out.Value()
 }
 
 // escapeAt reads the optional ESCAPE of LIKE or SIMILAR TO. An empty one gives -1, which is no character.

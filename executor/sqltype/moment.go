@@ -145,6 +145,9 @@ func parseMoment(env *function.Env, text string, k Kind) (m temporal.Moment, ok 
 	} else if !inRange {
 		panic(fault.New(fault.Argument, "DatetimeFieldOverflow", `date/time field value out of range: "%.60s"`, text))
 	}
+	if k == Time && m.Clock == nanosPerDay { // which would become the day's start
+		panic(fault.New(fault.Syntax, "UnsupportedFeature", "the time 24:00:00 is not supported; write 23:59:59.999999"))
+	}
 	m.Day, m.Clock = m.Day+m.Clock/nanosPerDay, m.Clock%nanosPerDay
 	if k == TimestampTZ {
 		m = InZone(m, zone)

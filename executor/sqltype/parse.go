@@ -39,6 +39,9 @@ func (c Conversion) parse(env *function.Env, written string) (v datum.Value) {
 		}
 	case to.IsNumber():
 		v = datum.ParseNumber(text)
+		if text == "-0" { // which as an integer has no sign
+			v = datum.ParseNumber("-0.0")
+		}
 		if !v.IsNull() {
 			v = c.number(env, v)
 		}

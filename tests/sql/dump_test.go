@@ -51,11 +51,11 @@ func checkShop(t *testing.T, db *harness.DB) {
 	assert.Equal(t, [][]string{{"3", "1010", "10.0000::numeric"}}, db.Texts(`INSERT INTO "Order" (customer, total) VALUES (5, 8) RETURNING id, invoice, gross`))
 	assert.Equal(t, [][]any{{int64(2)}, {int64(1)}, {int64(3)}}, db.Query("SELECT nextval('countdown') FROM generate_series(1, 3)").Rows)
 	for text, code := range map[string]string{
-		"INSERT INTO customer (name) VALUES ('Ada')":           "UniquenessViolation",
-		"UPDATE customer SET status = 'lost'":                  "CheckViolation",
-		"INSERT INTO line (parent) VALUES (99)":                "ForeignKeyViolation",
-		`INSERT INTO "Order" (id, customer) VALUES (9, 1)`:     "GeneratedAlways",
-		"DROP SEQUENCE invoice_number":                         "DependentObjectsStillExist",
+		"INSERT INTO customer (name) VALUES ('Ada')":       "UniquenessViolation",
+		"UPDATE customer SET status = 'lost'":              "CheckViolation",
+		"INSERT INTO line (parent) VALUES (99)":            "ForeignKeyViolation",
+		`INSERT INTO "Order" (id, customer) VALUES (9, 1)`: "GeneratedAlways",
+		"DROP SEQUENCE invoice_number":                     "DependentObjectsStillExist",
 	} {
 		assert.Equal(t, code, db.Fail(text).Code, text)
 	}
@@ -83,7 +83,7 @@ func TestWhatADumpNeedsAndEbbLacksIsNamed(t *testing.T) {
 	db := harness.Open(t)
 	db.Query("CREATE TABLE t (id int, j jsonb)")
 	for text, feature := range map[string]string{
-		"CREATE SCHEMA billing":                                     `"billing"`,
+		"CREATE SCHEMA billing": `"billing"`,
 		"CREATE EXTENSION IF NOT EXISTS postgis WITH SCHEMA public": `"postgis"`,
 		"CREATE DOMAIN public.year AS integer":                      "CREATE DOMAIN",
 		"CREATE INDEX i ON public.t USING gin (j)":                  "index methods",

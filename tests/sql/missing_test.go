@@ -21,6 +21,8 @@ func TestWhatIsMissingIsNamed(t *testing.T) {
 		"SELECT * FROM t TABLESAMPLE SYSTEM (1)":                          "TABLESAMPLE",
 		"SELECT * FROM other.t":                                           "schemas",
 		"SELECT (SELECT max(t.id)) FROM t":                                "outer query",
+		"SELECT '24:00'::time":                                            "24:00:00",
+		"CREATE TABLE u (i interval year)":                                "some fields",
 		"SELECT 'a'::bytea":                                               "bytea",
 		"CREATE FUNCTION f() RETURNS int AS $$ SELECT 1; $$ LANGUAGE sql": "CREATE FUNCTION",
 		"CREATE VIEW v AS TABLE t WITH CHECK OPTION":                      "CHECK OPTION",

@@ -46,7 +46,7 @@ func (in *input) ReadAt(room []byte, _ int64) (int, error) {
 // Input implements sqlbinder.Session.
 func (s *statement) Input() io.ReaderAt {
 	if !s.input.isOffered {
-		panic(fault.New(fault.File, "BadCopyFileFormat", `COPY FROM STDIN has no data: put its lines after the statement's semicolon, and end them with \.`))
+		panic(fault.New(fault.File, "BadCopyFileFormat", `COPY FROM STDIN has no data: start that on the line after the statement's semicolon, and end it with \.`))
 	}
 	s.input.pause = s.pause
 	return &s.input

@@ -44,7 +44,7 @@ func (b *binder) aggregate(written *sqlast.Call) typed {
 	)
 	bindArgs := func() {
 		for _, arg := range written.Args {
-			if object, isRow := b.rowAsJSON(name, arg); isRow {
+			if object, isRow := b.rowArgument(name, arg); isRow {
 				args = append(args, object)
 				continue
 			}

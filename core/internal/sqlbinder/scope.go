@@ -120,7 +120,7 @@ func (b *binder) column(written *sqlast.Column) typed {
 		if table != "" && s.columns.hasTable(table) {
 			panic(invalid("UndefinedColumn", offset, "column %s.%s does not exist%s", table, name, hint(name, others)))
 		} else if table == "" && s.columns.hasTable(name) {
-			panic(unsupported(offset, "a whole row as a value is not supported, except to make JSON; name its columns, or write %s.*", name))
+			panic(unsupported(offset, "a whole row as a value is not supported, except in count and to make JSON; name its columns, or write %s.*", name))
 		}
 	}
 	if table != "" {

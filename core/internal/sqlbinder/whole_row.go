@@ -12,7 +12,7 @@ import (
 	"github.com/ebbgraph/ebb/executor/sqltype"
 )
 
-// Ebb has no composite types, so a whole row is a value only where it is to become a JSON object.
+// Ebb has no composite types, so a whole row is a value only where it is to become a JSON object, or be counted.
 
 // makesJSON reports whether a function or an aggregate turns its arguments into JSON.
 func makesJSON(name string) bool {
@@ -20,9 +20,9 @@ func makesJSON(name string) bool {
 		strings.Replace(name, "jsonb", "json", 1))
 }
 
-// rowAsJSON binds an argument of a call if that makes JSON, and the argument is a table's name, table.* or ROW(...).
-func (b *binder) rowAsJSON(function string, written ast.Expr) (object typed, found bool) {
-	if !makesJSON(function) {
+// rowArgument binds an argument that is a table's name, table.* or ROW(...), if the function can take one.
+func (b *binder) rowArgument(function string, written ast.Expr) (object typed, found bool) {
+	if !makesJSON(function) && (function != "count" || b.wholeRow(written) == nil) {
 		return object, false
 	}
 	var members []typed
@@ -52,7 +52,7 @@ func (b *binder) arguments(function string, written []ast.Expr) []typed {
 	bound := make([]typed, len(written))
 	for i, e := range written {
 		var isRow bool
-		bound[i], isRow = b.rowAsJSON(function, e)
+		bound[i], isRow = b.rowArgument(function, e)
 		if !isRow {
 			bound[i] = b.expr(e)
 		}

@@ -53,6 +53,9 @@ func (p *parser) columnDefinition() (c sqlast.ColumnDefinition, constraints []sq
 	} else {
 		c.Type = p.typeName()
 	}
+	if c.Type.Kind == sqltype.Interval {
+		p.refuse("an interval of only some fields is", "year", "month", "day", "hour", "minute", "second")
+	}
 	for {
 		name := p.constraintName()
 		if (p.is("default") || p.is("generated")) && (c.Default.Expr != nil || c.Generated.Expr != nil || c.Sequence != nil) {

@@ -40,3 +40,7 @@ SELECT coalesce(name, 'no ') = 'ab', coalesce(name, 'no ') = 'no', coalesce(name
 SELECT name FROM team UNION ALL SELECT 'ab'::char(3) UNION ALL SELECT 'x'
 SELECT count(*) FROM (SELECT name FROM team UNION SELECT 'ab'::char(3)) u
 SELECT count(DISTINCT n), min(n), min(n) = 'ab' AS same, 'ab' = ANY (array_agg(n)) AS among FROM (SELECT coalesce(name, 'ab ') n FROM team WHERE id = 1) u WHERE n IN ('ab', 'z')
+-- More that dumps have
+SELECT id, count(m.*), count(DISTINCT m) AS kinds FROM team LEFT JOIN member m ON m.team = id GROUP BY id
+SELECT like_escape('a#%\b##_#\', '#'), like_escape('a\%', '\') AS same, like_escape('a\b', '') AS none, '5%' ~~ like_escape('_!%', '!') AS matches
+SELECT '-0'::float8::text
