@@ -26,4 +26,8 @@ var flags = []string{
 	// from another private symbol.
 	"-ldflags=-w -checklinkname=0 -X runtime.godebugDefault=gcstoptheworld=1",
 	"-gcflags=github.com/ebbgraph/ebb/...=-wb=false",
+	// These run once for a definition or a question about the catalog, so inlining would only add to the download.
+	"-gcflags=github.com/ebbgraph/ebb/core/internal/ddl=-wb=false -l",
+	"-gcflags=github.com/ebbgraph/ebb/core/internal/catalog=-wb=false -l",
+	"-gcflags=github.com/ebbgraph/ebb/core/internal/syscatalog=-wb=false -l",
 }

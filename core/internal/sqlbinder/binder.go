@@ -161,18 +161,23 @@ func tooLarge(offset int, format string, args ...any) *fault.Error {
 }
 
 // invalid is an error in what a statement asks for. Its code is PostgreSQL's name for the condition.
+//
+//go:noinline
 func invalid(code string, offset int, format string, args ...any) *fault.Error {
 	return fault.New(fault.Semantic, code, format, args...).At(offset)
 }
 
+//go:noinline
 func mismatch(code string, offset int, format string, args ...any) *fault.Error {
 	return fault.New(fault.Type, code, format, args...).At(offset)
 }
 
+//go:noinline
 func syntaxError(offset int, format string, args ...any) *fault.Error {
 	return fault.New(fault.Syntax, "UnexpectedSyntax", format, args...).At(offset)
 }
 
+//go:noinline
 func unsupported(offset int, format string, args ...any) *fault.Error {
 	return fault.New(fault.Syntax, "UnsupportedFeature", format, args...).At(offset)
 }

@@ -28,12 +28,15 @@ type frame struct {
 }
 
 // begin makes a clause the origin of the steps that follow.
+//
+//go:noinline
 func (b *binder) begin(keyword string, offset int) {
 	b.origin = plan.Origin{Clause: &plan.Clause{Keyword: keyword, Offset: offset}}
 }
 
 func (b *binder) nextSlot() plan.Slot { return plan.Slot(len(b.statement.Slots)) }
 
+//go:noinline
 func (b *binder) emit(steps ...plan.Step) { b.steps = append(b.steps, steps...) }
 
 func (b *binder) filter(condition typed) {

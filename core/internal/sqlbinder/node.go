@@ -24,10 +24,14 @@ var (
 	agtype  = sqltype.Agtype.Type()
 )
 
+// node is not inlined, nor are the other makers of nodes and errors. They allocate anyway, and a copy at each use would swell the module.
+//
+//go:noinline
 func node(op plan.Op, t sqltype.Type, offset int, args ...typed) typed {
 	return typed{&plan.Expr{Op: op, Type: t.Kind.Values(), Offset: offset, Args: exprsOf(args)}, t}
 }
 
+//go:noinline
 func exprsOf(values []typed) []*plan.Expr {
 	exprs := make([]*plan.Expr, len(values))
 	for i, value := range values {
@@ -51,6 +55,8 @@ func list(offset int, items ...typed) typed {
 }
 
 // call applies a function whose arguments need no checking.
+//
+//go:noinline
 func call(def *function.Def, t sqltype.Type, offset int, args ...typed) typed {
 	e := node(plan.Call, t, offset, args...)
 	e.Func = def
@@ -76,6 +82,7 @@ func (b *binder) literal(value any, offset int) typed {
 	return e
 }
 
+//go:noinline
 func (b *binder) newVariable(name string, t sqltype.Type, offset int) typed {
 	return typed{b.statement.Ref(b.statement.NewSlot(name, t.Kind.Values()), offset), t}
 }
@@ -93,6 +100,8 @@ func (b *binder) item(list typed, position int, t sqltype.Type) typed {
 }
 
 // as relabels a value with a type that needs no conversion.
+//
+//go:noinline
 func (e typed) as(t sqltype.Type) typed {
 	e.of = t
 	if e.Type != datum.TypeNull && t.Kind != sqltype.Agtype {

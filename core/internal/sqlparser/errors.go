@@ -50,10 +50,12 @@ func (p *parser) refuse(feature string, starts ...string) {
 	}
 }
 
+//go:noinline
 func syntaxError(offset int, format string, args ...any) *fault.Error {
 	return fault.New(fault.Syntax, "UnexpectedSyntax", format, args...).At(offset)
 }
 
+//go:noinline
 func unsupported(offset int, format string, args ...any) *fault.Error {
 	return fault.New(fault.Syntax, "UnsupportedFeature", format, args...).At(offset)
 }
