@@ -40,4 +40,8 @@ SELECT title FROM books \gset
 CREATE (b:Book {title: :'title'}) RETURN b.title;
 `;
   assert.equal(psql(script), 'CREATE TABLE\nCOPY 1\nid,title\n1,Emma\n"Emma"\n');
+  assert.match(psql("\\dt"), /^public\|books\|table\|\w+\n$/);
+  const described = psql("\\pset tuples_only off\n\\d books");
+  assert.match(described, /^id\|integer\|\|not null\|\ntitle\|text\|\|not null\|''(::text)?$/m);
+  assert.match(described, /"books_pkey" PRIMARY KEY, btree \(id\)/);
 });

@@ -38,6 +38,16 @@ const PREAMBLE = `
   LOAD 'age';
   SET search_path = ag_catalog, "$user", public;`;
 
+test("what AGE's Node driver sends finds the type of its columns", async (t) => {
+  const client = await connect((await listen(t)).dsn);
+  await client.query(PREAMBLE);
+  const { rows } = await client.query("select typelem from pg_type where typname = '_agtype';");
+  client.setTypeParser(rows[0].typelem, JSON.parse);
+  const query = "SELECT * FROM cypher('main', $$ RETURN {k: [1]} $$) AS (v agtype)";
+  assert.deepEqual((await client.query(query)).rows, [{ v: { k: [1] } }]);
+  await client.end();
+});
+
 const cypher = (query, columns = "v agtype", parameters = "") =>
   `SELECT * FROM cypher('people', $$ ${query} $$${parameters}) AS (${columns})`;
 

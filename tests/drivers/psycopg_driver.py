@@ -9,6 +9,7 @@ import uuid
 
 import psycopg
 from psycopg import sql
+from psycopg.types import TypeInfo
 from psycopg.types.json import Jsonb
 
 
@@ -78,12 +79,14 @@ class Psycopg(unittest.TestCase):
         cursor = psycopg.ClientCursor(self.conn)
         cursor.execute("LOAD '$libdir/plugins/age';")
         cursor.execute('SET search_path = ag_catalog, "$user", public;')
+        agtype = TypeInfo.fetch(self.conn, "agtype")
         self.assertEqual(0, cursor.execute("SELECT count(*) FROM ag_graph WHERE name='people'").fetchone()[0])
         cursor.execute("SELECT create_graph('people');")
         query = cursor.mogrify("CREATE (n:Person {name: %s}) RETURN n.name", ["Ada"])
         cursor.execute(sql.SQL("SELECT * FROM age_prepare_cypher({},{})").format("people", query))
         cursor.execute('SELECT * from cypher(NULL,NULL) as ("v" agtype);')
         self.assertEqual([('"Ada"',)], cursor.fetchall())
+        self.assertEqual(agtype.oid, cursor.description[0].type_code)
         cursor.execute("SELECT drop_graph('people', true);")
 
 

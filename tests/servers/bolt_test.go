@@ -107,10 +107,11 @@ func TestBoltSummaries(t *testing.T) {
 		n := summary.Counters()
 		assert.Equal(t, c.kind, summary.StatementType(), c.query)
 		assert.Equal(t, c.counts != [11]int{}, n.ContainsUpdates(), c.query)
-		assert.Equal(t, c.counts, [11]int{
+		got := [11]int{
 			n.NodesCreated(), n.NodesDeleted(), n.RelationshipsCreated(), n.RelationshipsDeleted(), n.LabelsAdded(), n.LabelsRemoved(),
 			n.IndexesAdded(), n.IndexesRemoved(), n.ConstraintsAdded(), n.ConstraintsRemoved(), n.PropertiesSet(),
-		}, c.query)
+		}
+		assert.Equal(t, c.counts, got, c.query)
 	}
 
 	_, summary, err := run(t, session, "EXPLAIN UNWIND [2, 1] AS i RETURN i ORDER BY i", nil)

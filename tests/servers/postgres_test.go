@@ -1,6 +1,7 @@
 package servers
 
 import (
+	"fmt"
 	"context"
 	"math"
 	"strings"
@@ -133,6 +134,17 @@ func TestPostgresDescribes(t *testing.T) {
 	assert.Equal(t, []int32{10 + 4, 6<<16 | 2 + 4}, []int32{described.Fields[0].TypeModifier, described.Fields[1].TypeModifier})
 	exec(t, conn, "DROP TABLE t; CREATE TABLE t (name int, price int)")
 	assert.Equal(t, "0A000", refused(t, conn, "all"))
+}
+
+// pgx asks for these in binary.
+func TestPgxReadsTheCatalog(t *testing.T) {
+	conn := serve(t, server.Options{}).connect()
+	exec(t, conn, "CREATE TABLE t (id int PRIMARY KEY)")
+	assert.Equal(t, uint32(wire.AgtypeOID), value[uint32](t, conn, "SELECT oid FROM pg_type WHERE typname = $1", "agtype"))
+	assert.Equal(t, "int4", value[string](t, conn, "SELECT typname FROM pg_type WHERE oid = $1", pgtype.Int4OID))
+	assert.Equal(t, "id", value[string](t, conn, "SELECT attname FROM pg_attribute WHERE attrelid = $1::regclass AND attnum > 0", "t"))
+	assert.Equal(t, "t", value[string](t, conn, "SELECT $1::regclass", "t"))
+	assert.Equal(t, "integer", value[string](t, conn, "SELECT data_type FROM information_schema.columns WHERE table_name = $1", "t"))
 }
 
 func TestPostgresTagsAndStates(t *testing.T) {
@@ -287,16 +299,16 @@ func TestBareCypherAndAGE(t *testing.T) {
 	exec(t, conn, prepare, "people", "MATCH (n) RETURN count(n)")
 	assert.Equal(t, "0", value[string](t, conn, call))
 	exec(t, conn, prepare, "people", "CREATE (n:Person {name: '$$'}) RETURN n")
-	const vertex = `{"id": 844424930131969, "label": "Person", "properties": {"name": "$$"}}::vertex`
-	assert.Equal(t, vertex, value[string](t, conn, call))
+	made := fmt.Sprintf(`{"id": %d, "label": "Person", "properties": {"name": "$$"}}::vertex`, 3<<48+1)
+	assert.Equal(t, made, value[string](t, conn, call))
 	assert.Equal(t, "42601", refused(t, conn, call), "what was prepared runs once")
-	assert.Equal(t, vertex, value[string](t, conn, "SELECT * FROM cypher('people', $c$ MATCH (n {name: $name}) RETURN n $c$, $1) AS (n agtype)", `{"name": "$$"}`))
+	assert.Equal(t, made, value[string](t, conn, "SELECT * FROM cypher('people', $c$ MATCH (n {name: $name}) RETURN n $c$, $1) AS (n agtype)", `{"name": "$$"}`))
 
 	config := f.config()
 	config.Database = "people"
 	conn, err := f.connectWith(config)
 	require.NoError(t, err)
-	assert.Equal(t, vertex, value[string](t, conn, "MATCH (n {name: $1}) RETURN n", `"$$"`))
+	assert.Equal(t, made, value[string](t, conn, "MATCH (n {name: $1}) RETURN n", `"$$"`))
 	assert.Nil(t, value[*string](t, conn, "RETURN null"))
 	_, err = conn.Exec(t.Context(), "RETURN $1", "Ada")
 	assert.ErrorContains(t, err, "a string needs double quotes")

@@ -189,34 +189,36 @@ func commandTag(s *statement, parsed ast.Statement) string {
 	return leadingWords(s.text)
 }
 
+// The verbs whose tag names a kind of object, and the words that may come between the two.
+var (
+	objectVerbs = []string{"CREATE", "DROP", "ALTER", "DISCARD"}
+	qualifiers  = []string{"OR", "REPLACE", "UNIQUE", "UNLOGGED", "RECURSIVE", "RANGE", "TEXT", "POINT", "LOOKUP", "VECTOR", "FULLTEXT"}
+)
+
 // leadingWords gives a statement's verb, and the kind of object if the verb takes one.
 func leadingWords(text string) string {
-	scanner := lexer.NewSQLScanner(text)
+	cypher, sql := lexer.NewScanner(text), lexer.NewSQLScanner(text)
+	scan := cypher.Next
+	if lexer.IsSQL(text) {
+		scan = sql.Next
+	}
 	next := func() string {
-		if t := scanner.Next(); t.Kind == lexer.Word {
-			return " " + strings.ToUpper(text[t.Offset:t.End]) + " "
-		}
-		return "?"
+		t := scan()
+		return strings.ToUpper(text[t.Offset:t.End])
 	}
 	verb := next()
-	if verb == "?" { // after a comment of Cypher's
-		first := lexer.NewScanner(text)
-		if t := first.Next(); t.Kind == lexer.Word && t.Offset > 0 {
-			return leadingWords(text[t.Offset:])
-		}
-	}
-	if !strings.Contains(" CREATE DROP ALTER DISCARD ", verb) {
-		return strings.TrimSpace(verb)
+	if !slices.Contains(objectVerbs, verb) {
+		return verb
 	}
 	object := next()
-	for strings.Contains(" OR REPLACE UNIQUE UNLOGGED RECURSIVE RANGE TEXT POINT LOOKUP VECTOR FULLTEXT ", object) {
+	for slices.Contains(qualifiers, object) {
 		object = next()
 	}
 	switch object {
-	case " PROPERTY ":
-		object += "GRAPH"
-	case " USER ":
-		object = " ROLE"
+	case "PROPERTY":
+		object = "PROPERTY GRAPH"
+	case "USER":
+		object = "ROLE"
 	}
-	return strings.TrimSpace(verb) + strings.TrimRight(object, " ")
+	return verb + " " + object
 }

@@ -78,7 +78,7 @@ var stateOfCode = map[string]string{
 	"PortalNotFound": "34000", "SavepointNotFound": "3B001", "GraphNotFound": "3F000",
 
 	"UnexpectedSyntax": "42601", "DuplicateColumn": "42701", "AmbiguousColumn": "42702", "UndefinedColumn": "42703", "UndefinedVariable": "42703",
-	"UndefinedObject": "42704", "NotFound": "42704", "UnknownSetting": "42704", "DuplicateObject": "42710", "AlreadyExists": "42710",
+	"UndefinedObject": "42704", "NotFound": "42704", "IndexNotFound": "42704", "UnknownSetting": "42704", "DuplicateObject": "42710", "AlreadyExists": "42710",
 	"DuplicateAlias": "42712", "AmbiguousFunction": "42725", "GroupingError": "42803", "DatatypeMismatch": "42804", "WrongObjectType": "42809",
 	"InvalidForeignKey": "42830", "CannotCoerce": "42846", "UndefinedFunction": "42883", "UnknownFunction": "42883", "ProcedureNotFound": "42883",
 	"GeneratedAlways": "428C9", "UndefinedTable": "42P01", "UndefinedParameter": "42P02", "PortalExists": "42P03", "PreparedStatementExists": "42P05",
@@ -87,7 +87,7 @@ var stateOfCode = map[string]string{
 
 	"SpillFailed": "53100", "MemoryLimitExceeded": "53200", "TooManyConnections": "53300",
 	"TooManyPrepared": "54000", "StatementTooLarge": "54001", "TooManyColumns": "54011",
-	"CopyFailed": "57014", "Shutdown": "57P01",
+	"ObjectNotInPrerequisiteState": "55000", "CopyFailed": "57014", "Shutdown": "57P01",
 }
 
 // stateOfClass is for the other codes. None is of class 40, after which a client would try again.
