@@ -131,9 +131,10 @@ test-conformance: build
 		"$(CONFORMANCE)/check" "$(CONFORMANCE)/cases/rules.jsonl"; \
 		"$(CONFORMANCE)/check" "$(CONFORMANCE)/cases/paths.jsonl"; \
 		"$(CONFORMANCE)/check" "$(CONFORMANCE)/cases/sql.jsonl"; \
+		"$(CONFORMANCE)/check" "$(CONFORMANCE)/cases/neo4j.jsonl"; \
 		"$(CONFORMANCE)/check" "$(CONFORMANCE)/cases/age.jsonl" --at-least 85 --show 0; \
 	else \
-		echo "Skipped the conformance checker (TCK, reported faults, rules, paths, SQL, AGE's answers): $(CONFORMANCE) does not exist."; \
+		echo "Skipped the conformance checker (TCK, reported faults, rules, paths, SQL, Neo4j's forms, AGE's answers): $(CONFORMANCE) does not exist."; \
 	fi
 
 tck:

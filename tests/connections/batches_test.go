@@ -33,3 +33,14 @@ func TestTheOwnerTerminatesWhatARoleCannotSee(t *testing.T) {
 	assert.Equal(t, int64(1), h.integer(h.run(3, terminate)))
 	assert.Equal(t, "Terminated", h.finish(reader, h.step(reader)).Error.Code)
 }
+
+func TestAWaitingStatementIsListedWithoutItsPassword(t *testing.T) {
+	h := newHost(t)
+	h.run(1, "BEGIN")
+	h.run(1, "CREATE ()")
+	h.mustWait(2, "CREATE ROLE clerk PASSWORD 'sesame'")
+
+	listed := h.run(1, "SHOW TRANSACTIONS YIELD currentQuery WHERE currentQuery = '' RETURN count(*)")
+
+	assert.Equal(t, int64(1), h.integer(listed))
+}

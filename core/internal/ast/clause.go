@@ -1,7 +1,5 @@
 package ast
 
-import "github.com/ebbgraph/ebb/executor/plan"
-
 // Clause is a pointer to one of the types that embed Head.
 type Clause interface{ Heading() Head }
 
@@ -174,6 +172,16 @@ type CallSubquery struct {
 type Batching struct {
 	Offset            int
 	Concurrency, Rows Expr
-	OnError           plan.OnError
+	OnError           OnError
 	Status            Name
 }
+
+// OnError is the word after ON ERROR.
+type OnError uint8
+
+// The words.
+const (
+	OnErrorFail OnError = iota
+	OnErrorContinue
+	OnErrorBreak
+)

@@ -1,6 +1,7 @@
 package binder
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/ebbgraph/ebb/agtype/datum"
@@ -23,7 +24,8 @@ func (b *binder) projection(c *ast.Projection) []plan.Column {
 	g := &grouping{input: b.scope, floor: b.floor, start: b.nextSlot()}
 	g.computed = exprIndex{binder: b, firstLocal: g.start}
 	b.grouping = g
-	items := b.items(c, g)
+	passesOn := !c.IsReturn || b.role == callBody || b.role == earlierPart
+	items := b.items(c, g, passesOn)
 	g.merges = c.Distinct || g.step != nil
 	// A plain WITH * only adds to the scope, at no cost for what is there already.
 	extends := c.Star && !c.IsReturn && !g.merges
@@ -55,19 +57,24 @@ func (b *binder) projection(c *ast.Projection) []plan.Column {
 	if !extends {
 		b.scope.parent = b.outer
 	}
-	if !c.IsReturn || b.role == callBody || b.role == earlierPart {
+	if passesOn {
 		requireAliases(c)
+	} else {
+		nameMapProjections(c.Items, columns)
 	}
 	return columns
 }
 
 // items binds the items that are written out. Aggregate calls go to g.
-func (b *binder) items(c *ast.Projection, g *grouping) []item {
+func (b *binder) items(c *ast.Projection, g *grouping, passesOn bool) []item {
 	items := make([]item, len(c.Items))
 	var names table[string, struct{}]
 	b.mayAggregate = true
 	for i, written := range c.Items {
 		name := columnName(written)
+		if passesOn {
+			name = cmp.Or(projectedName(written), name)
+		}
 		if len(items) > 1 && !names.put(name, struct{}{}) {
 			panic(syntaxError("ColumnNameConflict", written.Offset, "two columns are named %s; give one another name with AS", name))
 		}
@@ -89,9 +96,33 @@ func columnName(written ast.Item) string {
 	return written.Text
 }
 
+// projectedName returns n for an item n {...} with no alias, and is otherwise empty.
+func projectedName(written ast.Item) string {
+	if projection, ok := written.Value.(*ast.MapProjection); ok && written.Alias.Text == "" {
+		return projection.Owner.Name
+	}
+	return ""
+}
+
+// nameMapProjections names a result's column n {...} as n, if that is free. It comes last, so that ORDER BY sees n itself.
+func nameMapProjections(items []ast.Item, columns []plan.Column) {
+	if !slices.ContainsFunc(items, func(written ast.Item) bool { return projectedName(written) != "" }) {
+		return
+	}
+	var taken table[string, struct{}]
+	for _, column := range columns {
+		taken.put(column.Name, struct{}{})
+	}
+	for i, written := range items {
+		if name := projectedName(written); name != "" && taken.put(name, struct{}{}) {
+			columns[len(columns)-len(items)+i].Name = name
+		}
+	}
+}
+
 func requireAliases(c *ast.Projection) {
 	for _, written := range c.Items {
-		if _, isVariable := written.Value.(*ast.Variable); !isVariable && written.Alias.Text == "" {
+		if _, isVariable := written.Value.(*ast.Variable); !isVariable && written.Alias.Text == "" && projectedName(written) == "" {
 			panic(syntaxError("NoExpressionAlias", written.Offset, "this expression needs a name for later clauses to use; add AS and one"))
 		}
 	}

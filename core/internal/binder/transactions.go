@@ -13,7 +13,8 @@ import (
 const defaultBatchRows = 1000
 
 func (b *binder) inTransactions(apply *plan.Apply, written *ast.Batching) *plan.InTransactions {
-	step := &plan.InTransactions{Apply: *apply, OnError: written.OnError, Status: plan.NoSlot, NeedsCommits: true}
+	onError := [...]plan.OnError{ast.OnErrorFail: plan.Fail, ast.OnErrorContinue: plan.Continue, ast.OnErrorBreak: plan.Break}[written.OnError]
+	step := &plan.InTransactions{Apply: *apply, OnError: onError, Status: plan.NoSlot, NeedsCommits: true}
 	b.noteCommits(step)
 	// There is one thread, so concurrency is only checked.
 	b.positiveCount(written.Concurrency, "CONCURRENT")

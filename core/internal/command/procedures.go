@@ -7,6 +7,7 @@ import (
 	"github.com/ebbgraph/ebb/core/internal/database"
 	"github.com/ebbgraph/ebb/ctx"
 	"github.com/ebbgraph/ebb/executor/function"
+	"github.com/ebbgraph/ebb/executor/path"
 )
 
 func builtInProcedures(shared *Shared) []*function.Procedure {
@@ -36,7 +37,7 @@ func builtInProcedures(shared *Shared) []*function.Procedure {
 			func(env *function.Env) [][]any { return schemaRows(callersCensus(shared, env), env) }),
 		memoryProcedure(shared),
 		iterateProcedure(shared),
-	}, function.SearchProcedures(), function.WritingProcedures(), neo4jProcedures(shared))
+	}, function.SearchProcedures(), function.WritingProcedures(), path.NeighborProcedures(), neo4jProcedures(shared))
 }
 
 func schemaRows(graph census, env *function.Env) (rows [][]any) {

@@ -34,6 +34,9 @@ func (s *statement) ListActivity() (list []command.Activity) {
 		if lexer.HoldsPassword(a.Text) {
 			a.Text = ""
 		}
+		if lexer.HoldsPassword(a.Text) {
+			a.Text = ""
+		}
 		list, busy[open] = append(list, a), true
 	}
 	for _, c := range s.conn.manager.connections {

@@ -2,7 +2,6 @@ package parser
 
 import (
 	"github.com/ebbgraph/ebb/core/internal/ast"
-	"github.com/ebbgraph/ebb/executor/plan"
 	"github.com/ebbgraph/ebb/lexer"
 )
 
@@ -24,7 +23,7 @@ func (p *parser) batching() *ast.Batching {
 			b.OnError, hasOnError = p.onError(), true
 		case b.Status.Text == "" && p.acceptWords("REPORT STATUS"):
 			b.Status = p.as()
-		case b.Status.Text != "" && b.OnError == plan.Fail:
+		case b.Status.Text != "" && b.OnError == ast.OnErrorFail:
 			panic(syntaxError(b.Status.Offset, "REPORT STATUS needs ON ERROR CONTINUE or ON ERROR BREAK"))
 		default:
 			return b
@@ -34,15 +33,15 @@ func (p *parser) batching() *ast.Batching {
 
 // onError reads FAIL, CONTINUE or BREAK, or RETRY [[FOR] n SECONDS] [THEN one of those]. A batch has
 // the database to itself, so it meets no error that a retry could cure.
-func (p *parser) onError() plan.OnError {
+func (p *parser) onError() ast.OnError {
 	if p.acceptWords("RETRY") {
 		if p.acceptWords("FOR") || p.kind == lexer.Integer || p.kind == lexer.Float || p.kind == lexer.Parameter {
 			p.expr()
 			p.expectWords("SECONDS", "SECOND", "SEC")
 		}
 		if !p.acceptKeyword(lexer.Then) {
-			return plan.Fail
+			return ast.OnErrorFail
 		}
 	}
-	return [...]plan.OnError{plan.Fail, plan.Continue, plan.Break}[p.expectWords("FAIL", "CONTINUE", "BREAK")]
+	return [...]ast.OnError{ast.OnErrorFail, ast.OnErrorContinue, ast.OnErrorBreak}[p.expectWords("FAIL", "CONTINUE", "BREAK")]
 }

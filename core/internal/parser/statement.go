@@ -60,11 +60,17 @@ func (p *parser) statement() ast.Statement {
 }
 
 // explain reads (EXPLAIN [ANALYZE] | PROFILE) and what it is of.
-func (p *parser) explain() *ast.Explain {
+func (p *parser) explain() ast.Statement {
 	explain := &ast.Explain{Offset: p.offset(), Profile: p.keyword != lexer.Explain}
 	p.advance()
 	explain.Analyze = explain.Profile || p.acceptKeyword(lexer.Analyze)
 	p.queryOptions()
+	if change := p.schemaStatement(); change != nil {
+		if !explain.Profile {
+			panic(unsupported(explain.Offset, "this statement has no plan to explain"))
+		}
+		return change
+	}
 	if p.acceptWords("EXECUTE") {
 		explain.Execute = p.execute()
 	} else {
