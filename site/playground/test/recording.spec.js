@@ -78,11 +78,11 @@ test("the sentence names the setting that bears on the peak", async () => {
       /for Sort, and spilled past work_mem, 512 KiB/,
     ],
     ["work_mem = '64kB'", "MATCH (n:V) RETURN size(collect(toString(n.k)))", /only memory_limit bounds that/],
+    ["work_mem = '4MB'", "MATCH (n:V) RETURN n LIMIT 300", /mostly for the result, .* whatever the settings/],
   ];
   for (const [setting, text, sentence] of cases) {
     await db.query("RESET ALL");
     await db.query(`SET ${setting}`);
-    const { before, setting: name, after } = findingOf(await record(text));
-    expect(before + name + after).toMatch(sentence);
+    expect(findingOf(await record(text)).replaceAll("`", "")).toMatch(sentence);
   }
 });

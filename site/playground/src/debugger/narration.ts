@@ -6,7 +6,7 @@ import { nameOf } from "../memory/naming";
 import type { Scene } from "../memory/point";
 
 /** The contexts have the rest. */
-const MOST_CHANGES = 4;
+const MOST_CHANGES = 3;
 
 export function deedOf({ source, activity }: Scene): string {
   if (!source) return "No statement is running.";
@@ -36,8 +36,8 @@ export function effectsOf(changes: Map<number, Change>, inspection: Inspection):
 
 function effectOf({ used, total, resets }: Change): string {
   if (resets) {
-    const times = resets === 1 ? "was reset" : `was reset ${formatCount(resets, "time")}`;
-    return total > 0 ? `took ${formatBytes(total)} more, and ${times}` : times;
+    const times = `was reset${["", " twice"][resets - 1] ?? ` ${formatCount(resets, "time")}`}`;
+    return total > 0 ? `grew by ${formatBytes(total)} and ${times}` : times;
   }
   const growth = used || total;
   return `${growth > 0 ? "grew" : "shrank"} by ${formatBytes(Math.abs(growth))}`;

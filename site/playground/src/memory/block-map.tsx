@@ -119,7 +119,7 @@ export default function BlockMap({ focus, scene }: { focus: Focus; scene: Scene 
           {reading ??
             (lit ? (
               <span data-figure="lit">
-                {selection?.name ?? "The contexts that changed"}:{" "}
+                {selection?.name ?? "Changed contexts"}:{" "}
                 <Bytes value={litRegions.reduce((sum, { bytes }) => sum + bytes, 0)} /> in{" "}
                 {formatCount(litRegions.length, "block")}
               </span>

@@ -60,7 +60,7 @@ export function MemoryPanel({ session }: { session: Session }) {
           onClick={() => hasEnded && focus.set({ pinned: pinned === trace ? undefined : trace })}
         >
           <Pin />
-          Pin
+          <span class="pin-word">Pin</span>
         </button>
         {isRecorded && (
           <button
@@ -71,7 +71,7 @@ export function MemoryPanel({ session }: { session: Session }) {
             onClick={() => focus.set({ showsPlan: !showsPlan })}
           >
             <ListTree />
-            Operators
+            <span class="operators-word">Operators</span>
           </button>
         )}
       </header>

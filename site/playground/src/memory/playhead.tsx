@@ -9,7 +9,7 @@ export default function Playhead({ focus, axis }: { focus: Focus; axis: Axis }) 
   const { frames } = trace.recording;
   const shown = frame && trace.recording.at(frame);
   const index = shown ? frames.indexOf(shown) : frames.length - 1;
-  const place = frame?.source ? axis.place(frame[axis.key]) : "the end";
+  const place = frame?.source ? axis.brief(frame[axis.key]) : "the end";
   const reading = !frame
     ? "Now"
     : frame === trace.recording.peak && trace.isOver
@@ -23,9 +23,9 @@ export default function Playhead({ focus, axis }: { focus: Focus; axis: Axis }) 
       {(trace.isOver || isHeld) && (
         <Tabs
           label="Moment shown"
-          names={isHeld ? ["Chosen", ...words] : words}
-          selected={isHeld ? "Chosen" : moment}
-          onSelect={(name) => name !== "Chosen" && focus.set({ moment: trace.isOver ? name : "Peak" })}
+          names={words}
+          selected={isHeld ? undefined : moment}
+          onSelect={(name) => focus.set({ moment: trace.isOver ? name : "Peak" })}
         />
       )}
       <div class="playhead">
@@ -40,9 +40,7 @@ export default function Playhead({ focus, axis }: { focus: Focus; axis: Axis }) 
             focus.set({ moment: frames[currentTarget.valueAsNumber] ?? "Peak" })
           }
         />
-        <span class="hint" title={reading}>
-          {reading.replace(" through operators", "")}
-        </span>
+        <span class="hint">{reading}</span>
       </div>
     </>
   );

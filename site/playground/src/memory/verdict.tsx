@@ -3,15 +3,16 @@ import { findingOf } from "./finding";
 import type { Focus } from "./focus";
 
 export default function Verdict({ focus, onSetting }: { focus: Focus; onSetting(name: string): void }) {
-  const finding = findingOf(focus.trace);
-  if (!finding) return null;
-  const { before, setting, after } = finding;
+  const [before, setting, after] = findingOf(focus.trace)?.split("`") ?? [];
+  if (!before) return null;
   return (
     <p class="verdict">
       {before}
-      <button type="button" title="Show this setting" onClick={() => onSetting(setting)}>
-        <code>{setting}</code>
-      </button>
+      {setting && (
+        <button type="button" title="Show this setting" onClick={() => onSetting(setting)}>
+          <code>{setting}</code>
+        </button>
+      )}
       {after}
     </p>
   );

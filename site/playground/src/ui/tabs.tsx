@@ -1,7 +1,8 @@
 interface Props<Name extends string> {
   label: string;
   names: readonly Name[];
-  selected: Name;
+  /** None need be. */
+  selected: Name | undefined;
   onSelect(name: Name): void;
 }
 
@@ -9,10 +10,11 @@ const MOVES: Record<string, number> = { ArrowLeft: -1, ArrowRight: 1 };
 
 /** A row of tabs that is one stop for Tab, and that the arrow keys move along. */
 export function Tabs<Name extends string>({ label, names, selected, onSelect }: Props<Name>) {
+  const stop = selected ?? (names[0] as Name);
   const move = (event: KeyboardEvent & { currentTarget: HTMLElement }) => {
     const by = MOVES[event.key];
     if (!by) return;
-    const index = (names.indexOf(selected) + by + names.length) % names.length;
+    const index = (names.indexOf(stop) + by + names.length) % names.length;
     onSelect(names[index] as Name);
     (event.currentTarget.children[index] as HTMLElement).focus();
     event.preventDefault();
@@ -25,7 +27,7 @@ export function Tabs<Name extends string>({ label, names, selected, onSelect }: 
           type="button"
           role="tab"
           aria-selected={name === selected}
-          tabIndex={name === selected ? 0 : -1}
+          tabIndex={name === stop ? 0 : -1}
           onClick={() => onSelect(name)}
         >
           {name}
