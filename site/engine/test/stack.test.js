@@ -13,19 +13,22 @@ const DEEPEST = [
   [`WITH 0 AS x ${"WITH x + 1 AS x ".repeat(5000)}RETURN x`, 5000],
 ];
 
-test("the deepest statements fit in a stack smaller than a browser worker's", () => {
+test("the deepest statements fit in a stack smaller than a browser worker's, traced or not", () => {
   const script = `
     import { readFileSync } from "node:fs";
     import { Ebb } from ${JSON.stringify(new URL("../dist/index.js", import.meta.url))};
-    const db = await Ebb.open();
+    const texts = JSON.parse(readFileSync(0, "utf8"));
     const answers = [];
-    for (const text of JSON.parse(readFileSync(0, "utf8"))) answers.push((await db.query(text)).rows[0][0]);
+    for (const trace of [false, true]) {
+      const db = await Ebb.open();
+      for (const text of texts) answers.push((await db.query(text, {}, { trace })).rows[0][0]);
+    }
     console.log(JSON.stringify(answers));`;
   const output = execFileSync(process.execPath, ["--stack-size=350", "--input-type=module", "-e", script], {
     input: JSON.stringify(DEEPEST.map(([text]) => text)),
   });
   assert.deepEqual(
     JSON.parse(output),
-    DEEPEST.map(([, answer]) => answer),
+    [...DEEPEST, ...DEEPEST].map(([, answer]) => answer),
   );
 });
