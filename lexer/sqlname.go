@@ -10,15 +10,16 @@ const ReservedInSQL = " all analyse analyze and any array as asc asymmetric both
 	" overlaps placing primary references returning right select session_user similar some symmetric table tablesample" +
 	" then to trailing true union unique user using variadic when where window with "
 
-// alsoQuoted has the further words that it writes in quotes, since they cannot stand everywhere.
-const alsoQuoted = " authorization between bigint binary bit boolean char character coalesce collation dec decimal exists extract float freeze" +
+// quotedWords adds the further words that it writes in quotes, since they cannot stand everywhere.
+const quotedWords = ReservedInSQL + " authorization between bigint binary bit boolean char character coalesce collation dec decimal exists extract float freeze" +
 	" greatest grouping inout int integer interval json least national none nullif numeric out overlay position precision real row" +
 	" setof smallint substring time timestamp treat trim values varchar verbose "
 
 // NeedsQuotesInSQL reports whether PostgreSQL writes a name in double quotes.
 func NeedsQuotesInSQL(name string) bool {
+	word := " " + name + " "
 	return name == "" || name[0] <= '9' || strings.Trim(name, "abcdefghijklmnopqrstuvwxyz_0123456789") != "" ||
-		strings.Contains(ReservedInSQL+alsoQuoted, " "+name+" ")
+		strings.Contains(quotedWords, word)
 }
 
 // QuoteSQLName writes a name as PostgreSQL does.

@@ -265,7 +265,7 @@ func format(env *function.Env, args []datum.Value) datum.Value {
 			return out.Value()
 		case strings.HasPrefix(rest, "%"):
 			out.Append("%")
-		case rest == "" || !strings.Contains("sIL", rest[:1]):
+		case rest == "" || strings.IndexByte("sIL", rest[0]) < 0:
 			panic(fault.New(fault.Syntax, "UnsupportedFeature", "specifiers of format() other than %%s, %%I, %%L and %%%% are not supported"))
 		case len(values) == 0:
 			panic(invalidArgument("too few arguments for format()"))

@@ -20,11 +20,12 @@ func (c *Change) drop(s *sqlast.Drop) {
 		kind = "sequence"
 	}
 	for _, name := range s.Names {
-		if s.Index {
+		switch {
+		case s.Index:
 			c.dropIndex(name, s)
-		} else if s.Sequence && c.Catalog.Sequence(name.Text) != nil {
+		case s.Sequence && c.Catalog.Sequence(name.Text) != nil:
 			c.takeSequence(name)
-		} else {
+		default:
 			c.dropRelation(name, s, kind)
 		}
 	}

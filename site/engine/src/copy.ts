@@ -51,7 +51,8 @@ export async function splitScript<T extends ScriptStatement>(
   for (const statement of statements) {
     statement.line += lines;
     const copy = copies[restored];
-    if (!copy || statement.column !== 1 || statement.text !== script.slice(copy.start, copy.data) + END) continue;
+    if (!copy || statement.column !== 1 || statement.text !== script.slice(copy.start, copy.data) + END)
+      continue;
     statement.text = script.slice(copy.start, copy.end + END.length);
     lines += countLines(script.slice(copy.data, copy.end));
     restored++;

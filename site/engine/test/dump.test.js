@@ -33,7 +33,10 @@ test("the data of a COPY is never in the module all at once", async (t) => {
     `CREATE TABLE u (s text);\nCOPY t FROM stdin;\n${data}\\.\nCOPY u FROM stdin;\n${`a${padding}\n`.repeat(1000)}\\.`,
   );
   assert.equal(stats.rows_inserted, 40_000);
-  assert.ok(memory.linear_bytes - before < data.length / 2, `it grew by ${memory.linear_bytes - before} bytes`);
+  assert.ok(
+    memory.linear_bytes - before < data.length / 2,
+    `it grew by ${memory.linear_bytes - before} bytes`,
+  );
   assert.equal(await cell(db, "SELECT count(*) FROM u WHERE s = $s", { s: `a${padding}` }), 1000);
 });
 
