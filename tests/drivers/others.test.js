@@ -45,3 +45,26 @@ CREATE (b:Book {title: :'title'}) RETURN b.title;
   assert.match(described, /^id\|integer\|\|not null\|\ntitle\|text\|\|not null\|''(::text)?$/m);
   assert.match(described, /"books_pkey" PRIMARY KEY, btree \(id\)/);
 });
+
+test("psql loads a dump, and describes it", { skip }, async (t) => {
+  const { dsn } = await listen(t);
+  const psql = (...args) => run("psql", ["-X", "-q", "-v", "ON_ERROR_STOP=1", "-A", ...args, dsn]);
+  psql("-f", fileURLToPath(new URL("../sql/testdata/shop.dump.sql", import.meta.url)));
+  for (const [command, line] of [
+    ["\\d", "public|countdown|sequence|owner"],
+    ["\\d+ customer", "name|text||not null||extended|||It's unique"],
+    [
+      "\\d customer",
+      'CONSTRAINT "Order_customer_fkey" FOREIGN KEY (customer) REFERENCES customer(id) ON DELETE CASCADE',
+    ],
+    ["\\d customer_id_seq", "Owned by: public.customer.id"],
+    ["\\di", "public|by_invoice|index|owner|Order"],
+    ["\\dv", "public|spending|view|owner"],
+    ["\\dn", "public|owner"],
+    ["\\l", "ebb|owner|UTF8|"],
+    ["\\du", "owner|Superuser"],
+  ]) {
+    const shown = psql("-c", command);
+    assert.ok(shown.includes(line), shown);
+  }
+});

@@ -119,7 +119,8 @@ func (p *parser) copyOption(c *sqlast.Copy) {
 	case "quote", "escape":
 		if len(value) != 1 {
 			panic(syntaxError(name.Offset, "COPY %s must be a single one-byte character", option))
-		} else if option == "quote" {
+		}
+		if option == "quote" {
 			c.Quote = value[0]
 		} else {
 			c.Escape = value[0]
