@@ -57,11 +57,12 @@ func query(s *statement, entry *cacheEntry) {
 
 // enterGraphOf points the run at the graph that a query reads.
 func enterGraphOf(c *command.Context, query *ast.Query) {
-	if query.SQL != nil {
+	switch {
+	case query.SQL != nil:
 		c.EnterTables()
-	} else if query.Graph.Text != "" {
+	case query.Graph.Text != "":
 		c.Enter(c.State().Graph(query.Graph.Text, query.Graph.Offset).Graph)
-	} else {
+	default:
 		c.Enter(c.State().GraphInUse().Graph)
 	}
 }
