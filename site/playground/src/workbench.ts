@@ -2,6 +2,7 @@ import { DraftKeeper } from "./drafts/keeper";
 import { type DraftRecord, readDraft } from "./drafts/records";
 import { Draft, type Query } from "./editor/draft";
 import type { Library } from "./library/library";
+import { stylesOf } from "./results/graph/style";
 import { sampleInUse } from "./samples/loading";
 import { findSample, MISERABLES } from "./samples/samples";
 import { runWhole } from "./session/aside";
@@ -182,6 +183,7 @@ export class Workbench {
     reading.then((shared) => this.#showDraftOr(shared)).catch(() => {});
     await session.setUp("Opening the link", async (database, options) => {
       const shared = await reading;
+      stylesOf(session).fallback = shared.style ?? {};
       const sample = findSample(shared.sample?.id);
       if (sample) await runWhole(database, await sample.script(sample.id, shared.sample?.vertices), options);
       else if (shared.sample) troubles.push(`there is no sample named “${shared.sample.id}”`);

@@ -24,6 +24,15 @@ test("after one visit the whole page works with its server gone, under a strict 
   await expect(playground.results.locator(".vertex").first()).toBeVisible();
   await page.getByRole("link", { name: "Lab" }).click();
   await expect(page.getByRole("main").getByRole("heading").first()).toBeVisible();
+  const [manual] = await Promise.all([
+    page.context().waitForEvent("page"),
+    page.getByRole("link", { name: "Manual" }).click(),
+  ]);
+  await manual.getByRole("link", { name: "The playground", exact: true }).click();
+  await expect(manual.getByRole("heading", { level: 1 })).toHaveText("The playground");
+  await expect
+    .poll(() => manual.locator("main img").evaluate((image) => image.naturalWidth))
+    .toBeGreaterThan(0);
   expect(errors).toEqual([]);
 
   const ran = await page.evaluate(() => {

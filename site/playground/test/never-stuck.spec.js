@@ -1,5 +1,6 @@
 import { expect } from "@playwright/test";
 import { test } from "./playground.js";
+import { mainThreadTasks } from "./tracing.js";
 
 const ENDLESS_WRITE = "UNWIND range(1, 1000000000000) AS i WITH i WHERE i % 100000 = 1 CREATE (:Doomed)";
 
@@ -36,18 +37,6 @@ test("Cancel keeps the data, and so does the worker's death", async ({ playgroun
   await playground.run("SHOW batch_rows");
   await expect(cells).toHaveText([/^"?7"?$/]);
 });
-
-/** The tasks of the page's main thread during some work, longest first. */
-async function mainThreadTasks(browser, page, work) {
-  await browser.startTracing(page, { categories: ["toplevel", "blink.user_timing"] });
-  await page.evaluate(() => performance.mark("main thread"));
-  await work();
-  const { traceEvents } = JSON.parse(await browser.stopTracing());
-  const { pid, tid } = traceEvents.find(({ name }) => name === "main thread");
-  return traceEvents
-    .filter((event) => event.pid === pid && event.tid === tid && event.name.endsWith("RunTask") && event.dur)
-    .map(({ dur, tdur = 0 }) => ({ wallMs: dur / 1000, cpuMs: tdur / 1000 }));
-}
 
 test("sorting, searching and copying a million rows leave the page free", async ({
   playground,

@@ -127,6 +127,9 @@ export class Playground {
   }
 }
 
+/** With no GPU, Chromium copies any WebGL canvas back to show it, and warns of its own copying. */
+const SOFTWARE_WEBGL = /GL Driver Message \(OpenGL, Performance, .*GPU stall due to ReadPixels/;
+
 /** Every test also fails on a console error, a breach of the page's policy, or a request to elsewhere. */
 export const test = base.extend({
   /** Otherwise the visitor has been here before, and their database is empty. */
@@ -143,7 +146,8 @@ export const test = base.extend({
   playground: async ({ context, page, site, firstVisit }, use) => {
     const problems = [];
     context.on("console", (message) => {
-      if (["error", "warning"].includes(message.type())) problems.push(message.text());
+      const text = message.text();
+      if (["error", "warning"].includes(message.type()) && !SOFTWARE_WEBGL.test(text)) problems.push(text);
     });
     context.on("weberror", (report) => problems.push(report.error().message));
     context.on("request", (request) => {

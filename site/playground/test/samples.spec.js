@@ -1,4 +1,5 @@
 import { expect } from "@playwright/test";
+import { Drawing } from "./drawing.js";
 import { test } from "./playground.js";
 
 test("a sample never takes, or is taken for, a graph of the visitor's", async ({ playground, page }) => {
@@ -55,7 +56,7 @@ test.describe("on a first visit", () => {
 
   test("a drawing reads more of its own graph, whichever is in use", async ({ playground }) => {
     const { results, graphChoice } = playground;
-    const vertices = results.locator(".vertex");
+    const drawing = new Drawing(playground);
     const myriel = "MATCH (n {name: 'Myriel'}) RETURN n";
     await playground.run("USE main; CREATE (:Stranger {name: 'ABE'})-[:TO]->(:Stranger)");
     for (const script of [
@@ -64,15 +65,15 @@ test.describe("on a first visit", () => {
     ]) {
       await playground.run(script);
       await graphChoice.selectOption("main");
-      await expect(vertices).toHaveCount(1);
-      await vertices.dblclick();
+      await expect(drawing.vertices).toHaveCount(1);
+      await drawing.dblclick("Myriel");
       await expect(results).toContainText("11 vertices and 10 edges");
       await expect(results).not.toContainText("ABE");
       await expect(graphChoice).toHaveValue("main");
     }
 
     await playground.run("MATCH (n {name: 'ABE'}) RETURN n; DROP GRAPH main; CREATE (:New)-[:TO]->(:New)");
-    await vertices.dblclick();
+    await drawing.dblclick("ABE");
     await expect(results).toContainText("The graph main, which this result is from, has been dropped.");
   });
 });

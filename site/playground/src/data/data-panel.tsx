@@ -14,10 +14,11 @@ interface Props {
   session: Session;
   intake: Intake;
   onOpen(query: Query): void;
+  onRun(query: Query): void;
 }
 
 /** What the database holds, over the ways to get data in and out. */
-export function DataPanel({ session, intake, onOpen }: Props) {
+export function DataPanel({ session, intake, onOpen, onRun }: Props) {
   const [asking, setAsking] = useState<"export" | "reset">();
   const close = () => setAsking(undefined);
   const save = async () => {
@@ -30,7 +31,7 @@ export function DataPanel({ session, intake, onOpen }: Props) {
   };
   return (
     <>
-      <Schema session={session} onOpen={onOpen} />
+      <Schema {...{ session, onOpen, onRun }} />
       <section class="keeping" aria-label="Database">
         <button type="button" onClick={intake.choose}>
           <FileUp /> Import data

@@ -1,5 +1,7 @@
 // Queries that give a first look at something.
 import { KEYWORDS } from "../editor/words";
+import { CAP } from "../results/graph/limits";
+import type { Graph } from "../session/catalog";
 import { quoteName, quoteSqlName } from "../session/quote";
 
 export function verticesQuery(label: string | null): string {
@@ -10,6 +12,18 @@ export const UNLABELLED_QUERY = "MATCH (n) WHERE labels(n) = []\nRETURN n LIMIT 
 
 export function edgesQuery(type: string | null): string {
   return `MATCH path = ()-[${named(type)}]->()\nRETURN path LIMIT 100`;
+}
+
+export function fitsDrawing({ vertices, edges }: Graph): boolean {
+  return vertices <= CAP.vertices && edges <= CAP.edges;
+}
+
+/** Each vertex and edge once, or as much of a larger graph as a drawing is sure to hold. */
+export function drawingQuery(graph: Graph): string {
+  if (fitsDrawing(graph))
+    return "MATCH (n) RETURN n AS element\nUNION ALL\nMATCH ()-[r]->() RETURN r AS element";
+  if (graph.edges === 0) return `MATCH (n)\nRETURN n LIMIT ${CAP.vertices}`;
+  return `MATCH path = ()-[]->()\nRETURN path LIMIT ${CAP.vertices / 2}`;
 }
 
 export function tableQuery(name: string): string {

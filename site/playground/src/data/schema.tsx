@@ -7,6 +7,7 @@ import type { Catalog } from "../session/catalog";
 import type { Session } from "../session/session";
 import { labelColour } from "../ui/label-colour";
 import { edgesQuery, fileQuery, tableQuery, UNLABELLED_QUERY, verticesQuery } from "./glances";
+import { GraphActions } from "./graph-actions";
 
 /** A graph may have thousands of labels, and a label thousands of keys. */
 const MOST = { entries: 100, keys: 24 };
@@ -21,7 +22,14 @@ interface Entry {
   remove?(): void;
 }
 
-export function Schema({ session, onOpen }: { session: Session; onOpen(query: Query): void }) {
+interface Props {
+  session: Session;
+  onOpen(query: Query): void;
+  /** Puts a query in the editor, and runs it. */
+  onRun(query: Query): void;
+}
+
+export function Schema({ session, onOpen, onRun }: Props) {
   const { catalog, graph } = session;
   const files = Array.from(session.files, ([name, { size }]) => ({
     name,
@@ -53,6 +61,7 @@ export function Schema({ session, onOpen }: { session: Session; onOpen(query: Qu
           ))}
         </select>
       </label>
+      <GraphActions {...{ session, onOpen, onRun }} />
       {session.unreadable && <p class="hint group">{session.unreadable}</p>}
       {catalog.graphs.length > 0 && catalog.labels.length === 0 && !catalog.unlabelled && (
         <p class="hint group">This graph is empty. CREATE some vertices, import a file, or open a sample.</p>

@@ -7,7 +7,7 @@ import type { ScriptRun } from "../session/script-run";
 import type { Session } from "../session/session";
 import { lazy } from "../ui/lazy";
 import { Tabs } from "../ui/tabs";
-import { typeOf } from "../values/types";
+import { areNumbers, typeOf } from "../values/types";
 import { ExportButtons } from "./export-buttons";
 import { FailureView } from "./failure-view";
 import type { Outcome } from "./outcome";
@@ -17,9 +17,10 @@ import { arrangementOf } from "./table/arrangement";
 import { ResultTable } from "./table/result-table";
 
 const GraphView = lazy(() => import("./graph/graph-view"));
+const ChartView = lazy(() => import("./chart/chart-view"));
 const PlanView = lazy(() => import("./plan-view"));
 
-type View = "Graph" | "Table" | "Plan" | "Text";
+type View = "Graph" | "Table" | "Chart" | "Plan" | "Text";
 
 /** The visitor's choice of statement and view, which lasts until the next run. */
 interface Choice {
@@ -86,6 +87,7 @@ export function ResultsPanel({ session }: { session: Session }) {
 function OutcomeView({ session, outcome, view }: { session: Session; outcome: Outcome; view: View }) {
   const { rows, rowCount, plan, number } = outcome;
   if (view === "Graph") return <GraphView session={session} outcome={outcome} />;
+  if (view === "Chart") return <ChartView outcome={outcome} />;
   if (view === "Plan" && plan)
     return <PlanView plan={plan} source={outcome.statement} focus={session.focus} />;
   if (view === "Text") {
@@ -116,11 +118,13 @@ function mostTelling({ running, failure, outcomes }: ScriptRun): Outcome | undef
   return (running ? undefined : outcomes.findLast(({ columns }) => columns.length > 0)) ?? outcomes.at(-1);
 }
 
-function viewsOf({ plan, isPlanText, columns, hasEntities, memory }: Outcome): View[] {
+function viewsOf({ plan, isPlanText, columns, types, rows, hasEntities, memory }: Outcome): View[] {
   if (isPlanText) return ["Plan", "Text"];
   if (plan) return columns.length === 0 ? ["Plan"] : ["Plan", "Table"];
   if (columns.length === 0) return [];
-  return hasEntities && memory ? ["Graph", "Table"] : ["Table"];
+  if (!memory) return ["Table"];
+  const views: View[] = hasEntities ? ["Graph", "Table"] : ["Table"];
+  return rows.length > 1 && types.some(areNumbers) ? [...views, "Chart"] : views;
 }
 
 /** A graph would hide any column that is not a vertex, an edge or a path. */

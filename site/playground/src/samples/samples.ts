@@ -51,6 +51,34 @@ MATCH path = allShortestPaths((a)-[*]-(b))
 RETURN path`,
       parameters: { from: "Napoleon", to: "Mme.Hucheloup" },
     },
+    {
+      title: "The closest chain",
+      script: `// The cheapest path, where a step costs less the more often two characters meet.
+MATCH (a:Character {name: $from}), (b:Character {name: $to})
+MATCH path = ANY CHEAPEST (a)-[link COST 1.0 / link.chapters]-+(b)
+RETURN path`,
+      parameters: { from: "Napoleon", to: "Mme.Hucheloup" },
+    },
+    {
+      title: "The novel’s communities",
+      script: `// Leiden finds the groups that keep to themselves. Analyse, over a drawing, colours by them.
+CALL gds.leiden.stream({labels: ['Character']}, {relationshipWeightProperty: 'chapters'})
+YIELD nodeId, communityId
+WITH gds.util.asNode(nodeId) AS c, communityId
+ORDER BY COUNT { (c)--() } DESC, c.name
+WITH communityId, collect(c.name) AS names
+RETURN names[0] AS around, size(names) AS characters, names[1..5] AS others
+ORDER BY characters DESC`,
+    },
+    {
+      title: "Search for a misspelt name",
+      script: `// In a full-text search, ~ forgives a slip or two.
+CREATE FULLTEXT INDEX character_words IF NOT EXISTS FOR (c:Character) ON EACH [c.name];
+
+CALL db.index.fulltext.queryNodes('character_words', $words) YIELD node, score
+RETURN node.name AS name, round(score, 2) AS score`,
+      parameters: { words: "valjan~ gavrosh~ cozette~" },
+    },
   ],
 };
 
@@ -85,6 +113,33 @@ MATCH (a:Airport {code: $from}), (b:Airport {code: $to})
 MATCH trip = allShortestPaths((a)-[:ROUTE*]->(b))
 RETURN trip`,
       parameters: { from: "BGR", to: "SBA" },
+    },
+    {
+      title: "The fewest miles",
+      script: `// The three cheapest trips, where each flight costs its distance.
+MATCH (a:Airport {code: $from}), (b:Airport {code: $to})
+MATCH trip = CHEAPEST 3 (a) ((x)-[:ROUTE COST point.distance(
+    point({longitude: x.longitude, latitude: x.latitude}),
+    point({longitude: y.longitude, latitude: y.latitude})) / 1609.344]->(y))+ (b)
+RETURN [stop IN nodes(trip) | stop.code] AS stops, round(cost(trip)) AS miles`,
+      parameters: { from: "BGR", to: "SBA" },
+    },
+    {
+      title: "Hubs by PageRank",
+      script: `// Where a traveller who took flights at random would most often be. Try the Chart tab.
+CALL gds.pageRank.stream({types: ['ROUTE']}, {relationshipWeightProperty: 'flights'})
+YIELD nodeId, score
+RETURN gds.util.asNode(nodeId).code AS code, round(score, 2) AS rank
+ORDER BY rank DESC LIMIT 20`,
+    },
+    {
+      title: "Search by name or city",
+      script: `// Full-text search, the best matches first.
+CREATE FULLTEXT INDEX airport_words IF NOT EXISTS FOR (a:Airport) ON EACH [a.airport, a.city];
+
+CALL db.index.fulltext.queryNodes('airport_words', $words) YIELD node, score
+RETURN node.code AS code, node.airport AS airport, node.city AS city, round(score, 2) AS score`,
+      parameters: { words: "lake OR spring*" },
     },
     {
       title: "The plan of a triangle count",
@@ -137,6 +192,35 @@ FROM GRAPH_TABLE (shop
 GROUP BY customer ORDER BY spent DESC`,
     },
     {
+      title: "From Ada to each product",
+      script: `-- The shortest path to each, by edges of any kind, in either direction.
+SELECT * FROM GRAPH_TABLE (shop
+  MATCH p = ANY SHORTEST (c IS Customer WHERE c.name = 'Ada')-[]-+(thing IS Product)
+  COLUMNS (thing.name AS product, path_length(p) AS steps))
+ORDER BY steps, product`,
+    },
+    {
+      title: "Products that go together",
+      script: `// Those that share the most orders and wishlists. Algorithms run on a property graph too.
+CALL gds.nodeSimilarity.stream({types: ['includes'], orientation: 'REVERSE'})
+YIELD node1, node2, similarity WHERE node1 < node2
+RETURN gds.util.asNode(node1).name AS product, gds.util.asNode(node2).name AS partner,
+       round(similarity, 2) AS similarity
+ORDER BY similarity DESC, product`,
+    },
+    {
+      title: "Search for a customer’s taste",
+      script: `// An exact vector search, over how many things each has bought of each kind.
+MATCH (c:customer)-[:placed]->()-[item:includes]->(p)
+UNWIND ['furniture', 'lighting', 'stationery', 'decor'] AS kind
+WITH c, kind, sum(CASE p.category WHEN kind THEN item.quantity ELSE 0 END) AS bought
+ORDER BY kind
+WITH c, collect(bought) AS taste // decor, furniture, lighting, stationery
+RETURN c.name AS customer, taste, round(vector.similarity.cosine(taste, $taste), 2) AS likeness
+ORDER BY likeness DESC, customer`,
+      parameters: { taste: "[0, 1, 1, 0]" },
+    },
+    {
       title: "The tables as a graph",
       script: `// Cypher reads a property graph too. Nothing is copied.
 MATCH path = ()-->()
@@ -176,6 +260,29 @@ MATCH (a:Account)-[p:PAID]->(b:Account)
 RETURN a.region AS payer, b.region AS payee,
        count(*) AS payments, sum(p.amount) AS total
 ORDER BY total DESC`,
+    },
+    {
+      title: "Follow the money",
+      script: `// The shortest path that brings a payment back to where it began.
+MATCH (a:Account {id: $account})
+MATCH ring = ANY SHORTEST (a)-[:PAID]->+(a)
+RETURN ring`,
+      parameters: { account: "42" },
+    },
+    {
+      title: "Count the rings",
+      script: `// An algorithm works on a snapshot, whose arrays show in the memory pane.
+CALL gds.wcc.stats({labels: ['Account']}) YIELD componentCount
+RETURN componentCount AS rings`,
+    },
+    {
+      title: "Search for similar accounts",
+      script: `// An exact vector search keeps only the best ten, however many it reads.
+MATCH (a:Account)-[p:PAID]->()
+RETURN a.id AS id, a.balance AS balance, p.amount AS paid
+ORDER BY vector.similarity.euclidean([a.balance / 100.0, p.amount], $wanted) DESC
+LIMIT 10`,
+      parameters: { wanted: "[500, 250]" },
     },
   ],
 };

@@ -1,6 +1,6 @@
 // Users' text, as it must be written in a statement.
 
-function quoteString(text: string): string {
+export function quoteString(text: string): string {
   return JSON.stringify(text);
 }
 

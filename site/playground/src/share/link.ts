@@ -1,6 +1,7 @@
 // A link's fragment is "v1." and then base64url of deflated JSON. Links are out in the world: never
 // change what a version means, or a sample's id. Add optional fields, or a new version beside this one.
 import { isQuery, isTextRecord, type Query } from "../editor/draft";
+import type { GraphStyle } from "../results/graph/style";
 import { lengthen } from "./short-link";
 
 export interface Shared extends Query {
@@ -8,6 +9,8 @@ export interface Shared extends Query {
   settings?: Record<string, string>;
   /** `vertices` is for the generator. */
   sample?: { id: string; vertices?: number };
+  /** That of the graph in use, unless it has the default. */
+  style?: GraphStyle;
 }
 
 /** A few kilobytes can inflate to gigabytes. */
@@ -36,7 +39,8 @@ export async function readLink(fragment: string): Promise<Shared> {
     .then(JSON.parse)
     .catch(() => undefined);
   if (!isShared(shared)) throw new Error("this link is damaged, or was cut short when it was copied");
-  return shared;
+  // Links from before there were styles could have anything under that key, and must still open.
+  return { ...shared, style: isTextRecord(shared.style) ? shared.style : undefined };
 }
 
 /** zlib's checksum is what tells of a damaged link. */

@@ -1,6 +1,7 @@
 import { useEffect, useMemo, useState } from "preact/hooks";
 import { formatCount } from "../format";
 import { useModel } from "../model";
+import { stylesOf } from "../results/graph/style";
 import { sampleInUse } from "../samples/loading";
 import { findSample } from "../samples/samples";
 import { describe } from "../session/script-run";
@@ -65,6 +66,12 @@ export default function ShareDialog({ bench, onClose }: { bench: Workbench; onCl
         </dd>
         <dt>Settings</dt>
         <dd>{settings.length > 0 ? <code>{settings.join(", ")}</code> : "The defaults"}</dd>
+        {shared.style && (
+          <>
+            <dt>Style</dt>
+            <dd>The colours, sizes, captions and layout that you chose for this graph</dd>
+          </>
+        )}
       </dl>
       <p class="hint">
         {isShort
@@ -86,9 +93,11 @@ export default function ShareDialog({ bench, onClose }: { bench: Workbench; onCl
 function gather({ session, draft }: Workbench): Shared {
   const sample = sampleInUse(session);
   const vertices = session.catalog.graphs.find(({ in_use }) => in_use)?.vertices;
+  const style = stylesOf(session).of(session.graph);
   return {
     ...draft.query,
     settings: session.changedSettings,
     sample: sample && { id: sample.id, vertices: sample.sizes && vertices },
+    style: Object.keys(style).length > 0 ? style : undefined,
   };
 }

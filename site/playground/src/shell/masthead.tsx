@@ -1,4 +1,4 @@
-import { Compass, Link, Moon, Sun } from "lucide-preact";
+import { BookOpen, Compass, Link, Moon, Sun } from "lucide-preact";
 import { useState } from "preact/hooks";
 import { useModel } from "../model";
 import { lazy } from "../ui/lazy";
@@ -33,6 +33,9 @@ export function Masthead({ bench, home, inLab, onTour }: Props) {
         </a>
       </nav>
       <span class="spacer" />
+      <a class="manual-link" href="./manual.html" target="_blank" rel="noopener">
+        <BookOpen /> <span class="wide-only">Manual</span>
+      </a>
       <button type="button" class="quiet" onClick={onTour}>
         <Compass /> <span class="wide-only">Tour</span>
       </button>

@@ -23,6 +23,10 @@ interface Props {
 }
 
 export function Sidebar({ bench, intake, section, onSelect, onOpen, onClose }: Props) {
+  const onRun = (query: Query) => {
+    onOpen(query);
+    bench.run();
+  };
   return (
     <div class="sidebar">
       <div class="bar">
@@ -32,7 +36,7 @@ export function Sidebar({ bench, intake, section, onSelect, onOpen, onClose }: P
         </button>
       </div>
       <div key={section} class="sidebar-body" role="tabpanel" aria-label={section}>
-        {section === "Data" && <DataPanel session={bench.session} intake={intake} onOpen={onOpen} />}
+        {section === "Data" && <DataPanel session={bench.session} {...{ intake, onOpen, onRun }} />}
         {section === "Samples" && <SamplesPanel bench={bench} onOpen={onOpen} />}
         {section === "Queries" && <LibraryPanel bench={bench} onOpen={onOpen} />}
       </div>

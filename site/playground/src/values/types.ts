@@ -21,9 +21,20 @@ export function isNumberType(type: string): boolean {
   return type === "integer" || type === "float" || type === "numeric";
 }
 
+/** Whether a column that has values of these types holds numbers alone. */
+export function areNumbers(types: ReadonlySet<string>): boolean {
+  return types.size > 0 && [...types].every(isNumberType);
+}
+
 /** Whether a value is a number that digits can write, which NaN and the infinities are not. */
 export function isFiniteNumber(value: Value): boolean {
   return isNumberType(typeOf(value)) && !["NaN", "Infinity", "-Infinity"].includes(String(value));
+}
+
+/** NaN for anything but a finite number. */
+export function numberOf(value: Value): number {
+  if (typeof value === "number") return value;
+  return isFiniteNumber(value) ? Number(String(value)) : Number.NaN;
 }
 
 export function isScalar(value: Value): boolean {

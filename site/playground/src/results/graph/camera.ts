@@ -1,23 +1,20 @@
 import type { Size } from "../../ui/size";
-import type { Dot, Place } from "./items";
+import { type Dot, isLoop, type Place } from "./items";
 
 /** `x` and `y` are the place in the scene that is at the middle of the frame. */
 export interface Camera extends Place {
   zoom: number;
 }
 
-const ZOOM = { least: 0.05, mostToFit: 1.4, most: 8 };
+export const ZOOM = { least: 0.0001, mostToFit: 1.4, most: 16, step: 1.4 };
 /** Pixels around the outermost vertices, for their captions. */
 const MARGIN = { x: 48, y: 32 };
-const LEGEND_HEIGHT = 24;
 /** What a vertex's loops rise above it. */
 const LOOP_ROOM = 70;
 
 export function boundsOf(dots: Dot[]): Place & Size {
   const xs = dots.map(({ x }) => x);
-  const ys = dots.flatMap(({ y, links }) =>
-    links.some(({ source, target }) => source === target) ? [y, y - LOOP_ROOM] : y,
-  );
+  const ys = dots.flatMap(({ y, links }) => (links.some(isLoop) ? [y, y - LOOP_ROOM] : y));
   if (xs.length === 0) return { x: 0, y: 0, width: 0, height: 0 };
   const [x, y] = [Math.min(...xs), Math.min(...ys)];
   return { x, y, width: Math.max(...xs) - x, height: Math.max(...ys) - y };
@@ -27,15 +24,24 @@ export function fitting(dots: Dot[], frame: Size): Camera {
   const { x, y, width, height } = boundsOf(dots);
   const fit = Math.min(
     (frame.width - 2 * MARGIN.x) / (width || 1),
-    (frame.height - 2 * MARGIN.y - LEGEND_HEIGHT) / (height || 1),
+    (frame.height - 2 * MARGIN.y) / (height || 1),
     ZOOM.mostToFit,
   );
   const zoom = Math.max(fit, ZOOM.least);
-  return { x: x + width / 2, y: y + height / 2 - LEGEND_HEIGHT / 2 / zoom, zoom };
+  return { x: x + width / 2, y: y + height / 2, zoom };
 }
 
 export function onScreen({ x, y, zoom }: Camera, place: Place, frame: Size): Place {
   return { x: frame.width / 2 + (place.x - x) * zoom, y: frame.height / 2 + (place.y - y) * zoom };
+}
+
+export function isInFrame({ x, y, zoom }: Camera, place: Place, frame: Size): boolean {
+  return 2 * zoom * Math.abs(place.x - x) <= frame.width && 2 * zoom * Math.abs(place.y - y) <= frame.height;
+}
+
+/** What sizes are multiplied by. They grow more slowly than distances, so zooming in makes room. */
+export function scaleAt(zoom: number): number {
+  return Math.max(0.14, Math.min(zoom ** 0.7, 1.25));
 }
 
 /** Zooms about a place in the scene, which stays where it is on the screen. */

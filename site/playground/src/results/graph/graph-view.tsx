@@ -1,145 +1,242 @@
 import "./graph.css";
-import { Image, Maximize, Minus, Plus, Spline, Waypoints } from "lucide-preact";
-import { useMemo, useRef, useState } from "preact/hooks";
-import { formatCount } from "../../format";
+import "./legend.css";
+import "./panels.css";
+import { Expand, Maximize, Minus, Palette, Plus, Shrink, Sparkles, Spline, Waypoints } from "lucide-preact";
+import type { RefObject } from "preact";
+import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { useModel } from "../../model";
-import { describe } from "../../session/script-run";
 import type { Session } from "../../session/session";
-import { download } from "../../ui/download";
 import { type Size, useSize } from "../../ui/size";
 import { theme } from "../../ui/theme";
 import { Inspector } from "../inspector";
 import type { Outcome } from "../outcome";
-import { type Camera, fitting, onScreen, zoomed } from "./camera";
-import { captionOf } from "./captions";
-import { type ImageFormat, imageOf } from "./image";
-import { ItemDetails } from "./item-details";
+import { AnalyseMenu } from "./analyse-menu";
+import { type Camera, fitting, onScreen, ZOOM, zoomed } from "./camera";
+import { Finder } from "./finder";
+import { focusAlong, focusOn, NO_FOCUS } from "./focus";
+import { activityText, Foot } from "./foot";
+import { EdgeDetails, VertexDetails } from "./item-details";
 import { type Dot, type Item, isLink } from "./items";
 import { Legend } from "./legend";
-import { CAP, Scene } from "./scene";
-import { Stage, ZOOM_STEP } from "./stage";
+import { type Renderer, sharedRenderer } from "./renderer";
+import { Scene } from "./scene";
+import { Stage } from "./stage";
+import { StyleForm } from "./style-form";
 
 /** The inspector's width with its margins, in pixels. */
-const INSPECTOR_REACH = 280;
-const IMAGE_FORMATS: ImageFormat[] = ["PNG", "SVG"];
+const INSPECTOR_REACH = 320;
+/** A vertex that has been found is shown at no less than this zoom. */
+const FOUND_ZOOM = 0.3;
+const PANELS = [
+  { name: "Style", Icon: Palette },
+  { name: "Analyse", Icon: Sparkles },
+] as const;
 
 /** A scene outlives its view, so that a look at the table undoes no expanding or dragging. */
 const scenes = new WeakMap<Outcome, Scene>();
 
 export default function GraphView({ session, outcome }: { session: Session; outcome: Outcome }) {
-  const scene = scenes.get(outcome) ?? new Scene(session, outcome, innerWidth < 600);
-  scenes.set(outcome, scene);
-  useModel(scene);
+  const scene = useScene(session, outcome);
+  const renderer = useRenderer();
   useModel(theme);
-  const frame = useRef<HTMLDivElement>(null);
-  const stage = useRef<HTMLDivElement>(null);
+  const [explorer, frame, stage] = [
+    useRef<HTMLDivElement>(null),
+    useRef<HTMLDivElement>(null),
+    useRef<HTMLDivElement>(null),
+  ];
   const size = useSize(frame);
   const [chosenCamera, setCamera] = useState<Camera>();
-  const [selected, setSelected] = useState<Item>();
-  const [problem, setProblem] = useState<string>();
-  const fitted = useMemo(() => fitting(scene.dots, size), [scene, scene.version, size]);
+  const [chosen, setSelected] = useState<Item>();
+  const [panel, setPanel] = useState<(typeof PANELS)[number]["name"]>();
+  const [start, setStart] = useState<Dot>();
+  const { picture, route, activity } = scene;
+  const selected = chosen && picture?.shows(chosen) ? chosen : undefined;
+  const fitted = useMemo(() => fitting(picture?.dots ?? [], size), [picture, size]);
   const camera = chosenCamera ?? fitted;
+  // The part that was in view means nothing in another layout.
+  useLayoutEffect(() => setCamera(undefined), [scene.placer.plan]);
+  const focus = useMemo(() => {
+    if (route?.links.length) return focusAlong(route.links);
+    return picture && selected && !start ? focusOn(selected, picture) : NO_FOCUS;
+  }, [picture, selected, route, start]);
 
+  const endRoute = () => {
+    setStart(undefined);
+    scene.clearRoute();
+  };
+  const pick = (item: Item | undefined) => {
+    if (start && item && !isLink(item) && item !== start) {
+      setStart(undefined);
+      setSelected(undefined);
+      setCamera(undefined);
+      void scene.findRoute(start, item, false);
+      return;
+    }
+    if (!item && !selected) endRoute();
+    setSelected(item);
+  };
   const expand = (dot: Dot) => {
     setSelected(dot);
     void scene.expand(dot);
   };
-  const save = (format: ImageFormat) => {
-    setProblem(undefined);
-    imageOf(scene, format).then(
-      (image) => download(`graph.${format.toLowerCase()}`, image),
-      (error) => setProblem(`The image could not be made. ${describe(error)}`),
-    );
+  const focusStage = () => stage.current?.focus({ preventScroll: true });
+  const select = (item: Item) => {
+    setSelected(item);
+    focusStage();
+  };
+  const onFound = (dot: Dot) => {
+    if (chosenCamera || fitted.zoom < FOUND_ZOOM)
+      setCamera({ x: dot.x, y: dot.y, zoom: Math.max(camera.zoom, FOUND_ZOOM) });
+    pick(dot);
+    focusStage();
+  };
+  const onRoute = (dot: Dot) => {
+    scene.clearRoute();
+    setStart(dot);
+    select(dot);
   };
 
+  const isDrawn = renderer && picture && scene.contents.dots.length > 0;
+  const inspected = start ? undefined : selected;
   return (
-    <>
-      <div
-        class="graph"
-        ref={frame}
-        aria-busy={scene.busy}
-        data-inspector={selected && cornerClearOf(selected, camera, size)}
-      >
-        {scene.dots.length > 0 ? (
-          <Stage
-            {...{ scene, size, camera, selected, stage }}
-            fitted={!chosenCamera}
-            onCamera={setCamera}
-            onSelect={setSelected}
-            onExpand={expand}
-          />
-        ) : (
-          <p class="empty hint">{scene.busy ? "Laying out…" : "There is no vertex or edge to draw."}</p>
+    <div class="explorer" ref={explorer} aria-busy={activity !== undefined || renderer === undefined}>
+      <div class="graph-tools">
+        {isDrawn && (
+          <>
+            <Finder {...{ scene, picture, onFound }} />
+            {PANELS.map(({ name, Icon }) => (
+              <button
+                key={name}
+                type="button"
+                class="quiet"
+                aria-expanded={panel === name}
+                onClick={() => setPanel(panel === name ? undefined : name)}
+              >
+                <Icon /> {name}
+              </button>
+            ))}
+            <button
+              type="button"
+              class="quiet"
+              title="Draw all the edges between these vertices"
+              onClick={() => scene.connect()}
+            >
+              <Spline /> <span class="wide-only">Connect</span>
+            </button>
+            {document.fullscreenEnabled && <FullScreenButton target={explorer} />}
+          </>
         )}
-        <Legend scene={scene} />
-        <div class="zoom">
-          <button type="button" aria-label="Zoom in" onClick={() => setCamera(zoomed(camera, ZOOM_STEP))}>
-            <Plus />
-          </button>
-          <button
-            type="button"
-            aria-label="Zoom out"
-            onClick={() => setCamera(zoomed(camera, 1 / ZOOM_STEP))}
-          >
-            <Minus />
-          </button>
-          <button type="button" aria-label="Fit to the frame" onClick={() => setCamera(undefined)}>
-            <Maximize />
-          </button>
+      </div>
+      <div class="view">
+        <div class="graph" ref={frame} data-inspector={inspected && cornerClearOf(inspected, camera, size)}>
+          {isDrawn ? (
+            <>
+              <Stage
+                {...{ renderer, scene, picture, focus, size, camera, selected, stage }}
+                fitted={!chosenCamera}
+                onCamera={setCamera}
+                onSelect={setSelected}
+                onPick={pick}
+                onActivate={start ? pick : expand}
+              />
+              <ZoomButtons camera={camera} onCamera={setCamera} />
+            </>
+          ) : (
+            <p class="empty hint">{absence(scene, renderer)}</p>
+          )}
+          {picture && inspected && (
+            <Inspector
+              title={isLink(inspected) ? "Edge" : picture.nameOf(inspected)}
+              onClose={() => setSelected(undefined)}
+              returnTo={stage}
+              action={
+                !isLink(inspected) && (
+                  <button type="button" onClick={() => expand(inspected)}>
+                    <Waypoints />
+                    Expand
+                  </button>
+                )
+              }
+            >
+              {isLink(inspected) ? (
+                <EdgeDetails {...{ scene, picture }} link={inspected} onSelect={select} />
+              ) : (
+                <VertexDetails
+                  {...{ scene, picture }}
+                  dot={inspected}
+                  onSelect={select}
+                  onRoute={() => onRoute(inspected)}
+                />
+              )}
+            </Inspector>
+          )}
         </div>
-        {selected && (
-          <Inspector
-            title={isLink(selected) ? "Edge" : captionOf(selected) || "Vertex"}
-            onClose={() => setSelected(undefined)}
-            returnTo={stage}
-            action={
-              !isLink(selected) && (
-                <button type="button" onClick={() => expand(selected)}>
-                  <Waypoints />
-                  Expand
-                </button>
-              )
-            }
-          >
-            <ItemDetails
-              item={selected}
-              onSelect={(item) => {
-                setSelected(item);
-                stage.current?.focus({ preventScroll: true });
-              }}
-            />
+        {picture && panel && (
+          <Inspector key={panel} title={panel} onClose={() => setPanel(undefined)} returnTo={stage}>
+            {panel === "Style" ? <StyleForm {...{ scene, picture }} /> : <AnalyseMenu scene={scene} />}
           </Inspector>
         )}
       </div>
-      <div class="foot graph-foot">
-        <p class="hint" role="status">
-          {scene.version > 0 && (problem ?? status(scene))}
-        </p>
-        <span class="actions">
-          <button
-            type="button"
-            class="quiet"
-            title="Draw all the edges between these vertices"
-            onClick={() => scene.connect()}
-          >
-            <Spline />
-            Connect
-          </button>
-          {IMAGE_FORMATS.map((format) => (
-            <button
-              key={format}
-              type="button"
-              class="quiet"
-              aria-label={`Save as ${format}`}
-              onClick={() => save(format)}
-            >
-              <Image />
-              {format}
-            </button>
-          ))}
-        </span>
-      </div>
-    </>
+      {isDrawn && <Legend {...{ scene, picture }} />}
+      <Foot {...{ scene, start }} onEndRoute={endRoute} />
+    </div>
+  );
+}
+
+/** The scene works only while it is in view. */
+function useScene(session: Session, outcome: Outcome): Scene {
+  const known = scenes.get(outcome);
+  const scene = known ?? new Scene(session, outcome, innerWidth < 600 ? 0.8 : 1.5);
+  scenes.set(outcome, scene);
+  useModel(scene);
+  useLayoutEffect(() => {
+    if (known) scene.redraw();
+    return () => scene.pause();
+  }, [scene]);
+  return scene;
+}
+
+/** Undefined at first, so that setting it up is a task of its own, and null where there is no WebGL. */
+function useRenderer(): Renderer | null | undefined {
+  const [renderer, setRenderer] = useState<Renderer | null>();
+  useEffect(() => setRenderer(sharedRenderer() ?? null), []);
+  return renderer;
+}
+
+function absence({ activity, news, picture }: Scene, renderer: Renderer | null | undefined): string {
+  if (renderer === null) {
+    return "The graph cannot be drawn here, because this browser has no WebGL 2, or has it turned off. Table shows the same result, and PNG and SVG still save its drawing.";
+  }
+  if (activity) return activityText(activity);
+  if (!renderer) return "";
+  return (picture ? undefined : news) ?? "There is no vertex or edge to draw.";
+}
+
+function ZoomButtons({ camera, onCamera }: { camera: Camera; onCamera(camera: Camera | undefined): void }) {
+  return (
+    <div class="zoom">
+      <button type="button" aria-label="Zoom in" onClick={() => onCamera(zoomed(camera, ZOOM.step))}>
+        <Plus />
+      </button>
+      <button type="button" aria-label="Zoom out" onClick={() => onCamera(zoomed(camera, 1 / ZOOM.step))}>
+        <Minus />
+      </button>
+      <button type="button" aria-label="Fit to the frame" onClick={() => onCamera(undefined)}>
+        <Maximize />
+      </button>
+    </div>
+  );
+}
+
+function FullScreenButton({ target }: { target: RefObject<HTMLElement | null> }) {
+  // Entering and leaving both resize the frame, which renders this again.
+  const isFull = document.fullscreenElement !== null;
+  const label = isFull ? "Leave the full screen" : "Fill the screen";
+  const toggle = () => (isFull ? document.exitFullscreen() : target.current?.requestFullscreen());
+  return (
+    <button type="button" class="quiet" aria-label={label} title={label} onClick={toggle}>
+      {isFull ? <Shrink /> : <Expand />}
+    </button>
   );
 }
 
@@ -148,11 +245,4 @@ function cornerClearOf(item: Item, camera: Camera, frame: Size): "left" | "right
   const { x, y } = onScreen(camera, isLink(item) ? item.source : item, frame);
   if (frame.width < 2 * INSPECTOR_REACH) return y > frame.height / 2 ? "top" : "bottom";
   return x > frame.width - INSPECTOR_REACH ? "left" : "right";
-}
-
-function status({ dots, links, capped, news }: Scene): string {
-  const counts = (vertices: number, edges: number) =>
-    `${formatCount(vertices, "vertex", "vertices")} and ${formatCount(edges, "edge")}`;
-  const cap = `The result has more: the view draws its first rows, up to ${counts(CAP.vertices, CAP.edges)}.`;
-  return `${counts(dots.length, links.length)}. ${news ?? (capped ? cap : "Double-click to expand.")}`;
 }

@@ -1,46 +1,82 @@
 import { render } from "preact";
-import { labelColour } from "../../ui/label-colour";
 import { theme } from "../../ui/theme";
-import { boundsOf } from "./camera";
-import { FONT_SIZE, printable, textWidth } from "./captions";
-import { Drawing } from "./drawing";
-import { labelCounts } from "./legend";
-import type { Scene } from "./scene";
+import { pacer } from "../pacer";
+import { boundsOf, scaleAt } from "./camera";
+import { Captions, FEW_EDGES, FONT_SIZE } from "./captions";
+import { type Curve, curveOf, type Disc, pointBeforeEnd } from "./curves";
+import { opacityOfMany } from "./detail";
+import { NO_FOCUS } from "./focus";
+import { type Dot, isLoop, type Link, type Place } from "./items";
+import type { Picture } from "./picture";
+import { figure, printable, textWidth } from "./text";
 
 export type ImageFormat = "PNG" | "SVG";
 
-const ZOOM = 1.3;
+const MOST_ZOOM = 1.3;
+const MOST_SIDE = 2400;
 const MARGIN = 100;
 const KEY = { line: 20, most: 12 };
+const ARROW = 7;
+const MOST_NAMED = 2000;
+/** An element for each edge would be slow to make, and one for them all slow to paint. */
+const EDGES_PER_PATH = 50;
 /** Phones refuse a larger canvas. */
 const MOST_PIXELS = 16_000_000;
 
-/** The whole scene with a key to its colours, whatever part of it is in view. */
-export async function imageOf(scene: Scene, format: ImageFormat): Promise<Blob> {
-  const bounds = boundsOf(scene.dots);
-  const labels = labelCounts(scene.dots)
-    .slice(0, KEY.most)
-    .map(([label]) => label);
-  const keyWidth = Math.max(
-    0,
-    ...labels.map((label) => textWidth(printable(label), FONT_SIZE.vertex) + 2 * KEY.line),
-  );
-  const width = Math.ceil(keyWidth + bounds.width * ZOOM + 2 * MARGIN);
-  const height = Math.ceil(Math.max(bounds.height * ZOOM + 2 * MARGIN, (labels.length + 2) * KEY.line));
+/** The whole picture with a key to it, whatever part is in view. Every edge has its curve and its arrow. */
+export async function imageOf(picture: Picture, format: ImageFormat): Promise<Blob> {
+  const bounds = boundsOf(picture.dots);
+  const zoom = Math.min(MOST_ZOOM, MOST_SIDE / Math.max(bounds.width, bounds.height));
+  const key = keyOf(picture);
+  const keyWidth = Math.max(0, ...key.map(({ text }) => textWidth(text, FONT_SIZE.vertex) + 2 * KEY.line));
+  const width = Math.ceil(keyWidth + bounds.width * zoom + 2 * MARGIN);
+  const height = Math.ceil(Math.max(bounds.height * zoom + 2 * MARGIN, (key.length + 2) * KEY.line));
+  const discOf = (dot: Dot): Disc => ({
+    x: keyWidth + MARGIN + (dot.x - bounds.x) * zoom,
+    y: MARGIN + (dot.y - bounds.y) * zoom,
+    radius: picture.radiusOf(dot) * scaleAt(zoom),
+  });
+  const { links, bySize } = picture;
+  const edges = await edgePaths(links, discOf, ARROW * Math.max(0.5, scaleAt(zoom)));
+  const opacity = links.length < 100 ? 1 : Math.max(0.15, opacityOfMany(links.length));
+  const tokens = new Set([...picture.dots.map((dot) => picture.colourOf(dot)), "heap", "panel", "ink"]);
+  const colours = new Map(Array.from(tokens, (token) => [token, theme.token(token)]));
 
   const holder = document.createElement("div");
   render(
     <svg {...{ width, height }} viewBox={`0 0 ${width} ${height}`} font-family={theme.token("sans")}>
       <title>A graph drawn by Ebb</title>
-      <rect {...{ width, height }} fill={theme.token("panel")} />
-      <g transform={`translate(${keyWidth + MARGIN - bounds.x * ZOOM} ${MARGIN - bounds.y * ZOOM})`}>
-        <Drawing scene={scene} zoom={ZOOM} />
+      <rect {...{ width, height }} fill={colours.get("panel")} />
+      <g fill="none" stroke={colours.get("heap")} stroke-opacity={opacity}>
+        {edges.map(({ lines }) => (
+          <path class="lines" d={lines} />
+        ))}
       </g>
-      {labels.map((label, n) => (
+      <g fill={colours.get("heap")} fill-opacity={opacity}>
+        {edges.map(({ arrows }) => (
+          <path class="arrows" d={arrows} />
+        ))}
+      </g>
+      <g stroke={colours.get("panel")} stroke-width={Math.min(1.5, scaleAt(zoom))}>
+        {bySize.toReversed().map((dot) => {
+          const { x, y, radius } = discOf(dot);
+          const fill = colours.get(picture.colourOf(dot));
+          return (
+            <circle class="vertex" cx={x.toFixed(1)} cy={y.toFixed(1)} r={radius.toFixed(1)} fill={fill} />
+          );
+        })}
+      </g>
+      <Captions
+        {...{ picture, discOf }}
+        focus={NO_FOCUS}
+        dots={bySize.slice(0, MOST_NAMED)}
+        links={links.length <= FEW_EDGES ? links : []}
+      />
+      {key.map(({ text, colour }, n) => (
         <g transform={`translate(${KEY.line} ${(n + 1) * KEY.line})`}>
-          <circle r={5} fill={theme.token(labelColour(label))} />
-          <text x={11} dy="0.35em" font-size={FONT_SIZE.vertex} fill={theme.token("ink")}>
-            {printable(label)}
+          {colour && <circle r={5} fill={theme.token(colour)} />}
+          <text x={colour ? 11 : -5} dy="0.35em" font-size={FONT_SIZE.vertex} fill={colours.get("ink")}>
+            {text}
           </text>
         </g>
       ))}
@@ -52,6 +88,50 @@ export async function imageOf(scene: Scene, format: ImageFormat): Promise<Blob> 
   });
   render(null, holder);
   return format === "SVG" ? svg : rasterise(svg, width, height);
+}
+
+function keyOf({ colouring, sizing }: Picture): { text: string; colour?: string }[] {
+  const swatches = colouring.swatches
+    .filter(({ dots }) => dots.some(({ hidden }) => !hidden))
+    .slice(0, KEY.most);
+  const sizes =
+    sizing && `Size: ${printable(sizing.source.title)}, ${figure(sizing.least)} to ${figure(sizing.most)}`;
+  return [
+    { text: `Colour: ${printable(colouring.source.title)}` },
+    ...swatches.map(({ name, colour }) => ({ text: printable(name), colour })),
+    ...(sizes ? [{ text: sizes }] : []),
+  ];
+}
+
+async function edgePaths(links: Link[], discOf: (dot: Dot) => Disc, arrow: number) {
+  const pace = pacer();
+  const paths = [];
+  for (let start = 0; start < links.length; start += EDGES_PER_PATH) {
+    const path = { lines: "", arrows: "" };
+    for (const link of links.slice(start, start + EDGES_PER_PATH)) {
+      const to = discOf(link.target);
+      const curve = curveOf(link, discOf(link.source), to);
+      const isStraight = link.parallels.length === 1 && !isLoop(link);
+      path.lines += `M${at(curve[0])}${isStraight ? `L${at(to)}` : `C${curve.slice(1).map(at).join(" ")}`}`;
+      path.arrows += arrowOf(curve, to.radius + 1, arrow);
+    }
+    paths.push(path);
+    await pace();
+  }
+  return paths;
+}
+
+/** An arrowhead whose tip is `gap` from the curve's end. */
+function arrowOf(curve: Curve, gap: number, length: number): string {
+  const [tip, behind] = [pointBeforeEnd(curve, gap), pointBeforeEnd(curve, gap + length)];
+  const angle = Math.atan2(behind.y - tip.y, behind.x - tip.x);
+  const corner = (turn: number) =>
+    at({ x: tip.x + length * Math.cos(angle + turn), y: tip.y + length * Math.sin(angle + turn) });
+  return `M${at(tip)}L${corner(0.4)} ${corner(-0.4)}Z`;
+}
+
+function at({ x, y }: Place): string {
+  return `${x.toFixed(1)},${y.toFixed(1)}`;
 }
 
 async function rasterise(svg: Blob, width: number, height: number): Promise<Blob> {

@@ -1,18 +1,21 @@
 import type { RefObject } from "preact";
-import { useMemo, useRef } from "preact/hooks";
+import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Size } from "../../ui/size";
 import { theme } from "../../ui/theme";
-import { type Camera, showing, zoomed } from "./camera";
-import { Drawing, elementId } from "./drawing";
-import { type Dot, type Item, isLink, type Place } from "./items";
+import { type Camera, isInFrame, onScreen, showing, ZOOM, zoomed } from "./camera";
+import { distanceBetween } from "./curves";
+import { detailedLinks } from "./detail";
+import type { Focus } from "./focus";
+import { type Dot, type Item, isLink, type Link, type Place } from "./items";
+import { elementId, Overlay } from "./overlay";
+import type { Picture } from "./picture";
+import type { Renderer } from "./renderer";
 import type { Scene } from "./scene";
-import { curveAt, shapesOf } from "./shapes";
 
-export const ZOOM_STEP = 1.4;
-/** A pointer that moves less than this many pixels is clicking. */
-const SLOP = { touch: 10, other: 4 };
-/** A tap chooses the nearest vertex within this many pixels, so that however small it is drawn, its target is 48 across. */
-const FINGER_REACH = 24;
+/** A click that misses takes the nearest vertex within so many pixels, however small that is drawn. */
+const REACH = { touch: 24, mouse: 8 };
+/** The view must rest this long before other edges are drawn in full. */
+const REST_MS = 250;
 const HEADINGS: Record<string, Place> = {
   ArrowLeft: { x: -1, y: 0 },
   ArrowRight: { x: 1, y: 0 },
@@ -21,7 +24,10 @@ const HEADINGS: Record<string, Place> = {
 };
 
 interface Props {
+  renderer: Renderer;
   scene: Scene;
+  picture: Picture;
+  focus: Focus;
   size: Size;
   camera: Camera;
   /** Whether the whole scene is in view, so that a finger may as well scroll the page. */
@@ -30,67 +36,47 @@ interface Props {
   stage: RefObject<HTMLDivElement | null>;
   /** Undefined fits the scene to the frame. */
   onCamera(camera: Camera | undefined): void;
+  /** The keyboard selects as it moves, and the pointer picks. */
   onSelect(item: Item | undefined): void;
-  onExpand(dot: Dot): void;
+  onPick(item: Item | undefined): void;
+  /** A double click, or Enter. */
+  onActivate(dot: Dot): void;
 }
 
 /** The drawing, and what the pointer and the keyboard do to it. */
-export function Stage({ scene, size, camera, fitted, selected, stage, onCamera, onSelect, onExpand }: Props) {
-  const { zoom } = camera;
-  const drawing = useMemo(
-    () => <Drawing {...{ scene, zoom, selected }} />,
-    [scene, scene.version, zoom, selected, theme.scheme],
-  );
-  const drag = useRef<{ item: Item | undefined; from: Place; origin: Place; moved: boolean }>(null);
-
-  const placeOf = ({ currentTarget, clientX, clientY }: MouseEvent): Place => {
-    const { left, top } = (currentTarget as Element).getBoundingClientRect();
-    return {
-      x: camera.x + (clientX - left - size.width / 2) / zoom,
-      y: camera.y + (clientY - top - size.height / 2) / zoom,
+export function Stage(props: Props) {
+  const { renderer, scene, picture, focus, size, camera, fitted, selected, stage } = props;
+  const { onCamera, onSelect, onPick, onActivate } = props;
+  const [hovered, setHovered] = useState<Dot>();
+  const canvas = useRef<HTMLDivElement>(null);
+  useLayoutEffect(() => {
+    canvas.current?.append(renderer.element);
+    return () => {
+      renderer.gestures = undefined;
+      renderer.clear();
+      renderer.element.remove();
     };
-  };
-  const itemUnder = (event: MouseEvent): Item | undefined => {
-    const target = event.target as Element;
-    if (!target.closest(".edges")) return scene.dots.find((dot) => elementId(dot) === target.id);
-    const { x, y } = placeOf(event);
-    return curveAt(shapesOf(scene.dots, scene.links, zoom).curves, { x: x * zoom, y: y * zoom })?.link;
-  };
-  const onPointerDown = (event: PointerEvent) => {
-    const { currentTarget, pointerId, button, clientX: x, clientY: y } = event;
-    if (button !== 0) return;
-    const item = itemUnder(event);
-    const origin = item && !isLink(item) ? item : camera;
-    drag.current = { item, from: { x, y }, origin: { x: origin.x, y: origin.y }, moved: false };
-    (currentTarget as Element).setPointerCapture(pointerId);
-  };
-  const onPointerMove = ({ clientX, clientY, pointerType }: PointerEvent) => {
-    if (!drag.current) return;
-    const { item, from, origin } = drag.current;
-    const [right, down] = [clientX - from.x, clientY - from.y];
-    drag.current.moved ||= Math.hypot(right, down) > (pointerType === "touch" ? SLOP.touch : SLOP.other);
-    if (!drag.current.moved) return;
-    if (item && !isLink(item)) {
+  }, []);
+  useLayoutEffect(() => renderer.aim(camera), [camera, size]);
+  useLayoutEffect(() => {
+    // Where the page itself scrolls, the wheel and one finger are for that, until the visitor zooms in.
+    renderer.shareGestures(fitted && document.documentElement.scrollHeight > innerHeight);
+  }, [fitted, size]);
+  useDrawing(props);
+
+  renderer.gestures = {
+    onCamera,
+    onHover: setHovered,
+    onDrag(dot, to) {
       onCamera(camera);
-      scene.move(item, { x: origin.x + right / zoom, y: origin.y + down / zoom });
-    } else {
-      onCamera({ x: origin.x - right / zoom, y: origin.y - down / zoom, zoom });
-    }
-  };
-  const onPointerUp = (event: PointerEvent) => {
-    const near =
-      event.pointerType === "touch" ? dotNear(scene.dots, placeOf(event), FINGER_REACH / zoom) : undefined;
-    if (drag.current?.moved === false) onSelect(near ?? drag.current.item);
-    drag.current = null;
-  };
-  const onDblClick = () => {
-    if (selected && !isLink(selected)) onExpand(selected);
-  };
-  const onWheel = (event: WheelEvent) => {
-    // Where the page itself scrolls, the wheel is for that.
-    if (!event.ctrlKey && !event.metaKey && document.documentElement.scrollHeight > innerHeight) return;
-    event.preventDefault();
-    onCamera(zoomed(camera, Math.exp(-Math.max(-30, Math.min(event.deltaY, 30)) / 150), placeOf(event)));
+      scene.move(dot, to);
+    },
+    onPick(item, at, isTouch) {
+      const distance = (dot: Dot) => distanceBetween(onScreen(camera, dot, size), at);
+      const near = picture.dots.filter((dot) => distance(dot) <= REACH[isTouch ? "touch" : "mouse"]);
+      stage.current?.focus({ preventScroll: true });
+      onPick(item && !isLink(item) ? item : (leastBy(near, distance) ?? item));
+    },
   };
 
   const current = selected && isLink(selected) ? selected.source : selected;
@@ -100,21 +86,23 @@ export function Stage({ scene, size, camera, fitted, selected, stage, onCamera, 
     if (!fitted) onCamera(showing(camera, dot, size));
   };
   const onKeyDown = (event: KeyboardEvent) => {
-    const { dots } = scene;
+    const { dots } = picture;
     const heading = HEADINGS[event.key];
-    const actions: Record<string, () => void> = {
+    const actions: Record<string, () => unknown> = {
       PageDown: () => visit(dots[current ? (dots.indexOf(current) + 1) % dots.length : 0]),
       PageUp: () => visit(dots.at(current ? dots.indexOf(current) - 1 : -1)),
-      Enter: () => (current ? onExpand(current) : visit(dots[0])),
-      Escape: () => onSelect(undefined),
-      "+": () => onCamera(zoomed(camera, ZOOM_STEP, current)),
-      "=": () => onCamera(zoomed(camera, ZOOM_STEP, current)),
-      "-": () => onCamera(zoomed(camera, 1 / ZOOM_STEP, current)),
+      Enter: () => (current ? onActivate(current) : visit(dots[0])),
+      Escape: () => onPick(undefined),
+      Delete: () => current === selected && current && scene.hide([current], true),
+      p: () => current && scene.pin(current, !current.pinned),
+      "+": () => onCamera(zoomed(camera, ZOOM.step, current)),
+      "=": () => onCamera(zoomed(camera, ZOOM.step, current)),
+      "-": () => onCamera(zoomed(camera, 1 / ZOOM.step, current)),
       0: () => onCamera(undefined),
     };
     const action = heading
       ? () => visit(current ? nearest(dots, current, heading) : dots[0])
-      : actions[event.key];
+      : actions[event.key === "Backspace" ? "Delete" : event.key];
     if (!action || event.ctrlKey || event.metaKey || event.altKey) return;
     event.preventDefault();
     action();
@@ -128,30 +116,49 @@ export function Stage({ scene, size, camera, fitted, selected, stage, onCamera, 
       tabIndex={0}
       aria-label="Vertices. The arrow keys choose one, and Enter expands it."
       aria-activedescendant={current && elementId(current)}
-      data-fitted={fitted}
-      onPointerCancel={() => {
-        drag.current = null;
-      }}
-      {...{ onPointerDown, onPointerMove, onPointerUp, onDblClick, onWheel, onKeyDown }}
+      onDblClick={() => current === selected && current && onActivate(current)}
+      onKeyDown={onKeyDown}
     >
-      <svg role="none" {...size}>
-        <g transform={`translate(${size.width / 2 - camera.x * zoom} ${size.height / 2 - camera.y * zoom})`}>
-          {drawing}
-        </g>
-      </svg>
+      <div class="canvas" ref={canvas} aria-hidden="true" />
+      <Overlay
+        {...{ picture, focus, camera, size, current }}
+        hovered={hovered?.hidden ? undefined : hovered}
+      />
     </div>
   );
 }
 
-function dotNear(dots: Dot[], { x, y }: Place, reach: number): Dot | undefined {
-  const distance = (dot: Dot) => Math.hypot(dot.x - x, dot.y - y);
-  return dots.filter((dot) => distance(dot) <= reach).sort((a, b) => distance(a) - distance(b))[0];
+/** Draws again when the picture changes, or when the view comes to rest on other edges. */
+function useDrawing({ renderer, picture, focus, camera, size }: Props): void {
+  const drawn = useRef<Link[]>([]);
+  const detailed = () => detailedLinks(picture, focus, (dot) => isInFrame(camera, dot, size));
+  const draw = (links: Link[]) => {
+    drawn.current = links;
+    void renderer.draw(picture, focus, links);
+  };
+  useLayoutEffect(() => draw(detailed()), [picture, focus, theme.scheme]);
+  useEffect(() => {
+    const timer = setTimeout(() => {
+      const [before, links] = [drawn.current, detailed()];
+      if (links.length !== before.length || links.some((link, i) => link !== before[i])) draw(links);
+    }, REST_MS);
+    return () => clearTimeout(timer);
+  }, [picture, focus, camera, size]);
+}
+
+function leastBy(dots: Dot[], cost: (dot: Dot) => number): Dot | undefined {
+  return dots.reduce<Dot | undefined>(
+    (best, dot) => (best && cost(best) <= cost(dot) ? best : dot),
+    undefined,
+  );
 }
 
 /** The next dot along a heading, where straying to the side counts double. */
 function nearest(dots: Dot[], from: Dot, heading: Place): Dot | undefined {
   const ahead = ({ x, y }: Dot) => (x - from.x) * heading.x + (y - from.y) * heading.y;
   const aside = ({ x, y }: Dot) => Math.abs((x - from.x) * heading.y - (y - from.y) * heading.x);
-  const cost = (dot: Dot) => ahead(dot) + 2 * aside(dot);
-  return dots.filter((dot) => ahead(dot) > 0).sort((a, b) => cost(a) - cost(b))[0];
+  return leastBy(
+    dots.filter((dot) => ahead(dot) > 0),
+    (dot) => ahead(dot) + 2 * aside(dot),
+  );
 }

@@ -1,0 +1,20 @@
+import type { Size } from "../../ui/size";
+
+/** What the worker is given. An arrow's size is that of its label. */
+export interface Parts {
+  cards: Size[];
+  arrows: (Size & { from: number; to: number })[];
+  direction: "LR" | "TB";
+}
+
+/** `x` and `y` are its middle. */
+export interface Box extends Size {
+  x: number;
+  y: number;
+}
+
+export interface Arrangement extends Size {
+  cards: Box[];
+  /** `line` is an SVG path. */
+  arrows: { label: Box; line: string }[];
+}
