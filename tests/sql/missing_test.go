@@ -81,6 +81,8 @@ func TestOutsizedStatementsAreRefused(t *testing.T) {
 		"SELECT 1" + strings.Repeat(" EXCEPT SELECT 1", 5000),
 		"SELECT " + strings.Repeat("true NOT IN (SELECT ", 30) + "true" + strings.Repeat(")", 30),
 		doubling + " TABLE t40",
+		"SELECT 1 GROUP BY CUBE (1" + strings.Repeat(", 1", 12) + ")",
+		"SELECT 1 GROUP BY " + strings.Repeat("1, ", 5000) + "CUBE (1" + strings.Repeat(", 1", 11) + ")",
 	} {
 		assert.Equal(t, "StatementTooLarge", db.Fail(text).Code, "%.60s", text)
 	}

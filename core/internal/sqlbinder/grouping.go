@@ -64,7 +64,9 @@ func (b *binder) group(g *grouping, s *sqlast.Select, results, after relation) {
 	var set typed
 	grouped, common := keys, keys
 	if s.GroupingSets != nil {
-		set, grouped, common = b.repeatForSets(g, s.GroupingSets, keys)
+		var sets [][]int
+		sets, keys = withoutRepeats(s.GroupingSets, keys)
+		set, grouped, common = b.repeatForSets(g, sets, keys)
 		grouped = append(grouped, column{typed: set.copy()})
 	}
 	computed := b.groupBy(g, grouped)

@@ -27,20 +27,36 @@ func (b *binder) groupingFunction(written *sqlast.Call) typed {
 	return call(&groupingCall, sqltype.Integer.Type(), written.Offset(), b.exprs(written.Args)...)
 }
 
+// withoutRepeats returns each key once, and the sets with the positions that the keys then have.
+func withoutRepeats(written [][]int, keys relation) (sets [][]int, distinct relation) {
+	moved := make([]int, len(keys))
+	for i, key := range keys {
+		moved[i] = positionOf(key.typed, distinct)
+		if moved[i] < 0 {
+			moved[i], distinct = len(distinct), append(distinct, key)
+		}
+		if len(distinct) > mostSetKeys {
+			panic(tooLarge(key.Offset, "grouping sets may have at most %d different keys", mostSetKeys))
+		}
+	}
+	sets = make([][]int, len(written))
+	for i, positions := range written {
+		for _, position := range positions {
+			sets[i] = append(sets[i], moved[position])
+		}
+	}
+	return sets, distinct
+}
+
 // repeatForSets gives each row once for each set. It returns the set, the keys as that leaves them, and those that every set has.
 func (b *binder) repeatForSets(g *grouping, sets [][]int, keys relation) (set typed, masked, common relation) {
 	offset := b.origin.Clause.Offset
-	if len(keys) > mostSetKeys {
-		panic(tooLarge(offset, "grouping sets may have at most %d keys", mostSetKeys))
-	}
 	var numbers []typed
 	var everLeftOut int64
 	for i, positions := range sets {
 		leftOut := int64(1)<<len(keys) - 1
-		for at, key := range keys {
-			if slices.ContainsFunc(positions, func(position int) bool { return same(keys[position].Expr, key.Expr) }) {
-				leftOut &^= 1 << at
-			}
+		for _, position := range positions {
+			leftOut &^= 1 << position
 		}
 		numbers, everLeftOut = append(numbers, b.literal(int64(i)<<mostSetKeys|leftOut, offset)), everLeftOut|leftOut
 	}

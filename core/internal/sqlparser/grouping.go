@@ -7,8 +7,10 @@ import (
 	"github.com/ebbgraph/ebb/lexer"
 )
 
-// mostGroupingSets is PostgreSQL's limit.
-const mostGroupingSets = 4096
+const (
+	mostGroupingSets = 4096 // as in PostgreSQL
+	mostSetPositions = 1 << 20
+)
 
 // groupingSets lists sets of positions in a GroupBy.
 type groupingSets = [][]int
@@ -16,17 +18,20 @@ type groupingSets = [][]int
 // groupBy reads the items of a GROUP BY. Their sets multiply.
 func (p *parser) groupBy(s *sqlast.Select) {
 	sets := groupingSets{nil}
-	p.each(func() { sets = p.product(sets, p.groupingItem(s)) })
+	p.each(func() { sets = p.product(s, sets, p.groupingItem(s)) })
 	if len(sets) > 1 || s.GroupBy == nil {
 		s.GroupingSets = sets
 	}
 }
 
-func (p *parser) product(left, right groupingSets) (sets groupingSets) {
+func (p *parser) product(s *sqlast.Select, left, right groupingSets) (sets groupingSets) {
+	if len(right) == 1 && right[0] == nil {
+		return left
+	}
 	if len(left) == 1 && len(right) == 1 { // which keeps a long plain list linear
 		return groupingSets{append(left[0], right[0]...)}
 	}
-	p.limitSets(len(left) * len(right))
+	p.limitSets(s, len(left)*len(right))
 	for _, first := range left {
 		for _, second := range right {
 			sets = append(sets, slices.Concat(first, second))
@@ -35,9 +40,12 @@ func (p *parser) product(left, right groupingSets) (sets groupingSets) {
 	return sets
 }
 
-func (p *parser) limitSets(count int) {
+func (p *parser) limitSets(s *sqlast.Select, count int) {
 	if count > mostGroupingSets {
 		panic(limitError(p.offset(), "too many grouping sets present (maximum %d)", mostGroupingSets))
+	}
+	if count*len(s.GroupBy) > mostSetPositions {
+		panic(limitError(p.offset(), "there are too many keys for so many grouping sets"))
 	}
 }
 
@@ -48,19 +56,19 @@ func (p *parser) groupingItem(s *sqlast.Select) (sets groupingSets) {
 	case p.accept("grouping sets"):
 		p.eachInParentheses(func() {
 			sets = append(sets, p.groupingItem(s)...)
-			p.limitSets(len(sets))
+			p.limitSets(s, len(sets))
 		})
 	case p.is("rollup ("):
 		p.advance()
 		sets = groupingSets{nil}
 		p.eachInParentheses(func() {
 			sets = slices.Insert(sets, 0, slices.Concat(sets[0], p.groupingKeys(s)))
-			p.limitSets(len(sets))
+			p.limitSets(s, len(sets))
 		})
 	case p.is("cube ("):
 		p.advance()
 		sets = groupingSets{nil}
-		p.eachInParentheses(func() { sets = p.product(sets, groupingSets{p.groupingKeys(s), nil}) })
+		p.eachInParentheses(func() { sets = p.product(s, sets, groupingSets{p.groupingKeys(s), nil}) })
 	default:
 		sets = groupingSets{p.groupingKeys(s)}
 	}
