@@ -13,6 +13,8 @@ type View struct {
 	// Uses has the tables and views that the query itself names, and Graphs the graphs.
 	Uses   []Use
 	Graphs []string
+	// UsesSequences is whether it calls nextval or one of its kin.
+	UsesSequences bool
 }
 
 // Use is what a view reads of one table or view.

@@ -151,7 +151,7 @@ func narrowedText(s *sqlast.CreateView, widened *catalog.Table, use *catalog.Use
 func (c *Change) dropBrokenViews(graph, what string, at ast.Name, cascade bool) {
 	hasChanged := func(use catalog.Use) bool { return c.Catalog.Table(use.Name) != c.before.Table(use.Name) }
 	for _, table := range c.Catalog.Views() {
-		isAffected := slices.ContainsFunc(table.View.Uses, hasChanged) || slices.Contains(table.View.Graphs, graph)
+		isAffected := slices.ContainsFunc(table.View.Uses, hasChanged) || slices.Contains(table.View.Graphs, graph) || table.View.UsesSequences
 		if !isAffected || c.rebound(table, table.View.CreateView) != nil {
 			continue
 		}

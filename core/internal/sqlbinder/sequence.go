@@ -64,6 +64,9 @@ func (b *binder) sequenceFunction(written *sqlast.Call) (value typed, found bool
 }
 
 func (b *binder) sequenceCall(name string, sequence *catalog.Sequence, offset int, args ...typed) typed {
+	if b.defined != nil {
+		b.defined.UsesSequences = true
+	}
 	session := b.Session
 	return call(sqlfunction.OfSequence(name, sequence, func() *sqlfunction.Drawn { return session().Drawn() }), bigint, offset, args...)
 }

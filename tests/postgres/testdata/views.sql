@@ -62,6 +62,12 @@ DROP VIEW over_best, best
 ALTER TABLE sale DROP note CASCADE
 TABLE whole
 TABLE plain
+CREATE SEQUENCE ticket
+CREATE VIEW next_ticket AS SELECT nextval('ticket')
+DROP SEQUENCE ticket
+TABLE next_ticket
+DROP SEQUENCE ticket CASCADE
+TABLE next_ticket
 -- A role reads a view with the owner's privileges.
 CREATE ROLE viewer
 CREATE VIEW mine WITH (security_invoker = true) AS SELECT id FROM item
