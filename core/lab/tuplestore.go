@@ -39,7 +39,7 @@ var tuplestores = experiment{
 		Caveat: "Storage is counted as PostgreSQL counts it: each tuple's chunk with its header, and the array of pointers, but not the slack in blocks. " +
 			"Peak memory counts whole blocks. The thread left Bump untried. " +
 			"Ebb keeps 16 MiB of freed memory at hand, so a store larger than that also pays for new memory each time. " +
-			"It also left CTE Scan, Recursive Union and Window Agg without this report. Their times here are of the whole statement. " +
+			"For CTE Scan, Recursive Union and Window Agg, which the thread left without this report, Ebb times the whole statement. " +
 			"With trimming, the recursion is read once and the window looks 64 rows back, while a CTE Scan must keep every row. " +
 			"With trimming, Generation can hold more whole blocks than AllocSet, since it reuses a block only when all of it is free.",
 	},

@@ -12,7 +12,7 @@ import (
 
 // Each of these is true of a table with $n rows, which are a chain by next and a binary tree by parent.
 var analyticQueries = map[string]string{
-	"running sum": "SELECT max(s) = $n * ($n + 1) / 2 FROM (SELECT sum(id) OVER (ORDER BY k) AS s FROM node) w",
+	"running sum": "SELECT max(s) = $n::bigint * ($n + 1) / 2 FROM (SELECT sum(id) OVER (ORDER BY k) AS s FROM node) w",
 	"ranking":     "SELECT count(*) FILTER (WHERE r = k / 2 + 1) = $n FROM (SELECT k, rank() OVER (PARTITION BY k % 2 ORDER BY k) AS r FROM node) w",
 	"moving frame": `SELECT count(*) FILTER (WHERE least = greatest(k - $n / 2, 0)) = $n
 		FROM (SELECT k, min(k) OVER (ORDER BY k ROWS $n / 2 PRECEDING) AS least FROM node) w`,

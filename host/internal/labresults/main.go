@@ -30,6 +30,8 @@ type excerpt struct {
 	inFull []string
 	// largest shows every measure of the largest case.
 	largest bool
+	// withoutTimes leaves out the measures that differ from run to run.
+	withoutTimes bool
 }
 
 var excerpts = map[string][]excerpt{
@@ -39,8 +41,10 @@ var excerpts = map[string][]excerpt{
 		{parameter: "properties=100"}, // for the published figures alone
 	},
 	"tuplestore": {
-		{largest: true}, {parameter: "trim=on", largest: true}, {parameter: "node=cte-scan", largest: true},
-		{parameter: "node=recursive-union trim=on", largest: true}, {parameter: "node=window-agg trim=on", largest: true},
+		{largest: true}, {parameter: "trim=on", largest: true},
+		{parameter: "node=cte-scan", largest: true, withoutTimes: true},
+		{parameter: "node=recursive-union trim=on", largest: true, withoutTimes: true},
+		{parameter: "node=window-agg trim=on", largest: true, withoutTimes: true},
 	},
 	"free-or-reset": {{largest: true}},
 	"planner-paths": {{largest: true}},
@@ -144,6 +148,9 @@ func section(ctx context.Context, conn *client.Conn, e *report.Experiment) (stri
 func (x excerpt) tables(r *report.Report) (text string) {
 	var largest [][]string
 	for _, m := range r.Measures {
+		if x.withoutTimes && !m.Exact {
+			continue
+		}
 		rows := labtext.Table(r, m)
 		if largest == nil {
 			largest = [][]string{append([]string{r.Featured().Label}, rows[0][1:]...)}
