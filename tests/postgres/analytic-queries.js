@@ -77,7 +77,9 @@ export class AnalyticGenerator extends Generator {
       `${other.text} JOIN ${own.text}`,
       `${own.text} LEFT JOIN ${other.text}`,
     ]);
-    const items = table.types.map((type, i) => (i === 0 ? `${count} + 1` : `${this.expr(type, scope, 0)}::${type}`));
+    const items = table.types.map((type, i) =>
+      i === 0 ? `${count} + 1` : `${this.expr(type, scope, 0)}::${type}`,
+    );
     const term = `SELECT ${items.join(", ")} FROM ${from} ON ${on} WHERE ${count} BETWEEN 0 AND 2`;
     return `(${this.#typed(table.types, outer)}) UNION ${this.pick(["", "ALL "])}${term}`;
   }
@@ -126,7 +128,9 @@ export class AnalyticGenerator extends Generator {
       if (at % 2 === 0) return bounds[at];
       return `${unit === "RANGE" && key === "d" ? `'${offset} days'` : offset} ${bounds[at]}`;
     };
-    const exclude = this.oneIn(2) ? "" : ` EXCLUDE ${this.pick(["CURRENT ROW", "GROUP", "TIES", "NO OTHERS"])}`;
+    const exclude = this.oneIn(2)
+      ? ""
+      : ` EXCLUDE ${this.pick(["CURRENT ROW", "GROUP", "TIES", "NO OTHERS"])}`;
     return `${window} ${unit} BETWEEN ${bound(start)} AND ${bound(end)}${exclude}`;
   }
 }

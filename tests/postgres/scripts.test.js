@@ -41,7 +41,9 @@ for (const name of readdirSync(folder).filter((name) => name.endsWith(".sql"))) 
       for (const [label, ebb] of Object.entries(ebbs)) {
         const got = await ebb.run(statement);
         if (agree(statement, got, want)) continue;
-        differences.push(`${statement}\n  ${label}: ${JSON.stringify(got)}\n  PostgreSQL: ${JSON.stringify(want)}`);
+        differences.push(
+          `${statement}\n  ${label}: ${JSON.stringify(got)}\n  PostgreSQL: ${JSON.stringify(want)}`,
+        );
       }
     }
     assert.ok(differences.length === 0, differences.join("\n"));

@@ -34,8 +34,8 @@ func node(op plan.Op, t sqltype.Type, offset int, args ...typed) typed {
 	return typed{&plan.Expr{Op: op, Type: t.Kind.Values(), Offset: offset, Args: exprsOf(args)}, t}
 }
 
-//go:noinline
 //
+//go:noinline
 //go:noinline
 func exprsOf(values []typed) []*plan.Expr {
 	exprs := make([]*plan.Expr, len(values))
@@ -65,7 +65,6 @@ func list(offset int, items ...typed) typed {
 // call applies a function whose arguments need no checking.
 //
 //go:noinline
-//
 //go:noinline
 func call(def *function.Def, t sqltype.Type, offset int, args ...typed) typed {
 	e := node(plan.Call, t, offset, args...)
@@ -92,8 +91,8 @@ func (b *binder) literal(value any, offset int) typed {
 	return e
 }
 
-//go:noinline
 //
+//go:noinline
 //go:noinline
 func (b *binder) newVariable(name string, t sqltype.Type, offset int) typed {
 	return typed{b.statement.Ref(b.statement.NewSlot(name, t.Kind.Values()), offset), t}
@@ -114,7 +113,6 @@ func (b *binder) item(list typed, position int, t sqltype.Type) typed {
 // as relabels a value with a type that needs no conversion.
 //
 //go:noinline
-//
 //go:noinline
 func (e typed) as(t sqltype.Type) typed {
 	e.of = t
