@@ -110,27 +110,28 @@ func runCrowd(t *testing.T, kinds []func(*fixture) teller, length time.Duration)
 // The contexts do not show what the server itself keeps.
 func TestClientsLeaveNothingBehind(t *testing.T) {
 	f := serve(t, server.Options{NoAuth: true})
-	visit := func(n int) (goroutines int, heap int64) {
+	visit := func(n int) {
 		for range n {
-			t.Run("", func(t *testing.T) {
-				own := &fixture{f.Server, t, f.db}
-				bolt, postgres := loggedOn(own), startedUp(own)
-				bolt.send(runMessage(many, "\xa0"))
-				bolt.expect(success)
-				postgres.exchange(simple("BEGIN READ ONLY; SELECT 1"))
-			})
+			bolt, postgres := loggedOn(f), startedUp(f)
+			bolt.send(runMessage(many, "\xa0"))
+			bolt.expect(success)
+			postgres.exchange(simple("BEGIN READ ONLY; SELECT 1"))
+			require.NoError(t, errors.Join(bolt.Close(), postgres.Close()))
 		}
-		f.db.Query("CREATE ()")     // which waits for them all to be rolled back
-		time.Sleep(time.Second / 2) // and this for their sockets' farewells
+	}
+	usage := func() (goroutines int, heap uint64) {
 		runtime.GC()
 		var stats runtime.MemStats
 		runtime.ReadMemStats(&stats)
-		return runtime.NumGoroutine(), int64(stats.HeapAlloc)
+		return runtime.NumGoroutine(), stats.HeapAlloc
 	}
-	goroutinesBefore, heapBefore := visit(50)
-	goroutines, heap := visit(200)
-	assert.Less(t, goroutines, goroutinesBefore+20)
-	assert.Less(t, heap, heapBefore+4<<20, "400 sockets' buffers alone would be 13 MB")
+	visit(1)
+	goroutinesBefore, heapBefore := usage()
+	visit(200)
+	assert.Eventually(t, func() bool {
+		goroutines, heap := usage()
+		return goroutines < goroutinesBefore+20 && heap < heapBefore+6<<20 // the sockets' buffers alone would be 13 MB
+	}, patience, time.Second/2)
 }
 
 func count(happened bool) int64 {

@@ -36,7 +36,13 @@ func TestTCK(t *testing.T) {
 	scenarios := slices.DeleteFunc(readScenarios(t, dir), func(s *messages.Pickle) bool { return !strings.Contains(title(s), *only) })
 	require.NotEmpty(t, scenarios, "no scenario to run")
 	t.Run("engine", func(t *testing.T) { runAll(t, &database{raw: harness.OpenRaw(t)}, dir, scenarios) })
-	t.Run("bolt", func(t *testing.T) { runAll(t, throughBolt(t), dir, scenarios) })
+	t.Run("bolt", func(t *testing.T) {
+		var sample []*messages.Pickle
+		for run := range slices.Chunk(scenarios, harness.Size(8, 1)) {
+			sample = append(sample, run[0])
+		}
+		runAll(t, throughBolt(t), dir, sample)
+	})
 }
 
 func throughBolt(t *testing.T) *database {
