@@ -39,7 +39,8 @@ func Select(mem *ctx.Context, v datum.Value, path string, spend func(units int))
 }
 
 func takeStep(text, path string) (s step, rest string) {
-	name, isRead := strings.TrimPrefix(text, "."), false
+	var isRead bool
+	name := strings.TrimPrefix(text, ".")
 	if inner, isBracket := strings.CutPrefix(name, "["); isBracket {
 		name, rest, isRead = strings.Cut(inner, "]")
 		name = strings.TrimSpace(name)

@@ -71,7 +71,8 @@ func (m *Matcher) firstMatch(start int) (end int) {
 // follow adds a thread at each instruction that takes a character, or the end, that pc leads to.
 func (m *Matcher) follow(pc int32, at int) {
 	code, o := m.pattern.programs[forward].code, &m.ordered
-	for pending := append(o.pending[:0], 0, pc); len(pending) > 0; {
+	pending := o.pending[:0]
+	for pending = append(pending, 0, pc); len(pending) > 0; {
 		slot, value := pending[len(pending)-2], pending[len(pending)-1]
 		pending = pending[:len(pending)-2]
 		if slot > 0 {
