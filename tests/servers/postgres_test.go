@@ -1,8 +1,8 @@
 package servers
 
 import (
-	"fmt"
 	"context"
+	"fmt"
 	"math"
 	"strings"
 	"testing"
