@@ -44,7 +44,9 @@ export class AnalyticGenerator extends Generator {
 
   #typed(types, outer) {
     const items = types.map((type, i) => `c${i}::${type} AS c${i}`);
-    const more = this.oneIn(4) ? "" : ` UNION ALL SELECT ${types.map((type) => this.literal(type))}`;
+    // A few more rows keep most joins and recursions from being empty.
+    const rows = [0, 1, 2].map((n) => `(${types.map((type, i) => (i === 0 ? n : this.literal(type)))})`);
+    const more = this.oneIn(6) ? "" : ` UNION ALL VALUES ${rows}`;
     return `SELECT ${items} FROM (${super.query(types, outer, 0)}) typed${more}`;
   }
 

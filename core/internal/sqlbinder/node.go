@@ -27,15 +27,10 @@ var (
 // node is not inlined, nor are the other makers of nodes and errors. They allocate anyway, and a copy at each use would swell the module.
 //
 //go:noinline
-// The functions that make expressions are not inlined. They have hundreds of callers, and would swell the download.
-
-//go:noinline
 func node(op plan.Op, t sqltype.Type, offset int, args ...typed) typed {
 	return typed{&plan.Expr{Op: op, Type: t.Kind.Values(), Offset: offset, Args: exprsOf(args)}, t}
 }
 
-//
-//go:noinline
 //go:noinline
 func exprsOf(values []typed) []*plan.Expr {
 	exprs := make([]*plan.Expr, len(values))
@@ -46,8 +41,6 @@ func exprsOf(values []typed) []*plan.Expr {
 }
 
 // test makes an operation that gives a boolean.
-//
-//go:noinline
 func test(op plan.Op, args ...typed) typed {
 	if len(args) == 1 && (op == plan.And || op == plan.Or) {
 		return args[0]
@@ -55,7 +48,6 @@ func test(op plan.Op, args ...typed) typed {
 	return node(op, boolean, args[0].Offset, args...)
 }
 
-//go:noinline
 func list(offset int, items ...typed) typed {
 	e := node(plan.List, agtype, offset, items...)
 	e.Type = datum.TypeList
@@ -64,7 +56,6 @@ func list(offset int, items ...typed) typed {
 
 // call applies a function whose arguments need no checking.
 //
-//go:noinline
 //go:noinline
 func call(def *function.Def, t sqltype.Type, offset int, args ...typed) typed {
 	e := node(plan.Call, t, offset, args...)
@@ -91,8 +82,6 @@ func (b *binder) literal(value any, offset int) typed {
 	return e
 }
 
-//
-//go:noinline
 //go:noinline
 func (b *binder) newVariable(name string, t sqltype.Type, offset int) typed {
 	return typed{b.statement.Ref(b.statement.NewSlot(name, t.Kind.Values()), offset), t}
@@ -113,7 +102,6 @@ func (b *binder) item(list typed, position int, t sqltype.Type) typed {
 // as relabels a value with a type that needs no conversion.
 //
 //go:noinline
-//go:noinline
 func (e typed) as(t sqltype.Type) typed {
 	e.of = t
 	if e.Type != datum.TypeNull && t.Kind != sqltype.Agtype {
@@ -123,8 +111,6 @@ func (e typed) as(t sqltype.Type) typed {
 }
 
 // copy makes a deep copy. Later passes rewrite expressions in place, so none may be shared.
-//
-//go:noinline
 func (e typed) copy() typed { return e.at(e.Offset) }
 
 // at is copy for a use at some place in the text.
