@@ -19,7 +19,11 @@ func (b *binder) arrayFunction(name string, offset int, args []typed) (value typ
 	integer := sqltype.Integer.Type()
 	switch n := len(args); {
 	case name == "array_cat" && n == 2:
-		return b.arrayOperation("||", offset, b.array(args[0], args[1].of), b.array(args[1], args[0].of)), true
+		for i, arg := range args {
+			array := b.array(arg, args[1-i].of)
+			args[i] = b.cast(array, array.of.ArrayType(), sqltype.Implicit) // || would take an agtype for an item
+		}
+		return b.arrayOperation("||", offset, args[0], args[1]), true
 	case name == "array_append" && n == 2:
 		t := b.unifyItems(name, args)
 		return b.arrayOperation("||", offset, args[0], typed{list(offset, args[1]).Expr, t}), true

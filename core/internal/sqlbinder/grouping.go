@@ -55,6 +55,9 @@ func (b *binder) group(g *grouping, s *sqlast.Select, results, after relation) {
 			if anywhere(key.Expr, g.isResult) {
 				panic(invalid("GroupingError", written.Offset(), "aggregate functions are not allowed in GROUP BY"))
 			}
+			if anywhere(key.Expr, func(e *plan.Expr) bool { return e.Func == &groupingCall }) {
+				panic(invalid("GroupingError", written.Offset(), "grouping operations are not allowed in GROUP BY"))
+			}
 			if anywhere(key.Expr, g.isWindowResult) {
 				panic(invalid("WindowingError", written.Offset(), "window functions are not allowed in GROUP BY"))
 			}

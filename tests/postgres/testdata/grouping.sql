@@ -15,6 +15,7 @@ SELECT 1 FROM sale GROUP BY ()
 SELECT shop, item, grouping(shop) FROM sale GROUP BY (shop, item)
 SELECT grouping(id) FROM sale GROUP BY shop
 SELECT grouping(id) FROM sale
+SELECT grouping(id) AS g FROM sale GROUP BY g -- in other words
 SELECT id FROM sale WHERE grouping(id) = 0 GROUP BY id -- in other words
 -- WITH TIES.
 SELECT amount FROM sale ORDER BY amount FETCH FIRST ROW WITH TIES
