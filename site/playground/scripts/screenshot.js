@@ -19,10 +19,13 @@ const options = launchOptions();
 const browser = await chromium.launch({ ...options, args: [...options.args, "--disable-lcd-text"] });
 try {
   const page = await browser.newPage({ viewport: { width: 1400, height: 900 } });
+  page.on("pageerror", (error) => console.error(error));
   await page.goto(site.url);
   const playground = new Playground(page);
   await playground.run(SCRIPT);
   await playground.results.getByText("Valjean", { exact: true }).waitFor();
+  // Against rows, the chart is the same on any machine.
+  await playground.memory.getByRole("tab", { name: "Rows" }).click();
   await playground.press("Operators");
   await page.getByRole("table", { name: "Plan" }).getByRole("button", { name: /^Set/ }).click();
   await playground.press("Show results");

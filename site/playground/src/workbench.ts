@@ -3,7 +3,7 @@ import { type DraftRecord, readDraft } from "./drafts/records";
 import { Draft, type Query } from "./editor/draft";
 import type { Library } from "./library/library";
 import { stylesOf } from "./results/graph/style";
-import { sampleInUse } from "./samples/loading";
+import { isNamedFor, sampleInUse } from "./samples/loading";
 import { findSample, MISERABLES } from "./samples/samples";
 import { runWhole } from "./session/aside";
 import { Home } from "./session/home";
@@ -185,8 +185,11 @@ export class Workbench {
       const shared = await reading;
       stylesOf(session).fallback = shared.style ?? {};
       const sample = findSample(shared.sample?.id);
-      if (sample) await runWhole(database, await sample.script(sample.id, shared.sample?.vertices), options);
-      else if (shared.sample) troubles.push(`there is no sample named “${shared.sample.id}”`);
+      if (sample) {
+        const wanted = String(shared.sample?.graph);
+        const graph = isNamedFor(sample, wanted) ? wanted : sample.id;
+        await runWhole(database, await sample.script(graph, shared.sample?.vertices), options);
+      } else if (shared.sample) troubles.push(`there is no sample named “${shared.sample.id}”`);
       for (const [name, value] of Object.entries(shared.settings ?? {})) {
         await database.query(assignment(name, value)).catch((error) => troubles.push(error));
       }

@@ -198,7 +198,7 @@ test("one selection shows in the text, the plan, the tree, the chart and the map
   await playground.run(`UNWIND range(1, 40000) AS i CREATE (:V {k: i, s: 'é'}); ${UPDATE};
 MATCH (n:V {s: 'é'}) ${ordering} RETURN count(n.k)`);
   await expect(root.locator(".verdict")).toHaveText(
-    /^The statement’s buffers took the most, .* mostly for Sort, and would spill past work_mem, 4 MiB\.$/,
+    /^At the peak, the statement’s buffers took the most, .* mostly for Sort, and would spill past work_mem, 4 MiB\.$/,
   );
   await expect(working.getByRole("listitem")).toHaveText(["commit", "commit frees undo"]);
   await playground.press("Operators");

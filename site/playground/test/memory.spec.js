@@ -80,7 +80,7 @@ test("the charts draw live, mark spills and limits, and compare a pinned run", a
     await expect(working.locator('[data-in-reach="true"]')).toContainText("work_mem 1 MiB");
     await expect(working.getByRole("listitem")).toHaveText(["undo spills", "commit"]);
     await expect(root.locator(".verdict")).toHaveText(
-      /^Undo took the most, .* and spilled past work_mem, 1 MiB\.$/,
+      /^At the peak, undo took the most, .* and spilled past work_mem, 1 MiB\.$/,
     );
     await working.scrollIntoViewIfNeeded();
     const spill = await working.locator(".spill").boundingBox();

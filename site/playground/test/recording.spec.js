@@ -65,13 +65,13 @@ test("each operator is found in its own clause of the text", async () => {
 
 test("the sentence names the setting that bears on the peak", async () => {
   const cases = [
-    ["batch_rows = 1024", "MATCH (n:V) RETURN sum(n.k * 2)", /^Scratch took .* whose size batch_rows sets/],
+    ["batch_rows = 1024", "MATCH (n:V) RETURN sum(n.k * 2)", /scratch took .* whose size batch_rows sets/],
     [
       "scratch_lifetime = statement",
       "MATCH (n:V) RETURN sum(n.k * 2)",
       /piled up because scratch_lifetime is statement/,
     ],
-    ["work_mem = '4MB'", "MATCH (n:V) SET n.k = n.k + 0", /^Undo took .* would spill past work_mem, 4 MiB/],
+    ["work_mem = '4MB'", "MATCH (n:V) SET n.k = n.k + 0", /undo took .* would spill past work_mem, 4 MiB/],
     [
       "work_mem = '512kB'",
       "MATCH (n:V) WITH n ORDER BY -n.k RETURN count(n)",

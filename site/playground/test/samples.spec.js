@@ -17,8 +17,20 @@ test("a sample never takes, or is taken for, a graph of the visitor's", async ({
   await playground.show("Samples");
   await expect(page.getByRole("list", { name: "Examples" })).toHaveCount(0);
   await playground.press("Open A shop, in SQL");
-  await expect(notices).toContainText("you have one of your own by that name");
-  await playground.finished();
+  await expect(notices).toContainText("so this one is shop_2");
+  await expect(playground.editor).toContainText("GRAPH_TABLE (shop_2");
+  await playground.run();
+  await expect(playground.cells.first()).toBeVisible();
+  const sold = await playground.cells.allTextContents();
+  await playground.press("The same with joins");
+  await playground.press("Share");
+  await expect(playground.dialog.getByRole("textbox")).toHaveValue(/#v1\./);
+  const tab = await playground.openTab(await playground.dialog.getByRole("textbox").inputValue());
+  await expect(tab.editor).toContainText("shop_2_orders");
+  await tab.run();
+  await expect(tab.cells).toHaveText(sold);
+  await tab.page.close();
+  await playground.press("Close");
   await playground.press("Open US airports");
   await expect(notices).toContainText("so this one is airports_2");
   await playground.finished();
@@ -37,7 +49,7 @@ test("a sample never takes, or is taken for, a graph of the visitor's", async ({
 
   await playground.show("Data");
   await expect(graphChoice).toHaveValue("airports_2");
-  await expect(graphChoice.getByRole("option")).toHaveCount(7);
+  await expect(graphChoice.getByRole("option")).toHaveCount(8);
   for (const name of [...names, "generated_2"]) {
     await graphChoice.selectOption(name);
     await expect(labels).toHaveText(name === "generated_2" ? ["Account 10,000", "Added 1"] : ["Mine 1"]);

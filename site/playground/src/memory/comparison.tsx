@@ -4,6 +4,9 @@ import type { Focus } from "./focus";
 import { WORKING } from "./series";
 import type { Trace } from "./trace";
 
+/** A few of the smallest blocks, whose ratio would say nothing. */
+const LEAST_DIFFERENCE = 4096;
+
 const list = new Intl.ListFormat("en-GB");
 
 /** Compares the latest run with the pinned one, series by series. */
@@ -39,7 +42,7 @@ function compare(latest: Trace, pinned: Trace): string {
 }
 
 function differenceOf(bytes: number, pinned: number): string | undefined {
-  if (Math.abs(bytes - pinned) <= 0.05 * pinned) return undefined;
+  if (Math.abs(bytes - pinned) <= Math.max(0.05 * pinned, LEAST_DIFFERENCE)) return undefined;
   if (bytes === 0 || pinned === 0) return bytes ? "new" : "gone";
   const times = formatNumber(Number(Math.max(bytes / pinned, pinned / bytes).toPrecision(2)));
   return `${times}× ${bytes > pinned ? "higher" : "lower"}`;

@@ -10,7 +10,12 @@ const MOST_BATCH_BYTES = 4 * 2 ** 20;
 /** Buffers spill near work_mem. One that holds this many times as much has something that cannot. */
 const MOST_WORK_MEMS = 3;
 
-const SUBJECTS = { graph: "the graph", scratch: "scratch", statement: "the statement’s buffers", undo: "undo" };
+const SUBJECTS = {
+  graph: "the graph",
+  scratch: "scratch",
+  statement: "the statement’s buffers",
+  undo: "undo",
+};
 const UNBOUNDED = "and only `memory_limit` bounds that";
 
 /** The run, as far as the reasons need it. */
@@ -37,19 +42,22 @@ export function findingOf(trace: Trace): string | undefined {
   }
 
   const key = largest(peak, WORKING);
-  const frame = recording.peak?.source === peak.source && recording.peak?.activity ? recording.peak : undefined;
+  const frame =
+    recording.peak?.source === peak.source && recording.peak?.activity ? recording.peak : undefined;
   const last = recording.frames.findLast(({ source }) => source === peak.source)?.activity;
   const spilling: Facts["spilling"] = (test) => {
-    const has = last ? last.operators.some((operator, i) => test(operator) && last.spilled[i]) : trace.spilled;
+    const has = last
+      ? last.operators.some((operator, i) => test(operator) && last.spilled[i])
+      : trace.spilled;
     return `and ${has ? "spilled" : "would spill"} past \`work_mem\`, ${formatBytes(limits.workMem)}`;
   };
-  const subject = SUBJECTS[key].replace(/^./, (first) => first.toUpperCase());
   const reason = REASONS[key]({ peak, frame, workMem: limits.workMem, spilling });
-  return `${subject} took the most, ${formatBytes(peak[key])} of ${formatBytes(peak.working)}, ${reason}.`;
+  return `At the peak, ${SUBJECTS[key]} took the most, ${formatBytes(peak[key])} of ${formatBytes(peak.working)}, ${reason}.`;
 }
 
 const REASONS = {
-  undo: ({ spilling }: Facts) => `so that the writes could be rolled back, ${spilling(({ writes }) => writes)}`,
+  undo: ({ spilling }: Facts) =>
+    `so that the writes could be rolled back, ${spilling(({ writes }) => writes)}`,
 
   scratch({ peak, frame }: Facts): string {
     if (!frame) return "and `scratch_lifetime` says when it is emptied";
@@ -64,9 +72,11 @@ const REASONS = {
   statement({ peak, frame, workMem, spilling }: Facts): string {
     if (!frame) return "and most of them spill past `work_mem`";
     const user = mainUserOf(frame, "statement");
-    if (user === "statement") return "mostly for the result, which is handed over in small pieces whatever the settings";
+    if (user === "statement")
+      return "mostly for the result, which is handed over in small pieces whatever the settings";
     if (typeof user === "string") return `mostly for ${user}, ${UNBOUNDED}`;
-    const canSpill = (user.buffers || user.operator === "Hash lookup") && peak.statement < MOST_WORK_MEMS * workMem;
+    const canSpill =
+      (user.buffers || user.operator === "Hash lookup") && peak.statement < MOST_WORK_MEMS * workMem;
     return `mostly for ${user.operator}, ${canSpill ? spilling((operator) => operator === user) : UNBOUNDED}`;
   },
 };

@@ -53,18 +53,20 @@ async function load(session: Session, database: Ebb, options: QueryOptions, orde
   const drop = replaced ? `DROP GRAPH ${replaced};` : "";
   await runWhole(database, drop + (await sample.script(name, vertices)), options);
   if (replaced || name === sample.id) return;
-  session.tell({ text: `You have a graph named ${sample.id}, so this one is ${name}.`, tone: "news" });
+  session.tell({ text: `The name ${sample.id} is taken, so this one is ${name}.`, tone: "news" });
 }
 
-/** The sample's id, with a number after it if a graph has that name. */
-function freeName({ catalog }: Session, { id }: Sample): string {
-  const taken = new Set(catalog.graphs.map(({ name }) => name));
+/** The sample's id, with a number after it if a graph has that name, or a table one that the sample would make. */
+function freeName({ catalog: { graphs, tables } }: Session, { id, hasTables }: Sample): string {
+  const isTaken = (wanted: string) =>
+    graphs.some(({ name }) => name === wanted) ||
+    (hasTables && tables.some(({ name }) => name.startsWith(`${wanted}_`)));
   let name = id;
-  for (let number = 2; taken.has(name); number++) name = `${id}_${number}`;
+  for (let number = 2; isTaken(name); number++) name = `${id}_${number}`;
   return name;
 }
 
-function isNamedFor({ id }: Sample, graph: string): boolean {
+export function isNamedFor({ id }: Sample, graph: string): boolean {
   return graph.replace(/_\d+$/, "") === id;
 }
 

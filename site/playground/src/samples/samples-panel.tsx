@@ -6,7 +6,7 @@ import { Dialog } from "../ui/dialog";
 import { once } from "../ui/once";
 import type { Workbench } from "../workbench";
 import { findLoaded, makeSample, openSample, sampleInUse } from "./loading";
-import { SAMPLES, type Sample } from "./samples";
+import { exampleFor, SAMPLES, type Sample } from "./samples";
 
 interface Props {
   bench: Workbench;
@@ -34,8 +34,12 @@ function SampleCard({ sample, bench, onOpen }: Props & { sample: Sample }) {
   const busy = session.running || session.task !== undefined;
   const open = () => {
     if (busy) return;
-    openSample(session, sample).catch(session.report);
-    onOpen(sample.examples[0]);
+    const [first] = sample.examples;
+    openSample(session, sample).then(() => {
+      // Only now is its name known.
+      if (bench.draft.script === first.script) bench.open(exampleFor(sample, first, session.graph));
+    }, session.report);
+    onOpen(first);
   };
   const load = (replaced?: string) => {
     setEarlier(undefined);
@@ -81,7 +85,11 @@ function SampleCard({ sample, bench, onOpen }: Props & { sample: Sample }) {
         <ul aria-label="Examples">
           {sample.examples.map((example) => (
             <li key={example.title}>
-              <button type="button" class="row" onClick={() => onOpen(example)}>
+              <button
+                type="button"
+                class="row"
+                onClick={() => onOpen(exampleFor(sample, example, session.graph))}
+              >
                 <span class="name">{example.title}</span>
               </button>
             </li>

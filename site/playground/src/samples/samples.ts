@@ -16,7 +16,14 @@ export interface Sample {
   shape: Record<string, string[]>;
   /** The script that makes its graph under a name, and leaves that in use. */
   script(graph: string, vertices?: number): Promise<string>;
+  /** Whether its tables' names start with its graph's, and its examples name both. */
+  hasTables?: boolean;
   examples: [Example, ...Example[]];
+}
+
+/** An example as it reads for a sample that has been loaded under another name. */
+export function exampleFor({ id, hasTables }: Sample, example: Example, graph: string): Example {
+  return hasTables ? { ...example, script: renamed(example.script, id, graph) } : example;
 }
 
 export const MISERABLES: Sample = {
@@ -157,10 +164,8 @@ const SHOP: Sample = {
   title: "A shop, in SQL",
   about: "Ten tables, and a property graph over them for SQL/PGQ and Cypher alike.",
   shape: { trust: ["name"], wishlist: ["name"], paid_with: [], looks_after: [] },
-  script: async (graph) => {
-    if (graph === "shop") return fetchScript("shop.sql");
-    throw new Error("this sample’s queries name the graph shop, and you have one of your own by that name");
-  },
+  hasTables: true,
+  script: async (graph) => renamed(await fetchScript("shop.sql"), "shop", graph),
   examples: [
     {
       title: "GRAPH_TABLE",
@@ -297,6 +302,10 @@ async function fetchScript(name: string): Promise<string> {
   const response = await fetch(`./samples/${name}`).catch(() => undefined);
   if (!response?.ok) throw new Error("the sample could not be fetched; check the connection");
   return response.text();
+}
+
+function renamed(script: string, id: string, graph: string): string {
+  return script.replace(new RegExp(`\\b${id}(?=_|\\b)`, "g"), graph);
 }
 
 function inNewGraph(graph: string, script: string): string {

@@ -7,8 +7,8 @@ import { lengthen } from "./short-link";
 export interface Shared extends Query {
   /** Those that are not at their defaults. */
   settings?: Record<string, string>;
-  /** `vertices` is for the generator. */
-  sample?: { id: string; vertices?: number };
+  /** `vertices` is for the generator, and `graph` for a sample whose queries name it. */
+  sample?: { id: string; vertices?: number; graph?: string };
   /** That of the graph in use, unless it has the default. */
   style?: GraphStyle;
 }

@@ -97,7 +97,11 @@ function gather({ session, draft }: Workbench): Shared {
   return {
     ...draft.query,
     settings: session.changedSettings,
-    sample: sample && { id: sample.id, vertices: sample.sizes && vertices },
+    sample: sample && {
+      id: sample.id,
+      vertices: sample.sizes && vertices,
+      graph: sample.hasTables ? session.graph : undefined,
+    },
     style: Object.keys(style).length > 0 ? style : undefined,
   };
 }
