@@ -4,8 +4,8 @@ import { chromium } from "@playwright/test";
 import { launchOptions, servePage } from "../test/browser.js";
 import { Playground } from "../test/playground.js";
 
-const SCRIPT = `UNWIND range(1, 250000) AS i CREATE (:Reader {page: i % 1462});
-MATCH (r:Reader) SET r.page = r.page + 1;
+const SETUP = "UNWIND range(1, 250000) AS i CREATE (:Reader {page: i % 1462})";
+const SCRIPT = `MATCH (r:Reader) SET r.page = r.page + 1;
 MATCH path = (:Character {name: 'Valjean'})-[links*1..2]-(other)
 WHERE all(link IN links WHERE link.chapters >= 4)
 RETURN path`;
@@ -22,6 +22,7 @@ try {
   page.on("pageerror", (error) => console.error(error));
   await page.goto(site.url);
   const playground = new Playground(page);
+  await playground.run(SETUP);
   await playground.run(SCRIPT);
   await playground.results.getByText("Valjean", { exact: true }).waitFor();
   // Against rows, the chart is the same on any machine.

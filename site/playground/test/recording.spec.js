@@ -39,6 +39,14 @@ test("a recording stays within its bounds, spread over the run, and keeps its pe
   }
 });
 
+test("a short statement keeps its batches beside a long one", () => {
+  const recording = new Recording();
+  const [inspection, short, long] = [{ contexts: [], slabs: [] }, {}, {}];
+  for (let i = 1; i <= 24; i++) recording.add({ rows: 40 * i, source: short, inspection, working: 1 });
+  for (let i = 1; i <= 500; i++) recording.add({ rows: 10_000 * i, source: long, inspection, working: 1 });
+  expect(recording.frames.filter(({ source }) => source === short).length).toBeGreaterThan(10);
+});
+
 test("each operator is found in its own clause of the text", async () => {
   const cases = [
     [

@@ -6,6 +6,8 @@ export const MOST_BLOCKS = 400_000;
 const BLOCKS_PER_CONTEXT = 8;
 /** A statement's last frame is kept as if this many times as much work lay around it. */
 const WORTH_OF_AN_END = 16;
+/** At 0 frames would lie evenly over the run, and a short statement have none. At 1 all statements would have as many. */
+const FAIRNESS = 0.75;
 
 /** A run's frames, in order. Past its bounds it forgets those that lie closest together, but never the peak. */
 export class Recording {
@@ -33,11 +35,15 @@ export class Recording {
 
   /** The last two stay, since a step is shown as the difference between them. */
   #leastMissed(): number | undefined {
+    const spans = new Map<Frame["source"], number>();
+    for (const [index, { source, rows }] of this.frames.entries())
+      spans.set(source, (spans.get(source) ?? 0) + rows - (this.frames[index - 1]?.rows ?? 0));
     let [least, found] = [Infinity, undefined as number | undefined];
     for (let index = 0; index < this.frames.length - 2; index++) {
       const [frame, next] = this.frames.slice(index, index + 2) as [Frame, Frame];
       const gap = next.rows - (this.frames[index - 1]?.rows ?? -next.rows);
-      const loss = frame.source === next.source ? gap : gap * WORTH_OF_AN_END;
+      const worth = frame.source === next.source ? 1 : WORTH_OF_AN_END;
+      const loss = (worth * gap) / (spans.get(frame.source) as number) ** FAIRNESS;
       if (frame !== this.peak && loss < least) [least, found] = [loss, index];
     }
     return found;
