@@ -1,7 +1,10 @@
 // Package build says how ebb.wasm is compiled, for the Makefile and the tests alike.
 package build
 
-import "path/filepath"
+import (
+	"path/filepath"
+	"slices"
+)
 
 // Package is the module's main package, from the root of the checkout.
 const Package = "./wasm"
@@ -14,8 +17,12 @@ var Env = []string{"GOTOOLCHAIN=" + Toolchain, "GOEXPERIMENT=simd,nojsonv2", "GO
 
 // Flags returns those of go build, which is to run in the root of the checkout. It writes the files that they name.
 func Flags(checkout string) ([]string, error) {
+	all := slices.Clone(flags)
+	for _, name := range coldPackages {
+		all = append(all, "-gcflags=github.com/ebbgraph/ebb/"+name+"=-wb=false -l")
+	}
 	modFile, err := writeModFile(checkout, filepath.Join(checkout, "bin", "module"))
-	return append([]string{"-modfile=" + modFile}, flags...), err
+	return append(all, "-modfile="+modFile), err
 }
 
 var flags = []string{
@@ -26,8 +33,10 @@ var flags = []string{
 	// from another private symbol.
 	"-ldflags=-w -checklinkname=0 -X runtime.godebugDefault=gcstoptheworld=1",
 	"-gcflags=github.com/ebbgraph/ebb/...=-wb=false",
-	// These run once for a definition or a question about the catalog, so inlining would only add to the download.
-	"-gcflags=github.com/ebbgraph/ebb/core/internal/ddl=-wb=false -l",
-	"-gcflags=github.com/ebbgraph/ebb/core/internal/catalog=-wb=false -l",
-	"-gcflags=github.com/ebbgraph/ebb/core/internal/syscatalog=-wb=false -l",
+}
+
+// coldPackages do no work for each row, so inlining in them would only add to the download.
+var coldPackages = []string{
+	"core/internal/catalog", "core/internal/command", "core/internal/ddl", "core/internal/explain", "core/internal/sqlbinder",
+	"core/internal/sqlparser", "core/internal/syscatalog",
 }

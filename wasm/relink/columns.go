@@ -48,6 +48,9 @@ func runAtStart(sections [][]byte, f *function) {
 	if sections[startSection] != nil {
 		panic("it has a start function")
 	}
-	sections[startSection] = binary.AppendUvarint(nil, uint64(functionsIn(sections)))
-	addFunctions(sections, []byte{typeFunction, 0, 0}, f)
+	number := func(n int) []byte { return binary.AppendUvarint(nil, uint64(n)) }
+	sections[startSection] = number(itemsIn(sections[importSection]) + itemsIn(sections[functionSection]))
+	sections[functionSection] = withItem(sections[functionSection], number(itemsIn(sections[typeSection])))
+	sections[typeSection] = withItem(sections[typeSection], []byte{typeFunction, 0, 0})
+	sections[codeSection] = withItem(sections[codeSection], appendSized(nil, f.encode()))
 }

@@ -1,8 +1,8 @@
 package relink
 
 import (
+	"maps"
 	"regexp"
-	"slices"
 )
 
 // neverReturns names the runtime's functions that only ever unwind the stack, with their
@@ -17,38 +17,27 @@ var usualExits = [...]string{"runtime.gopanic", "runtime.sigpanic", "runtime.goP
 // bound or a pointer. The compiler lets them fall into whatever block comes next, which
 // would make false loops.
 type exits struct {
-	isExit    map[int64]bool
-	names     map[int64]string
-	firstStub int
-	callees   []int64 // each has a stub, which pushes the return address that it is given
-	missed    int     // calls that could not be shortened
+	names     map[int64]string // of those functions
+	shortened map[string]bool
+	missed    int // calls that could not be shortened
 }
 
-func newExits(names map[int64]string, functions int) *exits {
-	e := &exits{isExit: map[int64]bool{}, names: names, firstStub: functions}
-	for index, name := range names {
-		e.isExit[index] = neverReturns.MatchString(name)
-	}
-	return e
-}
-
-// directCall is how the compiler calls a function.
-func directCall(returnAddress instruction, callee int64) []instruction {
-	return slices.Concat(beforeAddress, []instruction{returnAddress, {op: opI64Store, others: "\x03"}, {op: opI32Const}, {op: opCall, value: callee}})
+func newExits(names map[int64]string) *exits {
+	maps.DeleteFunc(names, func(_ int64, name string) bool { return !neverReturns.MatchString(name) })
+	return &exits{names: names, shortened: map[string]bool{}}
 }
 
 func (e *exits) shorten(code []instruction) []instruction {
-	const beforeCall, addressAt, afterCall = 9, 6, 3
+	const afterCall = 3
 	out := code[:0]
 	for at := 0; at < len(code); at++ {
 		out = append(out, code[at])
-		first := len(out) - 1 - beforeCall
-		if code[at].op != opCall || !e.isExit[code[at].value] || first < 0 || at+afterCall >= len(code) {
+		first, name := len(out)-callLength, e.names[code[at].value]
+		if code[at].op != opCall || name == "" || first < 0 || at+afterCall >= len(code) {
 			continue
 		}
-		address, callee := out[first+addressAt], code[at].value
-		if code[at+afterCall].op == opUnwindIf && slices.Equal(out[first:], directCall(address, callee)) {
-			out = append(out[:first], address, instruction{op: opCall, value: e.stub(callee)}, instruction{op: opReturn})
+		if _, _, ok := directCallAt(out[first:]); ok && code[at+afterCall].op == opUnwindIf {
+			out, e.shortened[name] = append(out, instruction{op: opReturn}), true
 			at += afterCall
 		} else {
 			e.missed++
@@ -60,35 +49,9 @@ func (e *exits) shorten(code []instruction) []instruction {
 // unseen returns one of usualExits of which no call was shortened, or "".
 func (e *exits) unseen() string {
 	for _, name := range usualExits {
-		if !slices.ContainsFunc(e.callees, func(callee int64) bool { return e.names[callee] == name }) {
+		if !e.shortened[name] {
 			return name
 		}
 	}
 	return ""
-}
-
-func (e *exits) stub(callee int64) int64 {
-	if !slices.Contains(e.callees, callee) {
-		e.callees = append(e.callees, callee)
-	}
-	return int64(e.firstStub + slices.Index(e.callees, callee))
-}
-
-// stubbed returns the name of the function that a stub calls, or "" for what is no stub.
-func (e *exits) stubbed(function int64) string {
-	if int(function) < e.firstStub {
-		return ""
-	}
-	return e.names[e.callees[int(function)-e.firstStub]]
-}
-
-func (e *exits) addStubs(sections [][]byte) {
-	var stubs []*function
-	for _, callee := range e.callees {
-		stubs = append(stubs, &function{
-			locals: []localRun{{1, typeI32}},
-			code:   slices.Concat(loadStackPointer, directCall(instruction{op: opLocalGet}, callee), []instruction{{op: opEnd}}),
-		})
-	}
-	addFunctions(sections, []byte{typeFunction, 1, typeI64, 1, typeI32}, stubs...)
 }

@@ -29,14 +29,17 @@ func callSites(blocks []basicBlock, entry int, exits *exits) (sites []callSite) 
 	for _, block := range blocks {
 		code := block.code
 		for at := range code {
-			switch first := at - len(beforeAddress); {
-			case code[at].op != opI64Const || code[at].value>>placeBits != int64(entry):
-			case code[at+1].op == opCall && exits.stubbed(code[at+1].value) == "runtime.sigpanic":
+			first := at - len(beforeAddress)
+			if code[at].op != opI64Const || code[at].value>>placeBits != int64(entry) || first < 0 || !slices.Equal(code[first:at], beforeAddress) {
+				continue
+			}
+			switch _, callee, isDirect := directCallAt(code[first:]); {
+			case code[at+2] == startOfCall[0]: // a frame of eight bytes begins as a call does, but a call then follows its argument
+			case isDirect && exits.names[callee] == "runtime.sigpanic":
 				sites = append(sites, callSite{address: &code[at], kind: nilPointerCall})
-			case code[at+1].op == opCall && exits.stubbed(code[at+1].value) != "":
+			case isDirect && exits.names[callee] != "":
 				sites = append(sites, callSite{address: &code[at], kind: exitCall})
-			// A frame of eight bytes begins as a call does, but a call then follows its argument.
-			case first >= 0 && slices.Equal(code[first:at], beforeAddress) && code[at+2] != startOfCall[0]:
+			default:
 				sites = append(sites, callSite{address: &code[at], kind: otherCall})
 			}
 		}

@@ -38,8 +38,8 @@ type Report struct {
 	// Kept have a loop with two ways in.
 	Kept int
 	// strange counts those that are not in the shape that build.Toolchain gives them, simplified the instructions
-	// saved, and split the return addresses that were.
-	strange, simplified, split int
+	// saved, and shortened the calls that were.
+	strange, simplified, shortened int
 }
 
 // A few functions have a loop with two entries. If more than one in this many does, calls that never return were missed.
@@ -59,8 +59,8 @@ func (r Report) missed(exits *exits) error {
 		return fmt.Errorf("the branches of only %d of %d functions could be rebuilt", r.Rebuilt, r.Rebuilt+r.Kept)
 	case r.simplified == 0:
 		return errors.New("no instruction could be simplified")
-	case r.split < r.Rebuilt:
-		return fmt.Errorf("only %d return addresses were found", r.split)
+	case r.shortened < r.Rebuilt:
+		return fmt.Errorf("only %d calls were found", r.shortened)
 	default:
 		return nil
 	}
@@ -110,12 +110,11 @@ func rewrite(linked []byte, debug bool) (module []byte, report Report, err error
 			return nil, report, notRewritten(errors.New("the tables of lines were not found"))
 		}
 	}
-	exits := newExits(functionNames(sections[customSection]), functionsIn(sections[:]))
-	sections[codeSection] = rewriteCode(sections[codeSection], symbols, exits, &report)
+	exits := newExits(functionNames(sections[customSection]))
+	sections[codeSection] = rewriteCode(sections[codeSection], itemsIn(sections[importSection]), symbols, exits, &report)
 	if missed := report.missed(exits); missed != nil {
 		return nil, report, notRewritten(missed)
 	}
-	exits.addStubs(sections[:])
 	if !debug {
 		arrays, spare := symbols.write()
 		runAtStart(sections[:], storeByColumn(image, arrays, spare))
@@ -140,22 +139,9 @@ func notRewritten(cause error) error {
 
 func itemsIn(section []byte) int { return int((&reader{section}).unsigned()) }
 
-func functionsIn(sections [][]byte) int {
-	return itemsIn(sections[importSection]) + itemsIn(sections[functionSection])
-}
-
 func withItem(section, item []byte) []byte {
 	in := reader{section}
 	return slices.Concat(binary.AppendUvarint(nil, in.unsigned()+1), in.rest, item)
-}
-
-func addFunctions(sections [][]byte, signature []byte, functions ...*function) {
-	index := binary.AppendUvarint(nil, uint64(itemsIn(sections[typeSection])))
-	sections[typeSection] = withItem(sections[typeSection], signature)
-	for _, f := range functions {
-		sections[functionSection] = withItem(sections[functionSection], index)
-		sections[codeSection] = withItem(sections[codeSection], appendSized(nil, f.encode()))
-	}
 }
 
 func functionNames(section []byte) map[int64]string {
@@ -178,27 +164,34 @@ func functionNames(section []byte) map[int64]string {
 }
 
 // rewriteCode leaves the places as they are if symbols is nil.
-func rewriteCode(section []byte, symbols *symbolTable, exits *exits, report *Report) []byte {
+func rewriteCode(section []byte, imports int, symbols *symbolTable, exits *exits, report *Report) []byte {
 	in := reader{section}
-	count := in.unsigned()
-	out := binary.AppendUvarint(nil, count)
-	for n := range int(count) {
+	bodies, callees := make([][]byte, in.unsigned()), map[int64]bool{}
+	for n := range bodies {
 		f := decodeFunction(in.sized())
-		isGo := f.jumpsThroughTable() // and so has the one parameter and the locals of Go's functions
 		var s *symbol
 		if symbols != nil {
 			s = &symbols.symbols[n]
 		}
-		if isGo {
+		if f.jumpsThroughTable() {
 			f.rebuild(s, exits, report)
 		}
 		before := len(f.code)
 		f.code = simplify(f.code)
 		report.simplified += before - len(f.code)
-		if isGo {
-			report.split += f.splitAddresses(n)
+		report.shortened += f.shortenCalls(n, callees)
+		bodies[n] = f.encode()
+	}
+	out := binary.AppendUvarint(nil, uint64(len(bodies)))
+	for n, body := range bodies {
+		if callees[int64(imports+n)] {
+			f := decodeFunction(body)
+			if !f.acceptAddress() {
+				report.strange++
+			}
+			body = f.encode()
 		}
-		out = appendSized(out, f.encode())
+		out = appendSized(out, body)
 	}
 	return out
 }

@@ -49,7 +49,8 @@ func simplifyEnd(code []instruction) []instruction {
 		return replace(2, instruction{op: opI64Eqz + 1 + opposites[before.op-opI64Eqz-1]})
 	case (last.op == opIf || last.op == opBrIf) && before.op == opI32Eqz && back(2).op == opI32Eqz:
 		return replace(3, last)
-	case last.op == opLocalGet && before == instruction{op: opLocalSet, value: last.value}:
+	// The first two instructions stay as they are, since later rewrites look for them.
+	case last.op == opLocalGet && before == instruction{op: opLocalSet, value: last.value} && len(code) > len(loadStackPointer)+1:
 		return replace(2, instruction{op: opLocalTee, value: last.value})
 	case last.op >= opI64LessS && last.op <= opI64AtLeastU:
 		return withZeroLast(code)
