@@ -35,7 +35,7 @@ func callSites(blocks []basicBlock, entry int, exits *exits) (sites []callSite) 
 			}
 			switch _, callee, isDirect := directCallAt(code[first:]); {
 			case code[at+2] == startOfCall[0]: // a frame of eight bytes begins as a call does, but a call then follows its argument
-			case isDirect && exits.names[callee] == "runtime.sigpanic":
+			case isDirect && exits.names[callee] == nilPointer:
 				sites = append(sites, callSite{address: &code[at], kind: nilPointerCall})
 			case isDirect && exits.names[callee] != "":
 				sites = append(sites, callSite{address: &code[at], kind: exitCall})

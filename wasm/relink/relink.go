@@ -1,5 +1,5 @@
 // Package relink rewrites the module that Go's linker gives, so that it runs faster
-// and compresses better. What the module does stays the same.
+// and compresses better. What the module does stays the same, but for the detail with which it reports a bug.
 //
 // A goroutine must be able to resume in the middle of a function, so Go's port makes
 // each function one loop around a br_table, and sends every jump through that table.
@@ -110,7 +110,7 @@ func rewrite(linked []byte, debug bool) (module []byte, report Report, err error
 			return nil, report, notRewritten(errors.New("the tables of lines were not found"))
 		}
 	}
-	exits := newExits(functionNames(sections[customSection]))
+	exits := newExits(functionNames(sections[customSection]), debug)
 	sections[codeSection] = rewriteCode(sections[codeSection], itemsIn(sections[importSection]), symbols, exits, &report)
 	if missed := report.missed(exits); missed != nil {
 		return nil, report, notRewritten(missed)

@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -44,7 +45,12 @@ func TestAProgramDoesTheSameInFewerBytes(t *testing.T) {
 	require.Less(t, len(module), len(linked))
 	want := output(t, wazero.NewRuntimeConfigInterpreter(), linked)
 	require.Contains(t, want, "4501500")
-	require.Equal(t, want, output(t, wazero.NewRuntimeConfig(), module))
+	outOfRange := regexp.MustCompile(`index out of range .*`)
+	require.Regexp(t, outOfRange, want)
+	require.Equal(t, outOfRange.ReplaceAllString(want, "invalid memory address or nil pointer dereference"), output(t, wazero.NewRuntimeConfig(), module))
+	module, _, err = rewrite(linked, true)
+	require.NoError(t, err)
+	require.Equal(t, want, output(t, wazero.NewRuntimeConfigInterpreter(), module))
 
 	// Each of these stands for a version of Go whose output differs.
 	for cause, change := range map[string][2]string{
