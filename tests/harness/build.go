@@ -2,6 +2,7 @@ package harness
 
 import (
 	"bytes"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"os"
@@ -48,8 +49,30 @@ func buildModule() (string, error) {
 		return "", err
 	}
 	path := filepath.Join(filepath.Dir(linkedPath), "ebb.wasm")
-	_, err = relink.File(linkedPath, path, false)
-	return path, err
+	return path, relinkIfChanged(checkout, linkedPath, path)
+}
+
+// relinkIfChanged spares each package's tests the seconds of doing it again.
+func relinkIfChanged(checkout, linkedPath, path string) error {
+	inputs, err := filepath.Glob(filepath.Join(checkout, "wasm", "relink", "*.go"))
+	hash := sha256.New()
+	for _, input := range append(inputs, linkedPath) {
+		content, unread := os.ReadFile(input)
+		hash.Write(content)
+		err = errors.Join(err, unread)
+	}
+	if err != nil {
+		return err
+	}
+	sum, sumPath := hash.Sum(nil), path+".inputs"
+	_, missing := os.Stat(path)
+	if last, err := os.ReadFile(sumPath); err == nil && missing == nil && bytes.Equal(last, sum) {
+		return nil
+	}
+	if _, err := relink.File(linkedPath, path, false); err != nil {
+		return err
+	}
+	return os.WriteFile(sumPath, sum, 0o644)
 }
 
 // Root is the folder of the checkout.

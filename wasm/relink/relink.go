@@ -26,7 +26,9 @@ const (
 	typeSection     = 1
 	importSection   = 2
 	functionSection = 3
+	exportSection   = 7
 	startSection    = 8
+	elementSection  = 9
 	codeSection     = 10
 	dataSection     = 11
 )
@@ -110,12 +112,14 @@ func rewrite(linked []byte, debug bool) (module []byte, report Report, err error
 			return nil, report, notRewritten(errors.New("the tables of lines were not found"))
 		}
 	}
-	exits := newExits(functionNames(sections[customSection]), debug)
+	names := functionNames(sections[customSection])
+	exits := newExits(names, debug)
 	sections[codeSection] = rewriteCode(sections[codeSection], itemsIn(sections[importSection]), symbols, exits, &report)
 	if missed := report.missed(exits); missed != nil {
 		return nil, report, notRewritten(missed)
 	}
 	if !debug {
+		reorder(sections[:], names)
 		arrays, spare := symbols.write()
 		runAtStart(sections[:], storeByColumn(image, arrays, spare))
 	}
