@@ -9,7 +9,7 @@ import closeness from "graphology-metrics/centrality/closeness.js";
 import eigenvector from "graphology-metrics/centrality/eigenvector.js";
 import pagerank from "graphology-metrics/centrality/pagerank.js";
 import { singleSource } from "graphology-shortest-path/dijkstra.js";
-import { Ebb } from "../../site/engine/dist/index.js";
+import { Ebb } from "../../site/engine/dist/node.js";
 import { seededRandom } from "./graphs.js";
 
 const db = await Ebb.open();

@@ -11,7 +11,7 @@ const here = (path) => fileURLToPath(new URL(path, import.meta.url));
 
 /** The files that a browser must fetch to run each engine. */
 const DOWNLOADS = {
-  ebb: [["../../site/engine/dist", /^(?!node\/).*\.(wasm|js)$/]],
+  ebb: [["../../site/engine/dist", /^(?!node).*\.(wasm|js)$/]],
   kuzu: [["node_modules/kuzu-wasm/sync", /^index\.js$/]],
   age: [
     ["node_modules/@electric-sql/pglite/dist", /^(index\.js|[^/]*\.(wasm|data))$/],

@@ -6,7 +6,7 @@ import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { format } from "node:util";
-import { Ebb } from "../../site/engine/dist/index.js";
+import { Ebb } from "../../site/engine/dist/node.js";
 import { root } from "./pages.js";
 
 const NOT_RUN = ["fragment", "by-hand"];

@@ -16,7 +16,7 @@ const DEEPEST = [
 test("the deepest statements fit in a stack smaller than a browser worker's, traced or not", () => {
   const script = `
     import { readFileSync } from "node:fs";
-    import { Ebb } from ${JSON.stringify(new URL("../dist/index.js", import.meta.url))};
+    import { Ebb } from ${JSON.stringify(new URL("../dist/node.js", import.meta.url))};
     const texts = JSON.parse(readFileSync(0, "utf8"));
     const answers = [];
     for (const trace of [false, true]) {

@@ -2,7 +2,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { createInterface } from "node:readline";
 import { fileURLToPath } from "node:url";
-import { Ebb } from "../../../site/engine/dist/index.js";
+import { Ebb } from "../../../site/engine/dist/node.js";
 import { vertexProperties } from "../fixture.js";
 
 export const COMMAND = fileURLToPath(new URL("../../../bin/ebb", import.meta.url));
