@@ -99,7 +99,9 @@ func (o *opening) isSQL() bool {
 	case o.accept("drop"):
 		return o.accept(sqlObjects) || o.accept("index") && o.dropsSQLIndex()
 	}
-	return o.scanner.s.text[o.Offset:o.End] == `\` // a command of psql's
+	rest := o.scanner.s.text[o.Offset:]
+	escaped, _ := escapeAt(rest)
+	return strings.HasPrefix(rest, `\`) && escaped < 0 // a command of psql's
 }
 
 const sqlObjects = "table property extension view materialized schema sequence type domain function procedure aggregate rule"

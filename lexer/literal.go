@@ -13,7 +13,7 @@ func NameValue(text string) string {
 		text = text[1:]
 	}
 	if text[0] != '`' {
-		return text
+		return Unescape(text)
 	}
 	return strings.ReplaceAll(text[1:len(text)-1], "``", "`")
 }

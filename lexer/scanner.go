@@ -2,13 +2,12 @@ package lexer
 
 import (
 	"strings"
-	"unicode"
 	"unicode/utf8"
 )
 
 const byteOrderMark = '\uFEFF'
 
-// Scanner reads Cypher's tokens. It never fails and never allocates: what it
+// Scanner reads Cypher's tokens. It never fails, and allocates only for a word with an escape. What it
 // cannot read becomes an Invalid token, and it goes on after that.
 type Scanner struct {
 	text string
@@ -30,9 +29,9 @@ func (s *Scanner) Next() Token {
 	case s.pos == len(s.text):
 	case isDigit(c), c == '.' && isDigit(s.peek(1)):
 		t.Kind, t.Flaw = s.number()
-	case isLetter(c), c >= utf8.RuneSelf && s.atWideLetter():
-		s.skipWord()
-		t.Kind, t.Keyword = Word, keywordOf(s.text[t.Offset:s.pos])
+	case isLetter(c), c >= utf8.RuneSelf && s.atWideLetter(), c == '\\' && s.skipEscape(startsWord):
+		s.skipEscapedWord()
+		t.Kind, t.Keyword = Word, keywordOf(Unescape(s.text[t.Offset:s.pos]))
 	case c == '\'', c == '"':
 		t.Kind, t.Flaw = String, s.quotedString(c)
 	case c == '`':
@@ -69,12 +68,12 @@ func isOctalDigit(c byte) bool { return c-'0' < 8 }
 
 func (s *Scanner) atWideLetter() bool {
 	r, _ := utf8.DecodeRuneInString(s.text[s.pos:])
-	return unicode.In(r, unicode.L, unicode.Nl, unicode.Pc)
+	return startsWord(r)
 }
 
 // skipBlanks skips white space and comments, but stops at an unclosed comment.
 func (s *Scanner) skipBlanks() {
-	for s.skipSpace(); s.peek(0) == '/'; s.skipSpace() {
+	for s.skipEscapedSpace(); s.peek(0) == '/'; s.skipEscapedSpace() {
 		switch s.peek(1) {
 		case '/':
 			s.skipLine()
@@ -99,14 +98,14 @@ func (s *Scanner) skipPreamble() {
 
 func (s *Scanner) skipSpace() {
 	for s.pos < len(s.text) {
-		if c := s.text[s.pos]; c == ' ' || c >= '\t' && c <= '\r' {
+		if c := s.text[s.pos]; c == ' ' || c >= '\t' && c <= '\r' || c >= 0x1C && c <= 0x1F {
 			s.pos++
 			continue
 		} else if c < utf8.RuneSelf {
 			return
 		}
 		r, size := utf8.DecodeRuneInString(s.text[s.pos:])
-		if !unicode.IsSpace(r) && r != byteOrderMark {
+		if !isSpace(r) {
 			return
 		}
 		s.pos += size
@@ -130,7 +129,7 @@ func (s *Scanner) skipWord() {
 			return
 		}
 		r, size := utf8.DecodeRuneInString(s.text[s.pos:])
-		if !unicode.In(r, unicode.L, unicode.Nl, unicode.Pc, unicode.Nd, unicode.Mn, unicode.Mc, unicode.Sc) {
+		if !continuesWord(r) {
 			return
 		}
 		s.pos += size
@@ -220,8 +219,8 @@ func (s *Scanner) parameter() Flaw {
 	switch c := s.peek(0); {
 	case c == '`':
 		return s.quotedName()
-	case isLetter(c), isDigit(c), c >= utf8.RuneSelf && s.atWideLetter():
-		s.skipWord()
+	case isLetter(c), isDigit(c), c >= utf8.RuneSelf && s.atWideLetter(), s.skipEscape(startsWord):
+		s.skipEscapedWord()
 		return NoFlaw
 	}
 	return StrayCharacter

@@ -2,6 +2,7 @@ package datum
 
 import (
 	"math"
+	"strconv"
 
 	"github.com/ebbgraph/ebb/agtype/fault"
 	"github.com/ebbgraph/ebb/agtype/numeric"
@@ -176,15 +177,26 @@ func joinLists(mem *ctx.Context, a, b Value) Value {
 }
 
 // typeJoinable is what + joins to a string.
-const typeJoinable = TypeString | TypeNumber | typeTimed
+const typeJoinable = TypeString | TypeBool | TypeNumber | typeTimed
 
 // joinStrings takes two values of typeJoinable, of which at least one is a string.
 func joinStrings(mem *ctx.Context, a, b Value) Value {
 	var room [maxPlainText]byte
-	left, right := plainText(room[:0], a), plainText(room[:0], b)
+	left, right := joinedText(room[:0], a), joinedText(room[:0], b)
 	joined, bytes := NewBytes(mem, KindString, len(left)+len(right))
 	copy(bytes[copy(bytes, left):], right)
 	return joined
+}
+
+// joinedText is the text that Neo4j joins to a string, in which a time always has its seconds.
+func joinedText(room []byte, v Value) []byte {
+	switch {
+	case v.Kind() == KindBool:
+		return strconv.AppendBool(room, v.Bool())
+	case TypeTemporal.Has(v.Kind()):
+		return v.Moment().AppendWithSeconds(room)
+	}
+	return plainText(room, v)
 }
 
 func withoutKey(mem *ctx.Context, m Value, key string) Value {

@@ -6,7 +6,12 @@ import "strconv"
 const MaxText = len("+999999999-12-31T23:59:59.999999999+17:59:59[]") + maxZoneName
 
 // AppendText adds m in ISO 8601, with a named zone in brackets.
-func (m Moment) AppendText(text []byte) []byte {
+func (m Moment) AppendText(text []byte) []byte { return m.appendText(text, false) }
+
+// AppendWithSeconds is AppendText, but writes seconds of zero too, and no zero at the end of a fraction.
+func (m Moment) AppendWithSeconds(text []byte) []byte { return m.appendText(text, true) }
+
+func (m Moment) appendText(text []byte, withSeconds bool) []byte {
 	if m.Kind.HasDate() {
 		text = appendDate(text, m.Day)
 	}
@@ -14,7 +19,7 @@ func (m Moment) AppendText(text []byte) []byte {
 		text = append(text, 'T')
 	}
 	if m.Kind.HasTime() {
-		text = appendClock(text, m.Clock)
+		text = appendClock(text, m.Clock, withSeconds)
 	}
 	if m.Kind.HasZone() {
 		text = m.Zone.AppendOffset(text)
@@ -37,12 +42,15 @@ func appendDate(text []byte, epochDay int64) []byte {
 	return appendPair(appendPair(text, '-', month), '-', day)
 }
 
-// appendClock leaves out seconds of zero, and writes a fraction in groups of three digits.
-func appendClock(text []byte, clock int64) []byte {
+// appendClock by default leaves out seconds of zero, and writes a fraction in groups of three digits.
+func appendClock(text []byte, clock int64, withSeconds bool) []byte {
 	seconds, nanos := clock/nanosPerSecond, clock%nanosPerSecond
 	text = appendPair(appendPadded(text, seconds/3600, 10), ':', seconds/60%60)
-	if seconds%60 != 0 || nanos != 0 {
+	if withSeconds || seconds%60 != 0 || nanos != 0 {
 		text = appendPair(text, ':', seconds%60)
+	}
+	if withSeconds {
+		return appendFraction(text, nanos, 10)
 	}
 	return appendFraction(text, nanos, 1000)
 }

@@ -71,7 +71,7 @@ func (b *binder) cast(written *ast.Cast) *plan.Expr {
 	if def == nil {
 		hint := spelling.Hint(written.Type, function.Casts())
 		if hint == "" {
-			hint = "; the casts are to " + strings.Join(function.Casts(), ", ")
+			hint = "; the casts are to " + strings.Join(function.Casts(), ", ") + "; to test a type, write IS ::"
 		}
 		panic(syntaxError("UnknownFunction", written.Offset(), "there is no cast ::%s%s", written.Type, hint))
 	}

@@ -92,7 +92,23 @@ func admitRule(rule *schema.Rule, rules *schema.Schema, s *ast.CreateRule) bool 
 			panic(fault.New(fault.Semantic, "ConflictingRules", "the constraint %q asks otherwise of the same properties; drop it first", other.Name).At(s.Offset))
 		}
 	}
+	// Scripts for earlier versions may add a plain UNIQUE or NOT NULL beside such an index.
+	if rule.Unique && rule.NotNull || rule.Type.IsSet() {
+		mustNotMeetIndex(rule, rules, s)
+	}
 	return true
+}
+
+// mustNotMeetIndex refuses a constraint that has an index's name, or whose own index would repeat one.
+func mustNotMeetIndex(rule *schema.Rule, rules *schema.Schema, s *ast.CreateRule) {
+	for _, index := range rules[schema.Index] {
+		if index.Name == rule.Name {
+			panic(fault.New(fault.Semantic, "AlreadyExists", "an index has the name %q already", rule.Name).At(s.Offset))
+		}
+		if !index.Internal && isServedBy(index, rule) {
+			panic(fault.New(fault.Semantic, "ConflictingRules", "a key brings its own index; drop the index %q first", index.Name).At(s.Offset))
+		}
+	}
 }
 
 func mustBeNewName(rule *schema.Rule, rules *schema.Schema, s *ast.CreateRule) {

@@ -111,7 +111,7 @@ func (p *parser) spells(ahead int, words string) bool {
 	for ; words != ""; ahead++ {
 		var word string
 		word, words, _ = strings.Cut(words, " ")
-		if t := p.peek(ahead); t.kind != lexer.Word || !strings.EqualFold(p.textOf(t), word) {
+		if t := p.peek(ahead); t.kind != lexer.Word || !strings.EqualFold(lexer.Unescape(p.textOf(t)), word) {
 			return false
 		}
 	}

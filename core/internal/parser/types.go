@@ -11,6 +11,7 @@ import (
 // longTypeNames are those of several words, the longest first.
 var longTypeNames = []string{
 	"TIMESTAMP WITHOUT TIME ZONE", "TIMESTAMP WITH TIME ZONE", "TIME WITHOUT TIME ZONE", "TIME WITH TIME ZONE",
+	"TIMESTAMP WITHOUT TIMEZONE", "TIMESTAMP WITH TIMEZONE", "TIME WITHOUT TIMEZONE", "TIME WITH TIMEZONE",
 	"ANY PROPERTY VALUE", "PROPERTY VALUE", "SIGNED INTEGER",
 	"LOCAL TIME", "ZONED TIME", "LOCAL DATETIME", "ZONED DATETIME",
 	"ANY VALUE", "ANY NODE", "ANY VERTEX", "ANY RELATIONSHIP", "ANY EDGE", "ANY MAP",
@@ -72,6 +73,7 @@ func (p *parser) typeName() ast.Name {
 		for range strings.FieldsSeq(name.Text) {
 			p.advance()
 		}
+		name.Text = strings.Replace(name.Text, "TIMEZONE", "TIME ZONE", 1)
 		return name
 	}
 	name := p.name()

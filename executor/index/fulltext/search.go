@@ -120,19 +120,21 @@ type scorer struct {
 	// lengths starts at the field's, in the first document.
 	lengths         []uint32
 	fields          int
-	weight, perTerm float64
+	weight, average float32
 }
 
 func (s *Search) newScorer(field int, weight float64) scorer {
 	totals, lengths := s.totals(field), s.part.lengths.Items()
 	return scorer{
 		s, s.part.isShown.Items(), lengths[min(field, len(lengths)):], len(s.part.fields),
-		weight, k1 * b * float64(totals.documents) / float64(max(totals.terms, 1)),
+		float32(min(weight, math.MaxFloat32)), float32(float64(max(totals.terms, 1)) / float64(max(totals.documents, 1))),
 	}
 }
 
+// score rounds at the same steps as Lucene, so that the last digits are Neo4j's too.
 func (s *scorer) score(document uint32, frequency float64) Hit {
-	return Hit{document, float32(s.weight * frequency / (frequency + k1*(1-b) + s.perTerm*float64(s.lengths[int(document)*s.fields])))}
+	inverseNorm := 1 / (k1 * (1 - b + b*float32(s.lengths[int(document)*s.fields])/s.average))
+	return Hit{document, s.weight - s.weight/(1+float32(float32(frequency)*inverseNorm))}
 }
 
 // folded is a wildcard or a fuzzy term as the analyzer would write it, short of stemming.

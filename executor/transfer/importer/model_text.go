@@ -227,7 +227,7 @@ func (e *element) text() string {
 
 func quoted(name string) string {
 	scanner := lexer.NewScanner(name)
-	if token := scanner.Next(); token.Kind == lexer.Word && token.End-token.Offset == len(name) {
+	if token := scanner.Next(); token.Kind == lexer.Word && token.End-token.Offset == len(name) && lexer.NameValue(name) == name {
 		return name
 	}
 	return lexer.QuoteName(name)
