@@ -45,7 +45,7 @@ func (o *loadCSV) loadFile(row int) bool {
 	o.At = o.step.URL.Offset
 	o.open(o.url.Vectors[0][row])
 	more := !o.step.Headers || o.readHeader()
-	wanted, name := true, datum.String(o.mem, o.name)
+	wanted, name := true, datum.String(o.mem, absolute(o.name))
 	for more && wanted {
 		o.At = o.step.URL.Offset
 		more = o.next()
@@ -58,6 +58,14 @@ func (o *loadCSV) loadFile(row int) bool {
 	wanted = wanted && o.out.Flush()
 	o.mem.Reset()
 	return wanted
+}
+
+// absolute is a file's path, with what the host offers as the root. A URL stays as it is.
+func absolute(name string) string {
+	if strings.Contains(name, "://") {
+		return name
+	}
+	return "/" + strings.TrimPrefix(name, "/")
 }
 
 func (o *loadCSV) open(url datum.Value) {

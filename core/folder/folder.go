@@ -14,6 +14,7 @@ import (
 
 	"github.com/ebbgraph/ebb/core/charset"
 	"github.com/ebbgraph/ebb/core/tempfile"
+	"github.com/ebbgraph/ebb/core/unpack"
 	"github.com/ebbgraph/ebb/executor/hostio"
 )
 
@@ -94,7 +95,22 @@ func (f folder) Open(name string) (hostio.File, error) {
 	if err != nil {
 		return nil, f.explain(err)
 	}
-	return file, nil
+	return unpacked(file, info)
+}
+
+// unpacked gives a temporary copy of what a .gz or .zip file holds, and any other file as it is.
+func unpacked(file *os.File, info fs.FileInfo) (hostio.File, error) {
+	extension := strings.ToLower(filepath.Ext(info.Name()))
+	if extension != ".gz" && extension != ".zip" {
+		return file, nil
+	}
+	defer file.Close()
+	return tempfile.Write(func(w io.Writer) error {
+		if extension == ".zip" {
+			return unpack.Zip(w, file, info.Size())
+		}
+		return unpack.Gzip(w, file)
+	})
 }
 
 func (f folder) explain(err error) error {

@@ -34,7 +34,7 @@ var generalFunctions = []Def{
 	},
 	{
 		Name: "file", Returns: datum.TypeString, Lowered: true,
-		Help: "The name of the file that LOAD CSV is reading. Null where linenumber is.",
+		Help: "The path of the file that LOAD CSV is reading, from the offered folder as the root. Null where linenumber is.",
 	},
 	{
 		Name: "current_role", Returns: datum.TypeString,

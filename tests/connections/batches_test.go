@@ -44,3 +44,15 @@ func TestAWaitingStatementIsListedWithoutItsPassword(t *testing.T) {
 
 	assert.Equal(t, int64(1), h.integer(listed))
 }
+
+func TestAWaitingStatementIsListedWithItsWait(t *testing.T) {
+	h := newHost(t)
+	h.run(1, "BEGIN")
+	h.run(1, "CREATE ()")
+	h.mustWait(2, "CREATE (:Late)")
+
+	listed := h.run(1, `SHOW TRANSACTIONS YIELD currentQuery, currentQueryStatus, waitTime, currentQueryWaitTime
+		WHERE currentQueryStatus = 'waiting' AND waitTime = currentQueryWaitTime AND currentQuery = 'CREATE (:Late)' RETURN count(*)`)
+
+	assert.Equal(t, int64(1), h.integer(listed))
+}

@@ -45,6 +45,7 @@ type Deallocate struct{ Name Name }
 // trigger. The name of an index or a constraint may be empty.
 type CreateRule struct {
 	schema.Declaration
+	Graph       GraphRef
 	Offset      int
 	Text        string
 	IfNotExists bool
@@ -60,6 +61,7 @@ type CreateRule struct {
 
 // DropRule is DROP INDEX name, and its like.
 type DropRule struct {
+	Graph    GraphRef
 	Kind     schema.Kind
 	Name     Name
 	NameFrom Expr // a parameter in place of Name, or nil
@@ -67,7 +69,10 @@ type DropRule struct {
 }
 
 // ShowRules is SHOW GENERATED, SHOW POLICIES or SHOW TRIGGERS.
-type ShowRules struct{ Kind schema.Kind }
+type ShowRules struct {
+	Graph GraphRef
+	Kind  schema.Kind
+}
 
 // CreateRole is CREATE ROLE name.
 type CreateRole struct {

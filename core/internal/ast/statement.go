@@ -10,11 +10,17 @@ type Query struct {
 	Offset   int
 	Branches []Branch
 	// Next is the query after NEXT, whose variables are the columns of this one. It may be nil.
-	Next *Query
-	// Graph is what USE names at the start of a statement. Its Text is otherwise empty.
-	Graph Name
+	Next  *Query
+	Graph GraphRef
 	// SQL, in place of Branches, is a SELECT, an INSERT or their like from package sqlast.
 	SQL Statement
+}
+
+// GraphRef is what USE names at the start of a statement. Without a USE, its Text is empty.
+type GraphRef struct {
+	Name
+	// NameFrom, if not nil, gives the name when the statement runs. Text is then that expression's.
+	NameFrom Expr
 }
 
 // SQL is embedded in the statements of package sqlast.

@@ -17,7 +17,7 @@ var absences = [...]struct{ names, explanation string }{
 	{"gds.graph.create", "use gds.graph.project"},
 	{"distance", "use point.distance()"},
 	{"spatial", "the Neo4j Spatial library is not supported; use point(), point.distance() and point.withinBBox()"},
-	{"dbms", "of Neo4j's administration procedures, Ebb has only dbms.components"},
+	{"dbms", "of Neo4j's administration procedures, Ebb has only dbms.components, dbms.listConfig and dbms.checkConfigValue"},
 	{"genai ai", "Ebb makes no embeddings; compute them in your program, and pass them as parameters"},
 	{"db.constraints", "use SHOW CONSTRAINTS"},
 	{"db.index.vector.createnodeindex", "use CREATE VECTOR INDEX"},

@@ -23,6 +23,7 @@ type Procedures []*function.Procedure
 // checkpoint, which may be nil, is called for each expression.
 func Bind(q *ast.Query, procedures Procedures, checkpoint func()) *plan.Statement {
 	b := binder{statement: &plan.Statement{Slots: make([]plan.SlotInfo, 0, 4)}, procedures: procedures, checkpoint: checkpoint, mayCommit: true}
+	b.refusesShadowing = true
 	result := b.query(q, setting{role: wholeStatement})
 	b.checkCommits(result.body)
 	b.statement.Body, b.statement.Columns = result.body, result.columns
@@ -46,6 +47,8 @@ type binder struct {
 	// mayCommit is set for a query that is a statement of its own. committing has its steps that commit in batches.
 	mayCommit  bool
 	committing []plan.Step
+	// refusesShadowing is not set for rules and cypher(), whose stored texts must go on binding.
+	refusesShadowing bool
 	// rowParameters has the variables that may be read as parameters too, or is nil.
 	rowParameters *scope
 	// starred counts the variables that stars have stood for.

@@ -78,12 +78,26 @@ func (b *binder) items(c *ast.Projection, g *grouping, passesOn bool) []item {
 		if len(items) > 1 && !names.put(name, struct{}{}) {
 			panic(syntaxError("ColumnNameConflict", written.Offset, "two columns are named %s; give one another name with AS", name))
 		}
+		if !c.IsReturn || b.role != callBody { // a CALL checks its own columns
+			b.mustNotShadow(written)
+		}
 		before := g.uses
 		value := b.expr(written.Value)
 		items[i] = item{name: name, value: value, aggregates: g.uses > before}
 	}
 	b.mayAggregate = false
 	return items
+}
+
+// mustNotShadow refuses an item that gives another value the name of a variable from around the subquery.
+func (b *binder) mustNotShadow(written ast.Item) {
+	alias := written.Alias
+	if variable, ok := written.Value.(*ast.Variable); !b.refusesShadowing || ok && variable.Name == alias.Text {
+		return
+	}
+	if _, found := b.outer.lookup(alias.Text); found {
+		panic(alreadyBound(alias, " outside this subquery, which cannot shadow it; choose another name"))
+	}
 }
 
 func columnName(written ast.Item) string {

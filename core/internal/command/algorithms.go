@@ -53,6 +53,9 @@ func (h algorithmHost) Query(text, role string, params datum.Value, take func(na
 		if !isQuery || query.SQL != nil {
 			panic(fault.New(fault.Argument, "InvalidProjection", "it must be a Cypher query"))
 		}
+		if query.Graph.Text != "" {
+			panic(fault.New(fault.Argument, "InvalidProjection", "it cannot have a USE; put that before the CALL"))
+		}
 		bound, environment := Bind(c, query), c.Environment()
 		if bound.Body.Writes() {
 			panic(fault.New(fault.Argument, "InvalidProjection", "it cannot write"))

@@ -16,6 +16,23 @@ func Bind(c *Context, query *ast.Query) *plan.Statement { return BindAs(c, c.Sta
 
 // BindAs is Bind with the privileges of another role.
 func BindAs(c *Context, role string, query *ast.Query) *plan.Statement {
+	bound := bindClauses(c, role, query)
+	if query.Graph.NameFrom == nil {
+		return bound
+	}
+	for _, used := range BindList(c, []ast.Expr{query.Graph.NameFrom}, false).Parameters {
+		isListed := false
+		for _, other := range bound.Parameters {
+			isListed = isListed || other.Name == used.Name
+		}
+		if !isListed {
+			bound.Parameters = append(bound.Parameters, used)
+		}
+	}
+	return bound
+}
+
+func bindClauses(c *Context, role string, query *ast.Query) *plan.Statement {
 	if query.Show() != nil {
 		return binder.BindShow(query, c.lister, c.State().Procedures, c.CountNode)
 	}

@@ -55,7 +55,10 @@ func For(parsed ast.Statement) Command {
 	case *ast.DropRole:
 		return defines(dropRole, s)
 	case *ast.CreateRule:
-		return defines(func(c *Context, s *ast.CreateRule) { createRule(c, c.State().InUse, s) }, s)
+		return defines(func(c *Context, s *ast.CreateRule) {
+			graphName, _ := GraphFor(c, s.Graph)
+			createRule(c, graphName, s)
+		}, s)
 	case *ast.DropRule:
 		return defines(dropRule, s)
 	case *sqlast.CreatePropertyGraph:
@@ -88,10 +91,12 @@ func Show(word string) (_ Command, exists bool) {
 // IsReport tells a statement that only describes the database. Those are how a user finds out why nothing else runs.
 func IsReport(parsed ast.Statement) bool {
 	switch s := parsed.(type) {
-	case *ast.ShowSetting, *ast.ShowGraphs, *ast.ShowRules, *ast.ShowRoles:
+	case *ast.ShowSetting, *ast.ShowGraphs, *ast.ShowRoles:
 		return true
+	case *ast.ShowRules:
+		return s.Graph.NameFrom == nil
 	case *ast.Query:
-		if len(s.Branches) != 1 || len(s.Branches[0].Clauses) != 1 || s.Next != nil {
+		if len(s.Branches) != 1 || len(s.Branches[0].Clauses) != 1 || s.Next != nil || s.Graph.NameFrom != nil {
 			return false
 		}
 		if show := s.Show(); show != nil {

@@ -36,6 +36,8 @@ type Statement interface {
 	Describe(columns ...string)
 	Emit(columns []batch.Vector, n int, entities datum.Entities)
 	ListSettings() []Setting
+	// CheckSetting fails as SET would, and changes nothing.
+	CheckSetting(name, value string)
 	// ListActivity lists every connection's for the owner, and for a role only this connection's.
 	ListActivity() []Activity
 }

@@ -50,3 +50,27 @@ func showGraphs(c *Context) {
 		c.EmitRow(name, name == state.InUse, vertices, edges)
 	}
 }
+
+// GraphFor returns the graph that a statement's USE names, or without one the graph in use.
+func GraphFor(c *Context, ref ast.GraphRef) (name string, graph database.Graph) {
+	switch {
+	case ref.NameFrom != nil:
+		name = computeName(c, ref.NameFrom)
+	case ref.Text != "":
+		name = ref.Text
+	default:
+		return c.State().InUse, c.State().GraphInUse()
+	}
+	return name, c.State().Graph(name, ref.Offset)
+}
+
+// enteredName is that of the graph which the run is in.
+func enteredName(c *Context) string {
+	state := c.State()
+	for name, graph := range state.Graphs {
+		if graph.Graph == c.Graph && name != catalog.Graph {
+			return name
+		}
+	}
+	return state.InUse
+}

@@ -34,10 +34,10 @@ func neo4jProcedures(shared *Shared) []*function.Procedure {
 		{Name: "db.resampleOutdatedIndexes", Help: current, Run: nothing},
 		{Name: "db.prepareForReplanning", Params: []function.Param{timeout}, Help: current, Run: nothing},
 		report("db.ping", "Gives true.", columns(flag, "success"), func(*function.Env) [][]any { return [][]any{{true}} }),
-		report("db.info", "Gives the name of the graph in use, which is also its id. No date is kept.", columns(text, "id", "name", "creationDate"),
+		report("db.info", "Gives the name of the query's graph, which is also its id. No date is kept.", columns(text, "id", "name", "creationDate"),
 			func(*function.Env) [][]any {
-				inUse := shared.Running.State().InUse
-				return [][]any{{inUse, inUse, nil}}
+				name := enteredName(shared.Running)
+				return [][]any{{name, name, nil}}
 			}),
 		report("dbms.components", "Gives the version of Neo4j that Ebb follows, under the name that clients look for.",
 			slices.Concat(columns(text, "name"), columns(list, "versions"), columns(text, "edition")),

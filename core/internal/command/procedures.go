@@ -37,7 +37,7 @@ func builtInProcedures(shared *Shared) []*function.Procedure {
 			func(env *function.Env) [][]any { return schemaRows(callersCensus(shared, env), env) }),
 		memoryProcedure(shared),
 		iterateProcedure(shared),
-	}, function.SearchProcedures(), function.WritingProcedures(), path.NeighborProcedures(), neo4jProcedures(shared))
+	}, function.SearchProcedures(), function.WritingProcedures(), path.NeighborProcedures(), neo4jProcedures(shared), settingProcedures(shared))
 }
 
 func schemaRows(graph census, env *function.Env) (rows [][]any) {

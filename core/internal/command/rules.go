@@ -105,18 +105,18 @@ func dropRule(c *Context, s *ast.DropRule) {
 		s = &named
 	}
 	state := c.State()
-	graph := state.GraphInUse()
+	graphName, graph := GraphFor(c, s.Graph)
 	rule := graph.Schema.Find(s.Kind, s.Name.Text)
 	// DROP INDEX reads alike in both languages, and the graph's comes first.
 	sqlName := ast.Name{Offset: s.Name.Offset, Text: strings.ToLower(s.Name.Text)}
-	if table, _ := state.Tables.Index(sqlName.Text); rule == nil && table != nil && s.Kind == schema.Index {
+	if table, _ := state.Tables.Index(sqlName.Text); rule == nil && table != nil && s.Kind == schema.Index && s.Graph.Text == "" {
 		changeTables(c, &sqlast.Drop{Index: true, Names: []ast.Name{sqlName}})
 		return
 	}
 	mustHoldItsData(graph.Graph, s.Name.Offset)
 	switch {
 	case rule != nil:
-		changeRules(c, state.InUse, graph.Schema.Without(rule))
+		changeRules(c, graphName, graph.Schema.Without(rule))
 	case !s.IfExists:
 		panic(noSuchRule(graph.Schema, s).At(s.Name.Offset))
 	}
@@ -135,7 +135,8 @@ func noSuchRule(rules *schema.Schema, s *ast.DropRule) *fault.Error {
 
 func showRules(c *Context, s *ast.ShowRules) {
 	c.Describe("name", "target", "definition")
-	for _, rule := range c.State().GraphInUse().Schema[s.Kind] {
+	_, graph := GraphFor(c, s.Graph)
+	for _, rule := range graph.Schema[s.Kind] {
 		c.EmitRow(rule.Name, rule.Target(), rule.Text)
 	}
 }

@@ -49,6 +49,8 @@ type showRequest struct {
 	*ast.Show
 	c   *Context
 	mem *ctx.Context
+	// columns names all of the listing's.
+	columns []string
 	// names is the value of Names.
 	names []string
 }
@@ -56,9 +58,10 @@ type showRequest struct {
 // lister is a binder.Lister. Its procedure outlives the statement, in a cached plan.
 func (shared *Shared) lister(show *ast.Show) (*function.Procedure, int) {
 	l := &listings[show.Listing]
-	all := columns(datum.TypeAny, strings.Fields(l.shown+" "+l.others)...)
+	names := strings.Fields(l.shown + " " + l.others)
+	all := columns(datum.TypeAny, names...)
 	run := func(env *function.Env, args []datum.Value, emit func(...datum.Value) bool) {
-		request := &showRequest{Show: show, c: shared.Running, mem: env.Mem}
+		request := &showRequest{Show: show, c: shared.Running, mem: env.Mem, columns: names}
 		if len(args) > 0 {
 			request.names = namesIn(args[0], show)
 		}

@@ -24,13 +24,13 @@ func functionRows(r *showRequest) (rows [][]any) {
 		defs = append(defs, &loopFunctions[i])
 	}
 	for _, def := range defs {
-		// In Neo4j these two libraries are plug-ins.
-		isBuiltIn := !strings.HasPrefix(def.Name, "apoc.") && !strings.HasPrefix(def.Name, "gds.")
-		if r.Kind != "" && isBuiltIn != (r.Kind == "BUILT IN") {
-			continue
-		}
 		returns := cypherType(def.Returns)
 		for _, name := range append([]string{def.Name}, def.Aliases...) {
+			// In Neo4j these two libraries are plug-ins.
+			isBuiltIn := !strings.HasPrefix(name, "apoc.") && !strings.HasPrefix(name, "gds.")
+			if r.Kind != "" && isBuiltIn != (r.Kind == "BUILT IN") {
+				continue
+			}
 			rows = append(rows, []any{
 				name, category(def), def.Help, name + typedParams(def.Params) + " :: " + returns, isBuiltIn,
 				r.paramMaps(def.Params), returns, def.Aggregate != nil, nil, nil, false,

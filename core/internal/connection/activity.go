@@ -20,6 +20,11 @@ func (s *statement) ListSettings() (list []command.Setting) {
 	return list
 }
 
+// CheckSetting implements command.Statement.
+func (s *statement) CheckSetting(name, value string) {
+	s.conn.session.settings.with(name, value, s.conn.db.Memory.Ceiling, fault.Nowhere)
+}
+
 // ListActivity implements command.Statement.
 func (s *statement) ListActivity() (list []command.Activity) {
 	sees := func(c *Connection) bool { return s.conn.session.role == "" || c == s.conn }
@@ -31,9 +36,7 @@ func (s *statement) ListActivity() (list []command.Activity) {
 		open := other.conn.transactionOf(other.ticket.Owner)
 		a := activityOf(other.conn, open, other)
 		a.Query, a.Text, a.IsWaiting = other.ticket.Arrival(), other.text, other.isWaiting
-		if lexer.HoldsPassword(a.Text) {
-			a.Text = ""
-		}
+		a.QueryStartedAt, a.Waited = other.arrivedAt, other.waited()
 		if lexer.HoldsPassword(a.Text) {
 			a.Text = ""
 		}
@@ -45,6 +48,14 @@ func (s *statement) ListActivity() (list []command.Activity) {
 		}
 	}
 	return list
+}
+
+// waited is how long a statement has waited for the lock.
+func (s *statement) waited() time.Duration {
+	if s.isWaiting || s.worker == nil {
+		return time.Since(s.arrivedAt)
+	}
+	return max(0, time.Duration(s.StartedAt-s.arrivedAt.UnixNano()))
 }
 
 // activityOf takes an open transaction, a statement, or both.

@@ -49,7 +49,7 @@ func (all *portals) workspaceFor(s *statement) *workspace {
 	if p == nil || p.isRemoved || s.tracer != nil || s.conn.session.settings.noPortalReuse || p.portal != nil && p.portal.inUse {
 		return ownWorkspace(s)
 	}
-	if _, isQuery := p.parsed.(*ast.Query); !isQuery {
+	if query, isQuery := p.parsed.(*ast.Query); !isQuery || query.Graph.NameFrom != nil {
 		return ownWorkspace(s)
 	}
 	now := portalConditions{s.worker, s.Spill, s.txn.catalog, s.conn.session, s.conn.db.Renumberings}

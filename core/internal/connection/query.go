@@ -34,8 +34,12 @@ func queryWrites(s *statement, entry *cacheEntry) bool {
 // query runs a query, in its portal if it is prepared.
 func query(s *statement, entry *cacheEntry) {
 	c := s.context()
+	computesGraph := entry.parsed.(*ast.Query).Graph.NameFrom != nil
+	if computesGraph {
+		useOperatorsOf(s, ownWorkspace(s))
+	}
 	enterGraphOf(c, entry.parsed.(*ast.Query))
-	if entry.IsCurrent(c) {
+	if !computesGraph && entry.IsCurrent(c) { // a plan is for one graph
 		bound := entry.Plan // another statement may replan the entry while this one pauses
 		describeQuery(s, entry.parsed.(*ast.Query), entry.columns, bound)
 		command.RefreshJoinIndexes(c, bound)
@@ -57,14 +61,12 @@ func query(s *statement, entry *cacheEntry) {
 
 // enterGraphOf points the run at the graph that a query reads.
 func enterGraphOf(c *command.Context, query *ast.Query) {
-	switch {
-	case query.SQL != nil:
+	if query.SQL != nil {
 		c.EnterTables()
-	case query.Graph.Text != "":
-		c.Enter(c.State().Graph(query.Graph.Text, query.Graph.Offset).Graph)
-	default:
-		c.Enter(c.State().GraphInUse().Graph)
+		return
 	}
+	_, graph := command.GraphFor(c, query.Graph)
+	c.Enter(graph.Graph)
 }
 
 func describeQuery(s *statement, query *ast.Query, columns []string, bound *plan.Statement) {

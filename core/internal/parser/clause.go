@@ -22,7 +22,11 @@ func (p *parser) clauseList() []ast.Clause {
 	clauses := make([]ast.Clause, 0, 4)
 	for p.startsClause() {
 		p.countClause()
+		mayImport := len(clauses) == 0 && p.keyword == lexer.With && p.nesting > 0
 		clauses = append(clauses, p.clause())
+		if mayImport {
+			p.repeatedUse()
+		}
 	}
 	p.tried.clause = true
 	if len(clauses) == 0 {

@@ -46,7 +46,7 @@ type parser struct {
 	// resultBar is the position of the | that ends the head of the innermost comprehension.
 	resultBar int
 	// graph is what the statement's USE has named.
-	graph ast.Name
+	graph ast.GraphRef
 }
 
 func (p *parser) offset() int { return int(p.start) }

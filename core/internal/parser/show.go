@@ -71,6 +71,8 @@ func (p *parser) show(listing ast.Listing) *ast.Show {
 	if p.acceptKeyword(lexer.Yield) {
 		show.YieldAll, show.Yields = p.yields()
 		p.orderAndPage(show.Rest)
+	} else if listing == ast.Terminations && p.keyword == lexer.Where {
+		panic(syntaxError(p.offset(), "a WHERE after TERMINATE needs a YIELD before it, and filters only the report; to choose what to end, start with SHOW TRANSACTIONS"))
 	}
 	show.Rest.Where = p.exprAfter(lexer.Where)
 	return show

@@ -41,10 +41,7 @@ func (p *parser) statement() ast.Statement {
 		p.advance()
 		return &ast.ResetSetting{Offset: offset, Name: p.settingOrAll()}
 	case lexer.Use:
-		if after := p.peek(2).kind; after == lexer.EOF || after == lexer.Semicolon {
-			p.advance()
-			return &ast.UseGraph{Offset: offset, Name: p.name().Text}
-		}
+		return p.useStatement()
 	case lexer.Create:
 		// CREATE name = (...) is a clause, whatever the name.
 		if p.peek(1).kind == lexer.Word && p.peek(2).kind != lexer.Equal && p.peek(2).kind != lexer.LeftParen {
@@ -77,48 +74,6 @@ func (p *parser) explain() ast.Statement {
 		explain.Query = p.wholeQuery()
 	}
 	return explain
-}
-
-// wholeQuery reads [USE graph] and then a query or a SHOW.
-func (p *parser) wholeQuery() *ast.Query {
-	if p.keyword == lexer.Use {
-		p.advance()
-		p.graph = p.graphName()
-		if p.keyword == lexer.Drop || p.keyword == lexer.Create && p.peek(1).kind == lexer.Word && p.peek(2).kind != lexer.Equal {
-			panic(unsupported(p.offset(), "only a query may follow USE; put a semicolon before this statement"))
-		}
-	}
-	read := p.query
-	if _, isShow := p.startsShow(); isShow {
-		read = p.shows
-	}
-	query := read()
-	query.Graph = p.graph
-	return query
-}
-
-// graphName reads a name, which may have dots, or graph.byName(string).
-func (p *parser) graphName() ast.Name {
-	name := p.dottedName()
-	if strings.EqualFold(name.Text, "graph.byName") && p.accept(lexer.LeftParen) {
-		name.Text = p.stringValue()
-		p.expect(lexer.RightParen)
-	}
-	if name.Text == "" {
-		panic(syntaxError(name.Offset, "a name cannot be empty"))
-	}
-	return name
-}
-
-// repeatedUse reads a USE at the start of a subquery or a later part of the query.
-func (p *parser) repeatedUse() {
-	if p.keyword != lexer.Use {
-		return
-	}
-	p.advance()
-	if name := p.graphName(); name.Text != p.graph.Text {
-		panic(unsupported(name.Offset, "a query reads one graph, so a USE within it must repeat the one that it starts with"))
-	}
 }
 
 // setSetting reads SET name (= | TO) value.

@@ -4,7 +4,6 @@ package formats
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"io"
 	"path/filepath"
@@ -75,11 +74,5 @@ func (f File) text() (text io.Reader, isDecoded bool, err error) {
 	}
 	return text, encoding != "", err
 }
-
-// MostUnpacked is what a compressed file of some size may unpack to. Real ones stay far below it.
-func MostUnpacked(size int64) int64 { return max(64<<20, 200*size) }
-
-// ErrTooLarge refuses a file that passes MostUnpacked.
-var ErrTooLarge = errors.New("it unpacks to more than 64 MB and 200 times its size, which is the limit; unpack it, or save it as CSV")
 
 const encodingAdvice = "save the file as UTF-8, or name its encoding, such as windows-1252, with the option encoding"

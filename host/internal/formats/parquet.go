@@ -16,6 +16,8 @@ import (
 
 	"github.com/parquet-go/parquet-go"
 	"github.com/parquet-go/parquet-go/format"
+
+	"github.com/ebbgraph/ebb/core/unpack"
 )
 
 func convertParquet(f File, out io.Writer) error {
@@ -23,11 +25,11 @@ func convertParquet(f File, out io.Writer) error {
 	if err != nil {
 		return fmt.Errorf("it is not Parquet, or is damaged: %w", err)
 	}
-	most := MostUnpacked(f.Size())
+	most := unpack.Limit(f.Size())
 	for _, group := range file.Metadata().RowGroups {
 		most -= max(0, group.TotalByteSize)
 		if most < 0 {
-			return ErrTooLarge
+			return unpack.ErrTooLarge
 		}
 	}
 	reader, rows := parquet.NewReader(file), make([]parquet.Row, 256)

@@ -15,6 +15,8 @@ import (
 	"time"
 
 	"github.com/xuri/excelize/v2"
+
+	"github.com/ebbgraph/ebb/core/unpack"
 )
 
 func isWorkbook(f File) bool {
@@ -45,10 +47,10 @@ func openWorkbook(f File) (*excelize.File, error) {
 	if err != nil {
 		return nil, errors.New("it is no workbook, or is damaged, old or encrypted; save it as .xlsx with no password, or as CSV")
 	}
-	most := uint64(MostUnpacked(f.Size()))
+	most := uint64(unpack.Limit(f.Size()))
 	for _, part := range archive.File {
 		if part.UncompressedSize64 > most {
-			return nil, ErrTooLarge
+			return nil, unpack.ErrTooLarge
 		}
 		most -= part.UncompressedSize64
 	}

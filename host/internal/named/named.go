@@ -3,9 +3,7 @@
 package named
 
 import (
-	"bufio"
 	"cmp"
-	"compress/gzip"
 	"crypto/rand"
 	"errors"
 	"fmt"
@@ -15,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/ebbgraph/ebb/core/tempfile"
+	"github.com/ebbgraph/ebb/core/unpack"
 	"github.com/ebbgraph/ebb/host/internal/formats"
 )
 
@@ -114,39 +113,11 @@ func (f *Files) content(path string, given io.Reader) (content *io.SectionReader
 }
 
 func (f *Files) spoolUnpacked(file io.Reader) (*io.SectionReader, error) {
-	return f.spool(func(w io.Writer) error { return unpack(w, file) })
-}
-
-func unpack(w io.Writer, file io.Reader) error {
-	var packed, unpacked counter
-	buffered := bufio.NewReader(io.TeeReader(file, &packed))
-	if magic, _ := buffered.Peek(2); string(magic) != "\x1F\x8B" {
-		_, err := io.Copy(w, buffered)
-		return err
-	}
-	content, err := gzip.NewReader(buffered)
-	for err == nil {
-		_, err = io.CopyN(io.MultiWriter(w, &unpacked), content, 1<<20)
-		if int64(unpacked) > formats.MostUnpacked(int64(packed)) {
-			return formats.ErrTooLarge
-		}
-	}
-	if errors.Is(err, io.EOF) {
-		return nil
-	}
-	return err
-}
-
-// counter counts the bytes that are written to it.
-type counter int64
-
-func (c *counter) Write(data []byte) (int, error) {
-	*c += counter(len(data))
-	return len(data), nil
+	return f.spool(func(w io.Writer) error { return unpack.Gzip(w, file) })
 }
 
 func (f *Files) spool(fill func(io.Writer) error) (*io.SectionReader, error) {
-	var size counter
+	var size unpack.Counter
 	file, err := tempfile.Write(func(w io.Writer) error { return fill(io.MultiWriter(w, &size)) })
 	if err != nil {
 		return nil, err
