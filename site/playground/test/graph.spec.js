@@ -65,6 +65,24 @@ test("the graph draws every edge, and can be inspected, expanded and saved", asy
     await page.keyboard.press("Escape");
   });
 
+  await test.step("the wheel zooms and a drag pans, and the canvas keeps in step with what lies over it", async () => {
+    const [person] = await drawing.legendColours();
+    const span = ({ Ada, Charles }) => Math.hypot(Ada.x - Charles.x, Ada.y - Charles.y);
+    const before = span(await drawing.discs());
+    await page.mouse.move(...(await drawing.middleOf("Charles")));
+    await page.mouse.wheel(0, 120);
+    await expect.poll(async () => before / span(await drawing.discs())).toBeCloseTo(1.4, 2);
+    const { x, y } = await drawing.stage.boundingBox();
+    const [start] = await drawing.middleOf("Ada");
+    await page.mouse.move(x + 10, y + 10);
+    await page.mouse.down();
+    await page.mouse.move(x + 50, y + 10, { steps: 4 });
+    expect((await drawing.middleOf("Ada"))[0] - start).toBeCloseTo(40, 0);
+    expect(await drawing.colourOf("Ada")).toBe(person);
+    await page.mouse.up();
+    await playground.press("Fit to the frame");
+  });
+
   await test.step("the canvas and the images have the legend's colours", async () => {
     const [person, other] = await drawing.legendColours();
     expect(person).not.toBe(other);
@@ -115,6 +133,19 @@ test("the graph draws every edge, and can be inspected, expanded and saved", asy
     await page.keyboard.press("Enter");
     await expect(results.getByRole("region", { name: "Charles" })).toBeVisible();
     await expect(status).toContainText("53 vertices");
+  });
+
+  await test.step("a slow analysis can be stopped, and does not start again", async () => {
+    await playground.run(`UNWIND range(1, 60000) AS i CREATE (n:Chain) WITH collect(n) AS chain
+      UNWIND range(1, 59999) AS i WITH chain[i - 1] AS a, chain[i] AS b CREATE path = (a)-[:NEXT]->(b)
+      WITH path LIMIT 1 RETURN path`);
+    await playground.press("Analyse");
+    const centrality = results.getByRole("combobox", { name: "Centrality" });
+    await centrality.selectOption({ label: "Closeness" });
+    await expect(status).toHaveText("Running Closeness…");
+    await playground.press("Stop");
+    await expect(status).toContainText("2 vertices and 1 edge.");
+    await expect(centrality).toHaveValue("");
   });
 });
 

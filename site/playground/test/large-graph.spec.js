@@ -86,7 +86,7 @@ test("20,000 vertices and 100,000 edges are drawn, and a larger result says that
     await drawing.middleOf(drawing.vertices.first());
   });
   console.log(
-    `The longest of ${tasks.length} tasks took ${Math.max(...tasks.map(({ cpuMs }) => cpuMs))} ms of CPU.`,
+    `With 20,000 vertices, the longest of ${tasks.length} tasks took ${Math.max(...tasks.map(({ cpuMs }) => cpuMs))} ms of CPU.`,
   );
   await drawing.find("12345");
   await expect(playground.results.getByRole("region", { name: "12345" })).toContainText("10 edges drawn");

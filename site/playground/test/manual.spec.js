@@ -1,4 +1,4 @@
-import { readdirSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { expect } from "@playwright/test";
 import { Playground, test } from "./playground.js";
 
@@ -36,4 +36,12 @@ test("the manual has every page of docs, with links that lead somewhere, and a s
   await expect(manual.getByRole("heading", { name: "Costs" })).toBeInViewport();
   await expect(manual.getByRole("heading", { name: "Paths", exact: true })).not.toBeInViewport();
   await new Playground(manual).checkAccess();
+});
+
+test("the list of licences has every library that the page depends on, in a worker or not", () => {
+  const read = (path) => readFileSync(new URL(path, import.meta.url), "utf8");
+  const listed = Array.from(read("../dist/licenses.md").matchAll(/^## (\S+) - /gm), ([, name]) => name);
+  const libraries = Object.keys(JSON.parse(read("../package.json")).dependencies);
+  const isCode = (name) => name !== "ebbgraph" && !name.startsWith("@fontsource");
+  expect(listed).toEqual(expect.arrayContaining(libraries.filter(isCode)));
 });

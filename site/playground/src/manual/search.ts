@@ -29,8 +29,8 @@ export function search(pages: Page[], query: string): Hit[] {
       const [heading, text] = [section.heading.toLowerCase(), textOf(section).toLowerCase()];
       const scores = words.map((word) => 100 * Number(heading.includes(word)) + text.split(word).length - 1);
       if (scores.includes(0)) return [];
-      const start = Math.max(0, text.indexOf(words[0] ?? "") - EXCERPT.before);
-      const excerpt = `${start > 0 ? "…" : ""}${textOf(section).slice(start, start + EXCERPT.length)}…`;
+      const start = text.lastIndexOf(" ", text.indexOf(words[0] ?? "") - EXCERPT.before) + 1;
+      const excerpt = `${start > 1 ? "…" : ""}${textOf(section).slice(start, start + EXCERPT.length)}…`;
       return [{ page, section, excerpt, score: scores.reduce((sum, score) => sum + score, 0) }];
     }),
   );

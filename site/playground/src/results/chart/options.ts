@@ -1,6 +1,6 @@
 import uPlot from "uplot";
+import { printable, textWidth } from "../../ui/short-text";
 import { theme } from "../../ui/theme";
-import { printable, textWidth } from "../graph/text";
 import type { Plotted } from "./plotted";
 
 const FONT_SIZE = 11;
@@ -45,9 +45,11 @@ export function optionsOf(subject: Subject): Omit<uPlot.Options, "width" | "heig
   };
   const padded: uPlot.Range.Function = (_, least, most) =>
     least === most ? [least - 1, most + 1] : [least - (most - least) / 50, most + (most - least) / 50];
+  const named = axis === "order" ? namedAxis(subject) : undefined;
   return {
     legend: { show: false },
-    padding: [12, 24, 0, 0],
+    // The last name may slant out past the last place.
+    padding: [12, named?.rotate ? Math.max(24, (named.size as number) - 36) : 24, 0, 0],
     tzDate: (seconds) => uPlot.tzDate(new Date(seconds * 1000), "Etc/UTC"),
     cursor: {
       x: kind !== "Scatter",
@@ -78,7 +80,7 @@ export function optionsOf(subject: Subject): Omit<uPlot.Options, "width" | "heig
         size: axis === "time" ? 40 : 26,
         ...(axis === "number" && { values: figures, space: 70 }),
         ...(axis === "time" && { values: TIME_TICKS, space: 70 }),
-        ...(axis === "order" && namedAxis(subject)),
+        ...named,
       },
       { ...common, values: figures, size: (_, values) => 16 + Math.max(24, ...(values ?? []).map(widthOf)) },
     ],

@@ -41,7 +41,7 @@ export function isInFrame({ x, y, zoom }: Camera, place: Place, frame: Size): bo
 
 /** What sizes are multiplied by. They grow more slowly than distances, so zooming in makes room. */
 export function scaleAt(zoom: number): number {
-  return Math.max(0.14, Math.min(zoom ** 0.7, 1.25));
+  return Math.max(0.09, Math.min(zoom ** 0.7, 1.25));
 }
 
 /** Zooms about a place in the scene, which stays where it is on the screen. */

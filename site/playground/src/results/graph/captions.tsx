@@ -1,11 +1,12 @@
 // Captions are SVG text, and not sigma's, whose atlas of single glyphs cannot join Arabic or draw emoji.
+
+import { textWidth } from "../../ui/short-text";
 import type { Size } from "../../ui/size";
 import { theme } from "../../ui/theme";
 import { curveOf, type Disc, distanceBetween, pointOn } from "./curves";
 import { FADED, type Focus } from "./focus";
 import { type Dot, type Item, isLink, isLoop, type Link, type Place } from "./items";
 import type { Picture } from "./picture";
-import { textWidth } from "./text";
 
 export const FONT_SIZE = { vertex: 11.5, edge: 9.5 };
 /** No more edges than this are named. */

@@ -1,10 +1,10 @@
 import { formatCount } from "../../format";
 import { labelColour } from "../../ui/label-colour";
+import { figure, printable } from "../../ui/short-text";
 import { cellText } from "../../values/text";
 import { numberOf } from "../../values/types";
 import type { Dot } from "./items";
 import { LABEL, nameOf, type Source } from "./sources";
-import { figure, printable } from "./text";
 
 /** Vertices of one colour, as the legend lists them. */
 export interface Swatch {

@@ -1,11 +1,11 @@
 import { Search } from "lucide-preact";
 import { useId, useMemo, useState } from "preact/hooks";
 import { isEnter } from "../../ui/keys";
+import { printable } from "../../ui/short-text";
 import { isScalar } from "../../values/types";
 import type { Dot } from "./items";
 import type { Picture } from "./picture";
 import type { Scene } from "./scene";
-import { printable } from "./text";
 
 const MOST_OFFERED = 7;
 /** Of each property, so much is searched. */

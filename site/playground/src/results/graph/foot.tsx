@@ -16,11 +16,13 @@ interface Props {
   scene: Scene;
   /** Where a path starts, while its end is yet to be chosen. */
   start: Dot | undefined;
+  /** What to say when there is no news. */
+  hint: string;
   onEndRoute(): void;
 }
 
 /** Says what is drawn and what is going on, and saves the image. */
-export function Foot({ scene, start, onEndRoute }: Props) {
+export function Foot({ scene, start, hint, onEndRoute }: Props) {
   const { picture, activity, route } = scene;
   const [saving, setSaving] = useState<ImageFormat>();
   const [problem, setProblem] = useState<string>();
@@ -39,7 +41,7 @@ export function Foot({ scene, start, onEndRoute }: Props) {
   return (
     <div class="foot graph-foot">
       <p class="hint" role="status">
-        {problem ?? (picture && status(scene, picture, start))}
+        {problem ?? (picture && status(scene, picture, start, hint))}
       </p>
       <span class="actions">
         {activity?.stoppable && (
@@ -91,9 +93,10 @@ export function activityText({ text, progress }: NonNullable<Scene["activity"]>)
 }
 
 function status(
-  { activity, route, news, contents }: Scene,
+  { activity, route, news, shortfall, contents }: Scene,
   picture: Picture,
   start: Dot | undefined,
+  hint: string,
 ): string {
   if (activity) return activityText(activity);
   if (start) return `Choose where the path from ${picture.nameOf(start)} ends: click a vertex, or find one.`;
@@ -101,7 +104,7 @@ function status(
   const { dots, links } = picture;
   const hidden = contents.dots.length - dots.length + contents.links.length - links.length;
   const counts = `${formatCount(dots.length, "vertex", "vertices")} and ${formatCount(links.length, "edge")}`;
-  return `${counts}${hidden > 0 ? `, with ${formatNumber(hidden)} more hidden` : ""}. ${news ?? "Double-click to expand."}`;
+  return `${counts}${hidden > 0 ? `, with ${formatNumber(hidden)} more hidden` : ""}. ${news ?? shortfall ?? hint}`;
 }
 
 function routeText({ from, to, directed, dots, links }: Route, picture: Picture): string {

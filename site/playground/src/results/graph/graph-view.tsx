@@ -23,8 +23,8 @@ import { Scene } from "./scene";
 import { Stage } from "./stage";
 import { StyleForm } from "./style-form";
 
-/** The inspector's width with its margins, in pixels. */
-const INSPECTOR_REACH = 320;
+/** How far the inspector reaches from either side, in pixels. On the right it stands clear of the zoom buttons. */
+const INSPECTOR_REACH = { left: 280, right: 320 };
 /** A vertex that has been found is shown at no less than this zoom. */
 const FOUND_ZOOM = 0.3;
 const PANELS = [
@@ -55,6 +55,8 @@ export default function GraphView({ session, outcome }: { session: Session; outc
   const camera = chosenCamera ?? fitted;
   // The part that was in view means nothing in another layout.
   useLayoutEffect(() => setCamera(undefined), [scene.placer.plan]);
+  // What was hidden does not come back selected.
+  useLayoutEffect(() => setSelected(selected), [picture]);
   const focus = useMemo(() => {
     if (route?.links.length) return focusAlong(route.links);
     return picture && selected && !start ? focusOn(selected, picture) : NO_FOCUS;
@@ -100,7 +102,7 @@ export default function GraphView({ session, outcome }: { session: Session; outc
   const inspected = start ? undefined : selected;
   return (
     <div class="explorer" ref={explorer} aria-busy={activity !== undefined || renderer === undefined}>
-      <div class="graph-tools">
+      <div class="graph-tools" hidden={renderer === null}>
         {isDrawn && (
           <>
             <Finder {...{ scene, picture, onFound }} />
@@ -166,6 +168,7 @@ export default function GraphView({ session, outcome }: { session: Session; outc
                   dot={inspected}
                   onSelect={select}
                   onRoute={() => onRoute(inspected)}
+                  onHide={() => scene.hide([inspected], true).then(focusStage)}
                 />
               )}
             </Inspector>
@@ -178,7 +181,7 @@ export default function GraphView({ session, outcome }: { session: Session; outc
         )}
       </div>
       {isDrawn && <Legend {...{ scene, picture }} />}
-      <Foot {...{ scene, start }} onEndRoute={endRoute} />
+      <Foot {...{ scene, start }} hint={isDrawn ? "Double-click to expand." : ""} onEndRoute={endRoute} />
     </div>
   );
 }
@@ -243,6 +246,7 @@ function FullScreenButton({ target }: { target: RefObject<HTMLElement | null> })
 /** Where the inspector goes. It moves nothing and never covers its item, so a second click lands where the first did. */
 function cornerClearOf(item: Item, camera: Camera, frame: Size): "left" | "right" | "top" | "bottom" {
   const { x, y } = onScreen(camera, isLink(item) ? item.source : item, frame);
-  if (frame.width < 2 * INSPECTOR_REACH) return y > frame.height / 2 ? "top" : "bottom";
-  return x > frame.width - INSPECTOR_REACH ? "left" : "right";
+  if (frame.width < INSPECTOR_REACH.left + INSPECTOR_REACH.right)
+    return y > frame.height / 2 ? "top" : "bottom";
+  return x > frame.width - INSPECTOR_REACH.right ? "left" : "right";
 }

@@ -16,6 +16,10 @@ const FRAGMENT_SHADER = `#version 300 es
   out vec4 pixel;
   void main() { pixel = tint; }`;
 
+const MOST_OPACITY = 0.5;
+/** About the scale of a large graph's vertices when all of it is in view. */
+const OVERVIEW_SCALE = 0.15;
+
 /** x, y, red, green and blue. */
 export const FLOATS_PER_VERTEX = 5;
 
@@ -58,11 +62,13 @@ export function hairlines(gl: WebGL2RenderingContext, current: () => Lines) {
       gl.vertexAttribPointer(0, 2, gl.FLOAT, false, 4 * FLOATS_PER_VERTEX, 0);
       gl.vertexAttribPointer(1, 3, gl.FLOAT, false, 4 * FLOATS_PER_VERTEX, 8);
       gl.uniformMatrix3fv(matrix ?? null, false, params.matrix);
+      // Fewer lines cross as the view zooms in, so each may be stronger.
+      const gain = Math.max(1, Math.sqrt(1 / params.sizeRatio / OVERVIEW_SCALE));
       gl.enable(gl.BLEND);
       gl.bindBuffer(gl.ELEMENT_ARRAY_BUFFER, ends);
       for (const group of lines.groups) {
         gl.bufferData(gl.ELEMENT_ARRAY_BUFFER, group.ends, gl.STREAM_DRAW);
-        gl.uniform1f(opacity ?? null, group.opacity);
+        gl.uniform1f(opacity ?? null, Math.min(group.opacity * gain, MOST_OPACITY));
         gl.drawElements(gl.LINES, group.ends.length, gl.UNSIGNED_INT, 0);
       }
       gl.bindVertexArray(null);

@@ -1,4 +1,5 @@
 import { render } from "preact";
+import { figure, printable, textWidth } from "../../ui/short-text";
 import { theme } from "../../ui/theme";
 import { pacer } from "../pacer";
 import { boundsOf, scaleAt } from "./camera";
@@ -8,7 +9,6 @@ import { opacityOfMany } from "./detail";
 import { NO_FOCUS } from "./focus";
 import { type Dot, isLoop, type Link, type Place } from "./items";
 import type { Picture } from "./picture";
-import { figure, printable, textWidth } from "./text";
 
 export type ImageFormat = "PNG" | "SVG";
 

@@ -3,12 +3,12 @@ import { useState } from "preact/hooks";
 import { formatCount, formatNumber } from "../../format";
 import { describe } from "../../session/script-run";
 import { labelColour } from "../../ui/label-colour";
+import { figure } from "../../ui/short-text";
 import { Fields } from "../inspector";
 import type { Dot, Item, Link } from "./items";
 import type { Picture } from "./picture";
 import type { EdgeKind } from "./reader";
 import type { Scene } from "./scene";
-import { figure } from "./text";
 
 /** A hub may have thousands. */
 const MOST_LISTED = 100;
@@ -20,8 +20,8 @@ interface Props {
 }
 
 /** All that is known of a vertex, what can be done with it, and the way to its edges. */
-export function VertexDetails(props: Props & { dot: Dot; onRoute(): void }) {
-  const { scene, picture, dot, onSelect, onRoute } = props;
+export function VertexDetails(props: Props & { dot: Dot; onRoute(): void; onHide(): void }) {
+  const { scene, picture, dot, onSelect, onRoute, onHide } = props;
   const { entity } = dot;
   const links = dot.links.filter((link) => picture.shows(link));
   const scores = scene.analyses.flatMap(({ name, title, kind }) => {
@@ -57,7 +57,7 @@ export function VertexDetails(props: Props & { dot: Dot; onRoute(): void }) {
         >
           <Pin /> Pin
         </button>
-        <button type="button" class="quiet" onClick={() => scene.hide([dot], true)}>
+        <button type="button" class="quiet" onClick={onHide}>
           <EyeOff /> Hide
         </button>
       </p>

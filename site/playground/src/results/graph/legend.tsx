@@ -2,10 +2,10 @@ import { MoveRight } from "lucide-preact";
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import { formatNumber } from "../../format";
+import { figure } from "../../ui/short-text";
 import type { Picture } from "./picture";
 import type { Scene } from "./scene";
 import { LABEL } from "./sources";
-import { figure } from "./text";
 
 /** Until the visitor asks for more. A graph may have thousands of labels. */
 const MOST = { swatches: 10, types: 3, opened: 60 };

@@ -1,3 +1,4 @@
+import { figure, printable } from "../../ui/short-text";
 import { cellText } from "../../values/text";
 import { numberOf } from "../../values/types";
 import { byRanges, byValues, type Swatch, suitsRanges } from "./colouring";
@@ -5,7 +6,6 @@ import type { Contents } from "./contents";
 import { type Dot, type Item, isLink, type Link } from "./items";
 import { LABEL, nameOf, type Source } from "./sources";
 import type { GraphStyle } from "./style";
-import { figure, printable } from "./text";
 
 /** In pixels, at full scale. A chosen size is meant to stand out, and more so in a crowd. */
 const RADIUS = { plain: 11, least: 7, most: 28, mostInCrowd: 36, crowd: 1000 };

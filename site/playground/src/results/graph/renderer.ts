@@ -39,9 +39,11 @@ let shared: Renderer | undefined;
 
 /** The page has one, since its shaders take long to compile. Undefined where the browser has no WebGL 2. */
 export function sharedRenderer(): Renderer | undefined {
-  if (shared) return shared;
-  const probe = document.createElement("canvas").getContext("webgl2");
-  if (probe) shared = new Renderer();
+  try {
+    shared ??= new Renderer();
+  } catch {
+    // Sigma has no other way to say that it got no context, or that the driver refused its shaders.
+  }
   return shared;
 }
 
@@ -71,7 +73,7 @@ export class Renderer {
             pathLine(),
             ...[pathCurved({ segments: 12 }), pathLoop({ segments: 20 })].map(withoutSpread),
           ],
-          extremities: [extremityArrow({ lengthRatio: 5.5, widthRatio: 4.5, margin: 1 })],
+          extremities: [extremityArrow({ lengthRatio: 7, widthRatio: 6, margin: 1 })],
         },
       },
       styles: {
@@ -95,7 +97,6 @@ export class Renderer {
         enableCameraMouseRotation: false,
         itemSizesReference: "screen",
         zoomToSizeRatioFunction: (ratio) => 1 / scaleAt(this.#invert(ratio)),
-        minCameraRatio: 0.5 / ZOOM.most,
         minEdgeThickness: 1.2,
         stagePadding: 0,
         zoomingRatio: ZOOM.step,
@@ -186,6 +187,8 @@ export class Renderer {
   aim({ x, y, zoom }: Camera): void {
     this.#sigma.resize();
     const camera = this.#sigma.getCamera();
+    camera.minRatio = this.#invert(ZOOM.most);
+    camera.maxRatio = this.#invert(ZOOM.least);
     const state = { ...framed({ x, y }), ratio: this.#invert(zoom) };
     const isThere = (["x", "y", "ratio"] as const).every(
       (part) => Math.abs(camera[part] - state[part]) < 1e-9,

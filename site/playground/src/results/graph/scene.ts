@@ -39,6 +39,8 @@ export class Scene extends Model {
   activity: { text: string; progress?: number; stoppable?: boolean } | undefined;
   /** What came of the last job. */
   news: string | undefined;
+  /** Says so, if the result has more than is drawn. */
+  shortfall: string | undefined;
   route: Route | undefined;
   keys = new Map<string, KeyKind>();
   readonly hiddenTypes = new Set<string>();
@@ -63,7 +65,8 @@ export class Scene extends Model {
     this.#graph = outcome.graphs[0]?.name ?? session.graph;
     void this.#queue("Reading the result", async () => {
       const isWhole = (await this.#take(outcome.rows)) && outcome.rowCount === outcome.rows.length;
-      return isWhole ? undefined : `The result has more: the view draws its first rows, up to ${MOST}.`;
+      if (!isWhole) this.shortfall = `The result has more: the view draws its first rows, up to ${MOST}.`;
+      return undefined;
     });
   }
 
@@ -166,8 +169,11 @@ export class Scene extends Model {
   /** Searches the whole graph, by the edges of types that are not hidden, and adds what the path passes. */
   findRoute(from: Dot, to: Dot, directed: boolean): Promise<void> {
     return this.#queue("Finding the path", async (signal) => {
-      this.route = undefined;
-      const path = await this.reader.shortestPath({ from, to, directed }, [...this.hiddenTypes], signal);
+      const finding = this.reader.shortestPath({ from, to, directed }, [...this.hiddenTypes], signal);
+      // The earlier path stays until then, and with it the control that may have the keyboard's focus.
+      const path = await finding.finally(() => {
+        this.route = undefined;
+      });
       if (path && !(await this.#take([[path]]))) return FULL;
       const dots = path?.vertices.flatMap((vertex) => this.contents.dot(vertex) ?? []) ?? [];
       const links = path?.edges.flatMap((edge) => this.contents.link(edge) ?? []) ?? [];
@@ -191,14 +197,13 @@ export class Scene extends Model {
   hideType(type: string, hidden: boolean): void {
     if (hidden) this.hiddenTypes.add(type);
     else this.hiddenTypes.delete(type);
-    const { route } = this;
-    if (route) void this.findRoute(route.from, route.to, route.directed);
-    else this.redraw();
+    this.#reroute();
   }
 
   showAll(): void {
     this.hiddenTypes.clear();
-    void this.hide(this.contents.dots, false);
+    for (const dot of this.contents.dots) dot.hidden = false;
+    this.#reroute();
   }
 
   pin(dot: Dot, pinned: boolean): void {
@@ -210,6 +215,13 @@ export class Scene extends Model {
   move(dot: Dot, to: Place): void {
     Object.assign(dot, to);
     this.pin(dot, true);
+  }
+
+  /** Another path may be the shortest, now that other types are hidden. */
+  #reroute(): void {
+    const { route } = this;
+    if (route) void this.findRoute(route.from, route.to, route.directed);
+    else this.redraw();
   }
 
   async #take(rows: Iterable<Value[]>): Promise<boolean> {

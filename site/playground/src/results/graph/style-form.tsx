@@ -1,10 +1,10 @@
 import { RefreshCw, RotateCcw } from "lucide-preact";
+import { printable } from "../../ui/short-text";
 import { Choice, type Option } from "./choice";
 import type { Picture } from "./picture";
 import type { Scene } from "./scene";
 import { EDGES, LABEL, type Source } from "./sources";
 import type { GraphStyle } from "./style";
-import { printable } from "./text";
 
 const LAYOUTS: Option[] = [
   ["force", "Force"],
