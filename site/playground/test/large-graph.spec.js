@@ -19,7 +19,10 @@ function airports() {
   const ids = Array.from({ length: count }, (_, id) => id);
   const nodes = ids.map((id) => `${id},airport,A${id},${(id * 37) % 61},${(id % 6) * 30 + id / 200}`);
   const edges = ids.flatMap((id) =>
-    Array.from({ length: 15 }, (_, n) => `${id},${n === 0 ? 0 : (id % 6) + 6 * ((id * n) % (n * n))},route`),
+    Array.from(
+      { length: 15 },
+      (_, n) => `${id},${n === 0 ? 0 : (id % 6) + 6 * ((Math.floor(id / 6) * n) % (8 * n))},route`,
+    ),
   );
   const files = {
     "nodes.csv": ["~id,~label,code:string,lat:double,lon:double", ...nodes].join("\n"),
