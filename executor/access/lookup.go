@@ -45,8 +45,9 @@ func (o *lookup) Push(n int) bool {
 }
 
 func (o *lookup) probe(n int) bool {
-	if n == 1 {
-		return o.out.Each(1, func(row int) bool { return o.table.giveEach(&o.out, row) })
+	// After FindAll, a key with several entities would have to be read from the file again.
+	if n == 1 || o.table.HasSpilled() {
+		return o.out.Each(n, func(row int) bool { return o.table.giveEach(&o.out, row) })
 	}
 	if !o.inMerge { // which may add to the table without end
 		o.table.PreferHashing(n)

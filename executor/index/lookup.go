@@ -6,6 +6,7 @@ import (
 	"github.com/ebbgraph/ebb/agtype/datum"
 	"github.com/ebbgraph/ebb/ctx"
 	"github.com/ebbgraph/ebb/executor/batch"
+	"github.com/ebbgraph/ebb/executor/lsm"
 	"github.com/ebbgraph/ebb/executor/plan"
 	"github.com/ebbgraph/ebb/executor/store"
 )
@@ -34,8 +35,9 @@ type Lookup struct {
 	count   int
 	claim   batch.Claim
 
-	spilled *runs // or nil
-	stale   int   // the entries of those that searches have passed over
+	// spilled has entries that go stale if their entities change, so a search checks what it finds. It may be nil.
+	spilled *lsm.Tree
+	stale   int // the stale entries that searches have passed over
 
 	// index is asked instead of a table, unless it covers too few of the keys to narrow them down.
 	index    *store.Index
@@ -69,7 +71,7 @@ func (t *Lookup) Reset() {
 		t.mem.Delete()
 	}
 	if t.spilled != nil {
-		t.spilled.free()
+		t.spilled.Delete()
 	}
 	t.mem, t.buckets, t.nodes, t.count, t.spilled, t.stale = nil, nil, ctx.Vec[ctx.Ptr]{}, 0, nil, 0
 	t.index, t.built, t.avoided, t.searches = t.step.Index.Tree, t.step.Index.Tree != nil, 0, 0
@@ -110,7 +112,7 @@ func (t *Lookup) build() {
 	t.selector.Each(t.spend, func(entity datum.Value) { t.update(entity.Ref()) })
 	if t.spilled != nil { // a search then reads just one run
 		t.spill()
-		t.spilled.mergeAll()
+		t.spilled.MergeAll()
 		t.makeTable(0)
 		t.run.GiveUp(&t.claim)
 	}
@@ -190,7 +192,7 @@ func (t *Lookup) hashOf(ref datum.Ref) (hash uint32, ownHash, belongs bool) {
 // update puts an entity where it now belongs, which may be nowhere.
 func (t *Lookup) update(ref datum.Ref) {
 	hash, ownHash, belongs := t.hashOf(ref)
-	belongs = belongs && (t.spilled == nil || !t.spilled.has(entryOf(hash, ref)))
+	belongs = belongs && (t.spilled == nil || !t.spilled.Has(entryOf(hash, ref)))
 	group := int(ref / store.GroupRows)
 	if group >= t.nodes.Len() || t.nodes.Items()[group] == 0 {
 		if !belongs {

@@ -6,6 +6,7 @@ import (
 	"github.com/ebbgraph/ebb/agtype/datum"
 	"github.com/ebbgraph/ebb/ctx"
 	"github.com/ebbgraph/ebb/executor/batch"
+	"github.com/ebbgraph/ebb/executor/lsm"
 	"github.com/ebbgraph/ebb/executor/store"
 )
 
@@ -18,8 +19,8 @@ type Search struct {
 	hash      uint32
 	first, at datum.Ref
 	more      bool
-	// from is the next place in the spilled runs, which come first, or noEntry.
-	from  entry
+	// from is the next place in the spilled runs, which come first, or lsm.NoEntry.
+	from  lsm.Entry
 	Found datum.Ref
 }
 
@@ -33,7 +34,7 @@ func (t *Lookup) Search(values []batch.Vector, row int) Search {
 		return s
 	}
 	s.hash = batch.HashRow(values, row)
-	s.from = noEntry
+	s.from = lsm.NoEntry
 	if t.spilled != nil {
 		s.from = entryOf(s.hash, 0)
 	}
@@ -68,11 +69,11 @@ func (s *Search) Next() bool {
 	if s.index != nil {
 		return s.nextInIndex()
 	}
-	if s.from != noEntry {
+	if s.from != lsm.NoEntry {
 		if s.nextSpilled() {
 			return true
 		}
-		s.from = noEntry
+		s.from = lsm.NoEntry
 	}
 	for s.more {
 		node := s.table.node(s.at)

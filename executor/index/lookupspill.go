@@ -6,6 +6,7 @@ import (
 
 	"github.com/ebbgraph/ebb/agtype/datum"
 	"github.com/ebbgraph/ebb/ctx"
+	"github.com/ebbgraph/ebb/executor/lsm"
 )
 
 const (
@@ -14,6 +15,11 @@ const (
 	// leastSpilled leaves room for the nodes of several row groups, however small work_mem is.
 	leastSpilled = 256 << 10
 )
+
+func entryOf(hash uint32, ref datum.Ref) lsm.Entry { return lsm.EntryOf(hash, uint32(ref)) }
+
+// HasSpilled reports whether a search may have to read the temporary file.
+func (t *Lookup) HasSpilled() bool { return t.spilled != nil }
 
 // isFull is asked before the table takes the nodes of another row group.
 func (t *Lookup) isFull() bool {
@@ -25,10 +31,10 @@ func (t *Lookup) isFull() bool {
 // those apart from writes that give an entity a key.
 func (t *Lookup) spill() {
 	if t.spilled == nil {
-		t.spilled = &runs{statement: t.run, mem: t.parent.NewChild("spilled look-up table", ctx.AllocSet, ctx.SmallSizes)}
+		t.spilled = lsm.New(t.run, t.parent, "spilled look-up table")
 	}
-	run, shift := t.spilled.newRun(t.count), 32-bits.TrailingZeros(uint(len(t.buckets)))
-	var entries ctx.Vec[entry]
+	run, shift := t.spilled.NewRun(t.count), 32-bits.TrailingZeros(uint(len(t.buckets)))
+	var entries ctx.Vec[lsm.Entry]
 	for i := range t.buckets {
 		bucket := t.buckets[bits.Reverse32(uint32(i))>>shift]
 		entries.Truncate(0)
@@ -41,36 +47,35 @@ func (t *Lookup) spill() {
 			slices.Sort(entries.Items())
 		}
 		for _, e := range entries.Items() {
-			run.add(e)
+			run.Add(e)
 		}
 		t.run.Spend(entries.Len())
 	}
-	run.seal()
 	t.makeTable(int64(t.count))
-	t.spilled.list = append(t.spilled.list, run)
-	t.spilled.balance()
+	t.spilled.Push(run)
 }
 
 // dropStale rewrites the runs once searches have passed over more stale entries than there are entries.
 func (t *Lookup) dropStale() {
-	if t.stale <= t.spilled.count() {
+	if t.stale <= t.spilled.Len() {
 		return
 	}
 	t.stale = 0
-	t.spilled.merge(0, func(e entry) bool {
-		hash, _, belongs := t.hashOf(e.ref())
+	t.spilled.Filter(func(e lsm.Entry) bool {
+		ref := datum.Ref(e.Number())
+		hash, _, belongs := t.hashOf(ref)
 		t.run.Spend(1)
-		return belongs && e == entryOf(hash, e.ref())
+		return belongs && e == entryOf(hash, ref)
 	})
 }
 
 func (s *Search) nextSpilled() bool {
 	for t := s.table; ; t.stale++ {
-		e, found := t.spilled.seek(s.from)
+		e, found := t.spilled.Seek(s.from)
 		if !found {
 			return false
 		}
-		s.Found, s.from = e.ref(), e+1
+		s.Found, s.from = datum.Ref(e.Number()), e+1
 		t.selector.Refresh()
 		if t.selector.Picks(s.Found) && t.matches(s.Found, s.values, s.row) {
 			return true

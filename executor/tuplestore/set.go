@@ -4,81 +4,84 @@ import (
 	"github.com/ebbgraph/ebb/agtype/datum"
 	"github.com/ebbgraph/ebb/ctx"
 	"github.com/ebbgraph/ebb/executor/batch"
-	"github.com/ebbgraph/ebb/executor/spill"
+	"github.com/ebbgraph/ebb/executor/lsm"
 )
 
 // Set tells at once whether it has seen a row, even when it has spilled, which partitions cannot.
-// It is a Store of the rows, under an open-addressed table that is a cache over the temporary file.
+// It is a Store of the rows, under a hash table that is emptied into sorted runs at half of work_mem.
 type Set struct {
 	run    *batch.Run
 	rows   *Store
 	cursor *Cursor
 	row    []batch.Vector
-	// spare is empty, but while the table is doubled.
-	cells, spare *spill.Array
-	bits         int
-	tableBytes   int64
+	// cells is open-addressed, and keeps its entries in order, so that it spills with no sort.
+	// An entry's number is one more than its row's, so an empty cell is zero.
+	cells      []lsm.Entry
+	filled     int
+	spilled    *lsm.Tree // or nil
+	tableUsage Usage
 }
 
-// setCell is empty if its number, which is one more than a row's, is 0.
-type setCell struct{ hash, number uint32 }
-
-const setCellSize = 8
+const cellBytes = 8
 
 // NewSet makes an empty set for rows of a width.
 func NewSet(run *batch.Run, parent *ctx.Context, name string, width int) *Set {
 	s := &Set{run: run, rows: New(run, parent, name, width, false), row: make([]batch.Vector, width)}
 	s.cursor = s.rows.NewCursor(true)
-	s.cells = run.Spill.NewArrayWithin(s.rows.mem, "table", run.Spill.WorkMem()/2)
-	s.spare = run.Spill.NewArrayWithin(s.rows.mem, "table", run.Spill.WorkMem()/2)
-	s.Clear()
 	return s
 }
 
 // Clear drops every row.
 func (s *Set) Clear() {
-	const firstBits = 7 // which fill one block
 	s.rows.Clear()
-	s.cells.Clear()
-	s.spare.Clear()
-	s.bits = firstBits
+	s.rows.mem.Free(ctx.AddressOf(s.cells))
+	if s.spilled != nil {
+		s.spilled.Delete()
+	}
+	s.cells, s.filled, s.spilled = nil, 0, nil
 }
 
 // Usage is the most that the set has held.
-func (s *Set) Usage() Usage { return s.rows.Plus(Usage{Bytes: s.tableBytes}) }
+func (s *Set) Usage() Usage { return s.rows.Plus(s.tableUsage) }
 
 // Add copies in a row of columns, and reports whether it is new.
 func (s *Set) Add(columns []batch.Vector, row int) bool {
-	if 4*s.rows.Len() >= 3<<s.bits {
-		s.grow()
+	// The last cell is kept empty, so that no search runs off the end.
+	if 3*s.filled >= 2*len(s.cells) || s.cells[len(s.cells)-1] != 0 {
+		s.makeRoom()
 	}
-	hash := batch.HashRow(columns, row) * 0x9E3779B1
-	at := s.home(hash)
-	for cell := *cellAt(s.cells, at, false); cell.number != 0; cell = *cellAt(s.cells, at, false) {
-		if cell.hash == hash && s.isAt(int(cell.number)-1, columns, row) {
+	first := lsm.EntryOf(batch.HashRow(columns, row), 0)
+	at := s.home(first)
+	for ; s.cells[at] != 0 && s.cells[at].Key() <= first.Key(); at++ {
+		if s.cells[at].Key() == first.Key() && s.isAt(s.cells[at], columns, row) {
 			return false
 		}
-		at++
+	}
+	if s.spilled != nil {
+		for e, found := s.spilled.Seek(first); found; e, found = s.spilled.Seek(e + 1) {
+			if s.isAt(e, columns, row) {
+				return false
+			}
+		}
 	}
 	for i, column := range columns {
 		s.row[i] = column[row:]
 	}
 	s.rows.Append(s.row, 1)
-	*cellAt(s.cells, at, true) = setCell{hash, uint32(s.rows.Len())}
-	s.tableBytes = max(s.tableBytes, setCellSize<<s.bits)
+	for e := first + lsm.Entry(s.rows.Len()); e != 0; at++ {
+		e, s.cells[at] = s.cells[at], e
+	}
+	s.filled++
+	s.tableUsage.note(int64(len(s.cells)+s.rows.Len()-s.filled) * cellBytes)
 	return true
 }
 
-// home takes a hash's leading bits, so that doubling goes through both tables in order. A search may run past
-// the last home, since an array has no end.
-func (s *Set) home(hash uint32) int { return int(uint64(hash) << s.bits >> 32) }
+// home keeps the entries' order. The last eighth of the cells is only for those that are displaced.
+func (s *Set) home(e lsm.Entry) int { return int(uint64(e.Key()) * uint64(len(s.cells)/8*7) >> 32) }
 
-func cellAt(cells *spill.Array, at int, writing bool) *setCell {
-	return ctx.At[setCell](cells.At(at*setCellSize, writing))
-}
-
-func (s *Set) isAt(number int, columns []batch.Vector, row int) bool {
-	for i, known := range s.cursor.At(number).Values(len(columns)) {
+func (s *Set) isAt(e lsm.Entry, columns []batch.Vector, row int) bool {
+	s.run.Spend(1)
+	for i, known := range s.cursor.At(int(e.Number()) - 1).Values(len(columns)) {
 		if !datum.Same(columns[i][row], known) {
 			return false
 		}
@@ -86,21 +89,37 @@ func (s *Set) isAt(number int, columns []batch.Vector, row int) bool {
 	return true
 }
 
-func (s *Set) grow() {
-	s.bits++
-	for from, left := 0, s.rows.Len(); left > 0; from++ {
-		cell := *cellAt(s.cells, from, false)
-		if cell.number == 0 {
-			continue
-		}
-		at := s.home(cell.hash)
-		for cellAt(s.spare, at, false).number != 0 {
-			at++
-		}
-		*cellAt(s.spare, at, true) = cell
-		left--
-		s.run.Spend(1)
+func (s *Set) makeRoom() {
+	const firstCells = 128
+	size := max(2*len(s.cells), firstCells)
+	if s.run.Spill.Exceeds(2 * int64(size) * cellBytes) {
+		s.spill()
+		return
 	}
-	s.cells, s.spare = s.spare, s.cells
-	s.spare.Clear()
+	old, at := s.cells, -1
+	s.cells = ctx.MakeZero[lsm.Entry](s.rows.mem, size)
+	for _, e := range old {
+		if e != 0 {
+			at = max(at+1, s.home(e))
+			s.cells[at] = e
+			s.run.Spend(1)
+		}
+	}
+	s.rows.mem.Free(ctx.AddressOf(old))
+}
+
+func (s *Set) spill() {
+	if s.spilled == nil {
+		s.spilled = lsm.New(s.run, s.rows.mem, "spilled table")
+	}
+	run := s.spilled.NewRun(s.filled)
+	for _, e := range s.cells {
+		if e != 0 {
+			run.Add(e)
+			s.run.Spend(1)
+		}
+	}
+	s.spilled.Push(run)
+	clear(s.cells)
+	s.filled, s.tableUsage.OnDisk = 0, true
 }

@@ -28,7 +28,7 @@ var layers = [][]string{
 	{"executor/index/semantic"},
 	{"executor/function", "executor/sqltype", "executor/sqlfunction"},
 	{"executor/plan", "executor/schema"},
-	{"executor/batch", "executor/tuplestore", "executor/expr", "executor/op"},
+	{"executor/batch", "executor/lsm", "executor/tuplestore", "executor/expr", "executor/op"},
 	{"executor/index"},
 	{"executor/access"},
 	{"executor/write", "executor/path", "executor/algorithm"},

@@ -32,6 +32,7 @@ func TestWindowsAndRecursionsStayWithinFourWorkMems(t *testing.T) {
 		assert.Equal(t, [][]any{{true}}, result.Rows, name)
 		assert.Less(t, result.Memory.PeakWorkBytes, int64(4*workMem), name)
 		assert.Less(t, result.Work, int64(200*rows), "%s must not cost a frame or a table for each row", name)
+		assert.Less(t, result.Memory.SpilledBytes, int64(300*rows), "%s must not write a block for each row", name)
 		t.Logf("%s: %d kB, %d kB spilled, %d units of work for each row", name, result.Memory.PeakWorkBytes>>10, result.Memory.SpilledBytes>>10, result.Work/int64(rows))
 	}
 }
