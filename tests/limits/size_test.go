@@ -51,6 +51,22 @@ func TestAtAndPastEachLimit(t *testing.T) {
 	}
 }
 
+func TestNestedUncorrelatedSubqueriesEachRunOnce(t *testing.T) {
+	const depth = 60
+	db := harness.Open(t)
+	db.Query("CREATE (), ()")
+	db.Set("statement_timeout", "1min")
+	for _, subquery := range []string{"EXISTS { MATCH (v%d) WHERE %s }", "COUNT { MATCH (v%d) WHERE %s } > 0"} {
+		condition := "false"
+		for level := range depth {
+			condition = fmt.Sprintf(subquery, level, condition)
+		}
+		result := db.Query("RETURN " + condition + " AS found")
+		assert.Equal(t, [][]any{{false}}, result.Rows)
+		assert.Less(t, result.Work, int64(1000*depth))
+	}
+}
+
 func TestLimitOnTokens(t *testing.T) {
 	const most = 2_000_000
 	db := harness.Open(t)

@@ -135,8 +135,7 @@ func endsInAggregate(p *plan.Pipeline) bool {
 
 // isUncorrelated reports whether a subquery, which has some usage, reads only slots of its own, and the graph.
 func isUncorrelated(body *plan.Pipeline, used usage) bool {
-	const deepest = 4 // so that deep nesting is not read once for each level
-	if used.volatile || used.deepest > deepest {
+	if used.volatile {
 		return false
 	}
 	var own batch.SlotSet
