@@ -88,3 +88,9 @@ func TestCurrvalBelongsToItsConnection(t *testing.T) {
 	db.Query("DISCARD ALL")
 	assert.Contains(t, db.Fail("SELECT currval('s')").Message, "not yet defined")
 }
+
+func TestTheExtremesOfAVarcharAreText(t *testing.T) {
+	db := harness.Open(t)
+	types := db.Query("SELECT pg_typeof(min(s))::text, pg_typeof(max(s))::text, pg_typeof(least('a', min(s)::varchar))::text FROM (SELECT 'a'::varchar(3) AS s) t")
+	assert.Equal(t, [][]any{{"text", "text", "character varying"}}, types.Rows)
+}

@@ -93,6 +93,8 @@ func (b *binder) aggregate(written *sqlast.Call) typed {
 		t.Size = args[0].of.PaddedTo()
 		if args[0].of == sqltype.PaddedChar {
 			t = args[0].of
+		} else if t.Kind == sqltype.Varchar { // PostgreSQL has them only for text
+			t.Kind = sqltype.Text
 		}
 		return b.extreme(args, t, func(t sqltype.Type, args ...typed) typed { return fold(function.Lookup(name), t, args...) })
 	case (name == "sum" || name == "avg") && len(args) == 1 && args[0].of.IsDynamic(): // Cypher's keep integers exact
