@@ -10,6 +10,7 @@ import (
 	"math/bits"
 
 	"github.com/ebbgraph/ebb/ctx"
+	"github.com/ebbgraph/ebb/executor/hashtable"
 )
 
 // Work is the memory and the checkpoints of one algorithm.
@@ -136,10 +137,7 @@ type Random uint64
 
 func (r *Random) next() uint64 {
 	*r += 0x9E3779B97F4A7C15
-	x := uint64(*r)
-	x = (x ^ x>>30) * 0xBF58476D1CE4E5B9
-	x = (x ^ x>>27) * 0x94D049BB133111EB
-	return x ^ x>>31
+	return hashtable.Mix(uint64(*r))
 }
 
 func (r *Random) below(n int) int {

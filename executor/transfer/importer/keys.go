@@ -6,6 +6,7 @@ import (
 
 	"github.com/ebbgraph/ebb/agtype/datum"
 	"github.com/ebbgraph/ebb/ctx"
+	"github.com/ebbgraph/ebb/executor/hashtable"
 )
 
 // key is an id in a fixed size: a whole number as it is, and any other text as a hash of 95 bits.
@@ -76,20 +77,13 @@ func hashText(text string) key {
 		for i := range min(8, len(rest)) {
 			word = word<<8 | uint64(rest[i])
 		}
-		a = mix(a ^ word)
-		b = mix(b+word) + bits.RotateLeft64(a, 29)
+		a = hashtable.Mix(a ^ word)
+		b = hashtable.Mix(b+word) + bits.RotateLeft64(a, 29)
 	}
 	if digits > 0 {
-		k.series = mix(b) | 2
+		k.series = hashtable.Mix(b) | 2
 	}
-	a = mix(mix(a) ^ k.serial)
-	k.low, k.high = mix(mix(b)+k.serial)+bits.RotateLeft64(a, 29), uint32(a)|1
+	a = hashtable.Mix(hashtable.Mix(a) ^ k.serial)
+	k.low, k.high = hashtable.Mix(hashtable.Mix(b)+k.serial)+bits.RotateLeft64(a, 29), uint32(a)|1
 	return k
-}
-
-// mix is the finalizer of SplitMix64.
-func mix(h uint64) uint64 {
-	h = (h ^ h>>30) * 0xBF58476D1CE4E5B9
-	h = (h ^ h>>27) * 0x94D049BB133111EB
-	return h ^ h>>31
 }

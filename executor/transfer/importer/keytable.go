@@ -3,6 +3,7 @@ package importer
 import (
 	"github.com/ebbgraph/ebb/agtype/datum"
 	"github.com/ebbgraph/ebb/ctx"
+	"github.com/ebbgraph/ebb/executor/hashtable"
 	"github.com/ebbgraph/ebb/executor/spill"
 	"github.com/ebbgraph/ebb/executor/store"
 )
@@ -153,7 +154,7 @@ func (s *keySpace) cell(k key) keyCell { return keyCell{low: k.low, high: k.high
 
 // probe returns the offset of a key's cell, or of the empty one where it would go.
 func (t *keyTable) probe(c keyCell) (offset int, slot uint32) {
-	for at := int(mix(c.low+uint64(c.high)<<40) >> (64 - t.cellBits)); ; at++ {
+	for at := int(hashtable.Mix(c.low+uint64(c.high)<<40) >> (64 - t.cellBits)); ; at++ {
 		offset = at & (1<<t.cellBits - 1) * cellSize
 		found := ctx.At[keyCell](t.cells.At(offset, false))
 		if found.slot == 0 || found.low == c.low && found.high == c.high {
