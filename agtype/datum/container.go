@@ -28,7 +28,7 @@ const headerSize = 8
 type Entry struct{ Key, Value Value }
 
 // Items views the items of a list, or the alternating vertices and edges of a path. Those of
-// a packed list are a copy on Go's heap, so what reads a user's list for each row takes Item or All.
+// a packed list are a copy on Go's heap, so what reads a user's list for each row takes Item, All or ItemsIn.
 func (v Value) Items() []Value { return v.itemsOr(unpacked) }
 
 // itemsOr takes its slow path as a parameter, so that Items inlines.

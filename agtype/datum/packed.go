@@ -60,6 +60,16 @@ func (v Value) CopyItems(out []Value, from int) {
 	}
 }
 
+// ItemsIn is Items, but copies those of a packed list to mem.
+func (v Value) ItemsIn(mem *ctx.Context) []Value {
+	if !v.IsPacked() {
+		return v.children()
+	}
+	items := NewItems(mem, v.Len())
+	v.CopyItems(items, 0)
+	return items
+}
+
 func unpacked(v Value) []Value {
 	items := make([]Value, v.Len())
 	v.CopyItems(items, 0)

@@ -40,12 +40,7 @@ func (env *Env) items(list datum.Value) []datum.Value {
 		return nil
 	}
 	env.Spend(list.Len())
-	if !list.IsPacked() {
-		return list.Items()
-	}
-	items := datum.NewItems(env.Mem, list.Len())
-	list.CopyItems(items, 0)
-	return items
+	return list.ItemsIn(env.Mem)
 }
 
 // entries views those of a map, or an entity's properties. Null has none.

@@ -23,7 +23,8 @@ func TestCalls(t *testing.T) {
 	apoc, err := os.ReadFile("testdata/apoc.txt")
 	require.NoError(t, err)
 	for line := range strings.Lines(string(script) + string(apoc)) {
-		if line = strings.TrimSpace(line); line == "" || line[0] == '#' {
+		line = strings.TrimSpace(line)
+		if line == "" || line[0] == '#' {
 			continue
 		}
 		call, want, _ := strings.Cut(line, ") => ")
@@ -120,7 +121,9 @@ func TestLongCallsReachCheckpoints(t *testing.T) {
 // Whatever its arguments, a function raises a fault or keeps to its declaration.
 func TestEveryFunctionOnEveryKind(t *testing.T) {
 	env := newEnv(t)
-	samples := append([]datum.Value{labelled, edge, newPath(env, labelled, edge, unlabelled)},
+	packed, floats := datum.NewPacked(env.Mem, 2)
+	copy(floats, []float32{0.5, 2})
+	samples := append([]datum.Value{packed, labelled, edge, newPath(env, labelled, edge, unlabelled)},
 		parse(env, `null, true, 0, 2, -9223372036854775808, -2.675, NaN, 2.50::numeric, "", "É a", "1.5", [], [1, "x", [null]], {"a": 1}`)...)
 	start := env.Mem.Mark()
 	for _, def := range append(All(), pointers(operators, casts)...) {

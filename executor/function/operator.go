@@ -100,7 +100,7 @@ func fieldAtPath(env *Env, args []datum.Value) datum.Value {
 		return propertiesOf(env, args[0])
 	}
 	at := args[0]
-	for _, key := range args[1].Items() {
+	for _, key := range args[1].ItemsIn(env.Mem) {
 		if at.Kind() != datum.KindList {
 			at, _ = entry(env, at, key)
 		} else if position := positionOf(env, key); position.Kind() == datum.KindInt {
@@ -138,7 +138,7 @@ func hasKey(env *Env, owner, key datum.Value) bool {
 	case !scalars.Has(key.Kind()):
 		return false
 	case owner.Kind() == datum.KindList:
-		return anyContains(env, owner.Items(), key)
+		return anyContains(env, owner, key)
 	case scalars.Has(owner.Kind()):
 		return datum.Same(owner, key)
 	}
@@ -148,8 +148,9 @@ func hasKey(env *Env, owner, key datum.Value) bool {
 
 // anyKey reports whether some key that is not null is present, or else absent.
 func anyKey(env *Env, args []datum.Value, present bool) bool {
-	for i, key := range args[1].Items() {
-		if env.paceItem(i); !key.IsNull() && hasKey(env, args[0], key) == present {
+	for i, key := range args[1].ItemsIn(env.Mem) {
+		env.paceItem(i)
+		if !key.IsNull() && hasKey(env, args[0], key) == present {
 			return true
 		}
 	}
@@ -159,7 +160,7 @@ func anyKey(env *Env, args []datum.Value, present bool) bool {
 func includes(env *Env, whole, part datum.Value) datum.Value {
 	if whole.Kind() == datum.KindList && part.Kind() != datum.KindList && part.Kind() != datum.KindMap {
 		// Only at the top may a list contain a bare item.
-		return datum.Bool(anyContains(env, whole.Items(), part))
+		return datum.Bool(anyContains(env, whole, part))
 	}
 	return datum.Bool(contains(env, propertiesOf(env, whole), propertiesOf(env, part)))
 }
@@ -175,8 +176,8 @@ func contains(env *Env, whole, part datum.Value) bool {
 		}
 		return true
 	case whole.Kind() == datum.KindList && part.Kind() == datum.KindList:
-		for _, wanted := range part.Items() {
-			if !anyContains(env, whole.Items(), wanted) {
+		for _, wanted := range part.ItemsIn(env.Mem) {
+			if !anyContains(env, whole, wanted) {
 				return false
 			}
 		}
@@ -185,14 +186,15 @@ func contains(env *Env, whole, part datum.Value) bool {
 	return datum.Same(whole, part)
 }
 
-func anyContains(env *Env, items []datum.Value, part datum.Value) bool {
-	for i, item := range items {
-		if env.paceItem(i); contains(env, item, part) {
+func anyContains(env *Env, list, part datum.Value) bool {
+	for i := range list.Len() {
+		env.paceItem(i)
+		if contains(env, list.Item(i), part) {
 			env.Spend(i%stride + 1)
 			return true
 		}
 	}
-	env.Spend(len(items) % stride)
+	env.Spend(list.Len() % stride)
 	return false
 }
 

@@ -16,7 +16,7 @@ func (t table) addArrays() {
 	// The binder gives these two the items of an array in one dimension.
 	t.add("cardinality", integer, ofList(cypher("size")), agtype)
 	t.add("array_to_string", text, ofList(func(env *function.Env, args []datum.Value) datum.Value {
-		return join(env, args[0].Items(), args[1].Str())
+		return join(env, args[0].ItemsIn(env.Mem), args[1].Str())
 	}), agtype, text)
 }
 
@@ -30,7 +30,7 @@ func ofList(f body) body {
 }
 
 func arrayLength(_ *function.Env, args []datum.Value) datum.Value {
-	for v, dimension := args[0], args[1].Int(); v.Kind() == datum.KindList && v.Len() > 0; v, dimension = v.Items()[0], dimension-1 {
+	for v, dimension := args[0], args[1].Int(); v.Kind() == datum.KindList && v.Len() > 0; v, dimension = v.Item(0), dimension-1 {
 		if dimension == 1 {
 			return datum.Int(int64(v.Len()))
 		}
@@ -71,7 +71,7 @@ func dimensions(v datum.Value) int {
 	case v.Len() == 0:
 		return 1
 	default:
-		return 1 + dimensions(v.Items()[0])
+		return 1 + dimensions(v.Item(0))
 	}
 }
 
@@ -79,7 +79,7 @@ func haveSameShape(a, b datum.Value) bool {
 	if !isList(a) || !isList(b) {
 		return isList(a) == isList(b)
 	}
-	return a.Len() == b.Len() && (a.Len() == 0 || haveSameShape(a.Items()[0], b.Items()[0]))
+	return a.Len() == b.Len() && (a.Len() == 0 || haveSameShape(a.Item(0), b.Item(0)))
 }
 
 // Stack makes an array of a list of arrays, which must all have one shape.
@@ -87,7 +87,7 @@ var Stack = function.Def{
 	Name: "stack", Params: sqltype.TakesAny,
 	Call: func(env *function.Env, args []datum.Value) datum.Value {
 		isEmpty := func(v datum.Value) bool { return !isList(v) || v.Len() == 0 }
-		arrays := args[0].Items()
+		arrays := args[0].ItemsIn(env.Mem)
 		if slices.ContainsFunc(arrays, func(v datum.Value) bool { return !haveSameShape(v, arrays[0]) && (!isEmpty(v) || !isEmpty(arrays[0])) }) {
 			panic(invalidArgument("multidimensional arrays must have array expressions with matching dimensions"))
 		}
@@ -116,7 +116,7 @@ var ArrayConcatenate = function.Def{
 		case dimensions(left) > dimensions(right):
 			right = datum.ListOf(env.Mem, args[1:2])
 		}
-		if !haveSameShape(left.Items()[0], right.Items()[0]) {
+		if !haveSameShape(left.Item(0), right.Item(0)) {
 			panic(invalidArgument("cannot concatenate incompatible arrays"))
 		}
 		return datum.Add(env.Mem, left, right)
@@ -126,10 +126,10 @@ var ArrayConcatenate = function.Def{
 // ArrayContains is @>, and ArraysOverlap &&, for arrays of one dimension. A null item equals nothing.
 var (
 	ArrayContains = function.Def{Name: "@>", Params: sqltype.TakesAny, Call: func(env *function.Env, args []datum.Value) datum.Value {
-		return datum.Bool(!slices.ContainsFunc(args[1].Items(), func(item datum.Value) bool { return !hasItem(env, args[0], item) }))
+		return datum.Bool(!slices.ContainsFunc(args[1].ItemsIn(env.Mem), func(item datum.Value) bool { return !hasItem(env, args[0], item) }))
 	}}
 	ArraysOverlap = function.Def{Name: "&&", Params: sqltype.TakesAny, Call: func(env *function.Env, args []datum.Value) datum.Value {
-		return datum.Bool(slices.ContainsFunc(args[1].Items(), func(item datum.Value) bool { return hasItem(env, args[0], item) }))
+		return datum.Bool(slices.ContainsFunc(args[1].ItemsIn(env.Mem), func(item datum.Value) bool { return hasItem(env, args[0], item) }))
 	}}
 )
 
@@ -148,7 +148,7 @@ var ArraySubscript = function.Def{
 			if !isList(v) || position.Int() < 1 || position.Int() > int64(v.Len()) {
 				return datum.Null
 			}
-			v = v.Items()[position.Int()-1]
+			v = v.Item(int(position.Int() - 1))
 		}
 		if isList(v) && args[1].Bool() {
 			return datum.Null

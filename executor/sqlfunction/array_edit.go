@@ -56,7 +56,7 @@ func slice(env *function.Env, array datum.Value, bounds []datum.Value) datum.Val
 	if !isList(array) || from > min(to, int64(array.Len())) {
 		return datum.ListOf(env.Mem, nil)
 	}
-	kept := array.Items()[from-1 : min(to, int64(array.Len()))]
+	kept := array.ItemsIn(env.Mem)[from-1 : min(to, int64(array.Len()))]
 	items := datum.NewItems(env.Mem, len(kept))
 	for i, item := range kept {
 		items[i] = slice(env, item, bounds[2:])
@@ -87,7 +87,7 @@ func ArraySearch(name string, key *function.Def) *function.Def {
 		}
 		result := datum.NewItems(env.Mem, args[0].Len())[:0]
 		env.Spend(args[0].Len())
-		for i, item := range args[0].Items() {
+		for i, item := range args[0].ItemsIn(env.Mem) {
 			position, isFound := datum.Int(int64(i+1)), int64(i+1) >= first && isSame(item, args[1])
 			switch {
 			case isList(item) && !isList(args[1]):

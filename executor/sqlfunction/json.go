@@ -95,7 +95,7 @@ func member(_ *function.Env, args []datum.Value) datum.Value {
 	case key.Kind() != datum.KindInt:
 	case owner.Kind() == datum.KindList:
 		if at, found := itemAt(owner, key.Int()); found {
-			return owner.Items()[at].AsJSON()
+			return owner.Item(at).AsJSON()
 		}
 	case isScalar(owner) && (key.Int() == 0 || key.Int() == -1):
 		return owner
@@ -119,7 +119,7 @@ func asText(f body) body {
 }
 
 func atPath(env *function.Env, args []datum.Value) datum.Value {
-	return follow(env, args[0], args[1].Items())
+	return follow(env, args[0], args[1].ItemsIn(env.Mem))
 }
 
 func extractPath(env *function.Env, args []datum.Value) datum.Value {
@@ -201,9 +201,9 @@ func objectKeys(env *function.Env, args []datum.Value) datum.Value {
 
 // objectOfTexts takes the keys and the values, or one array that has them in turn.
 func objectOfTexts(env *function.Env, args []datum.Value) datum.Value {
-	members := sqltype.Flatten(env, args[0]).Items()
+	members := sqltype.Flatten(env, args[0]).ItemsIn(env.Mem)
 	if len(args) > 1 {
-		values := sqltype.Flatten(env, args[1]).Items()
+		values := sqltype.Flatten(env, args[1]).ItemsIn(env.Mem)
 		if len(values) != len(members) {
 			panic(invalidArgument("mismatched array dimensions"))
 		}
@@ -257,7 +257,7 @@ func writePretty(env *function.Env, out *datum.Buffer, v datum.Value, depth int)
 		}
 		startLine(depth + 1)
 		if v.Kind() == datum.KindList {
-			writePretty(env, out, v.Items()[i], depth+1)
+			writePretty(env, out, v.Item(i), depth+1)
 			continue
 		}
 		out.WriteJSON(v.Entries()[i].Key, nil, env.Mem)

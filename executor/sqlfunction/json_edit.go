@@ -41,7 +41,7 @@ func deleteMember(env *function.Env, args []datum.Value) datum.Value {
 		}
 		return datum.List(slices.Delete(copyItems(env, owner), at, at+1))
 	case keys[0].Kind() == datum.KindList:
-		keys = keys[0].Items()
+		keys = keys[0].ItemsIn(env.Mem)
 	}
 	isDeleted := func(v datum.Value) bool {
 		env.Spend(1 + len(keys)>>3)
@@ -55,7 +55,9 @@ func deleteMember(env *function.Env, args []datum.Value) datum.Value {
 
 // copyItems leaves room for one more, as does copyEntries.
 func copyItems(env *function.Env, list datum.Value) []datum.Value {
-	return append(datum.NewItems(env.Mem, list.Len()+1)[:0], list.Items()...)
+	items := datum.NewItems(env.Mem, list.Len()+1)[:list.Len()]
+	list.CopyItems(items, 0)
+	return items
 }
 
 func copyEntries(env *function.Env, object datum.Value) []datum.Entry {
@@ -63,17 +65,17 @@ func copyEntries(env *function.Env, object datum.Value) []datum.Entry {
 }
 
 func setPath(env *function.Env, args []datum.Value) datum.Value {
-	edit := pathEdit{path: args[1].Items(), value: args[2].AsMember(), creates: len(args) < 4 || args[3].Bool()}
+	edit := pathEdit{path: args[1].ItemsIn(env.Mem), value: args[2].AsMember(), creates: len(args) < 4 || args[3].Bool()}
 	return edit.applyTo(env, args[0], "set")
 }
 
 func insertAtPath(env *function.Env, args []datum.Value) datum.Value {
-	edit := pathEdit{path: args[1].Items(), value: args[2].AsMember(), creates: true, inserts: true, isAfter: len(args) > 3 && args[3].Bool()}
+	edit := pathEdit{path: args[1].ItemsIn(env.Mem), value: args[2].AsMember(), creates: true, inserts: true, isAfter: len(args) > 3 && args[3].Bool()}
 	return edit.applyTo(env, args[0], "set")
 }
 
 func deleteAtPath(env *function.Env, args []datum.Value) datum.Value {
-	edit := pathEdit{path: args[1].Items(), deletes: true}
+	edit := pathEdit{path: args[1].ItemsIn(env.Mem), deletes: true}
 	return edit.applyTo(env, args[0], "delete")
 }
 

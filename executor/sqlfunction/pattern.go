@@ -30,7 +30,7 @@ func likeEscape(env *function.Env, args []datum.Value) datum.Value {
 			out.Append(`\`)
 		}
 		if !escapes {
-			writeRune(&out, r)
+			out.AppendRune(r)
 		}
 		isEscaped = escapes
 	}

@@ -53,11 +53,6 @@ func characters(v datum.Value, from, to int64) datum.Value {
 // count reads an argument so that sums of such cannot overflow.
 func count(v datum.Value) int64 { return min(max(v.Int(), -1<<40), 1<<40) }
 
-func writeRune(out *datum.Buffer, r rune) {
-	var room [utf8.UTFMax]byte
-	sqltype.WriteBytes(out, utf8.AppendRune(room[:0], r))
-}
-
 func upperCase(env *function.Env, args []datum.Value) datum.Value {
 	return function.ChangeEachCase(env, args[0], unicode.UpperCase)
 }
@@ -74,7 +69,7 @@ func initcap(env *function.Env, args []datum.Value) datum.Value {
 			r = unicode.ToUpper(r)
 		}
 		inWord = unicode.IsLetter(r) || unicode.IsDigit(r)
-		writeRune(&out, r)
+		out.AppendRune(r)
 	}
 	return out.Value()
 }
@@ -151,7 +146,7 @@ func translate(env *function.Env, args []datum.Value) datum.Value {
 	for _, r := range args[0].Str() {
 		env.Spend(1 + args[1].Len()>>6)
 		if at := strings.IndexRune(args[1].Str(), r); at < 0 {
-			writeRune(&out, r)
+			out.AppendRune(r)
 		} else {
 			n := length(args[1].Substring(0, at))
 			out.Append(characters(args[2], n, n+1).Str())
@@ -225,7 +220,7 @@ func character(env *function.Env, args []datum.Value) datum.Value {
 		panic(invalidArgument("requested character not valid for encoding: %d", code))
 	}
 	out := datum.Buffer{Mem: env.Mem}
-	writeRune(&out, rune(args[0].Int()))
+	out.AppendRune(rune(args[0].Int()))
 	return out.Value()
 }
 

@@ -30,7 +30,7 @@ func Write(out *datum.Buffer, env *function.Env, v datum.Value) {
 	case datum.KindDuration:
 		text = appendInterval(text, v.Duration())
 	case datum.KindList:
-		writeArray(out, env, v.Items())
+		writeArray(out, env, v.ItemsIn(env.Mem))
 	default:
 		out.WriteText(v, env.Graph, env.Mem)
 	}

@@ -53,7 +53,7 @@ func keyFunction(name string, key func(*function.Env, datum.Value) datum.Value) 
 // MapItems applies f to each item of a list that is not null.
 func MapItems(env *function.Env, list datum.Value, f func(*function.Env, datum.Value) datum.Value) datum.Value {
 	items := datum.NewItems(env.Mem, list.Len())
-	for i, item := range list.Items() {
+	for i, item := range list.ItemsIn(env.Mem) {
 		env.Spend(1)
 		if !item.IsNull() {
 			item = f(env, item)
@@ -65,7 +65,7 @@ func MapItems(env *function.Env, list datum.Value, f func(*function.Env, datum.V
 
 // Flatten lists the items of an array that may have several dimensions.
 func Flatten(env *function.Env, array datum.Value) datum.Value {
-	if !slices.ContainsFunc(array.Items(), func(item datum.Value) bool { return item.Kind() == datum.KindList }) {
+	if array.IsPacked() || !slices.ContainsFunc(array.Items(), func(item datum.Value) bool { return item.Kind() == datum.KindList }) {
 		return array
 	}
 	var items datum.ListBuilder
@@ -74,7 +74,7 @@ func Flatten(env *function.Env, array datum.Value) datum.Value {
 }
 
 func appendItems(env *function.Env, items *datum.ListBuilder, array datum.Value) {
-	for _, item := range array.Items() {
+	for _, item := range array.ItemsIn(env.Mem) {
 		env.Spend(1)
 		if item.Kind() == datum.KindList {
 			appendItems(env, items, item)
@@ -87,12 +87,12 @@ func appendItems(env *function.Env, items *datum.ListBuilder, array datum.Value)
 // arraySortKey orders arrays by their items whatever the shape, then by the number of dimensions, then by their lengths.
 func arraySortKey(env *function.Env, array datum.Value) datum.Value {
 	dimensions := 0
-	for v := array; v.Kind() == datum.KindList && v.Len() > 0; v = v.Items()[0] {
+	for v := array; v.Kind() == datum.KindList && v.Len() > 0; v = v.Item(0) {
 		dimensions++
 	}
 	key := datum.NewItems(env.Mem, 2+dimensions)[:0]
 	key = append(key, Flatten(env, array), datum.Int(int64(dimensions)))
-	for v := array; len(key) < 2+dimensions; v = v.Items()[0] {
+	for v := array; len(key) < 2+dimensions; v = v.Item(0) {
 		key = append(key, datum.Int(int64(v.Len())))
 	}
 	return datum.List(key)
@@ -120,7 +120,7 @@ func OrderByLength(a, b datum.Value) int {
 	switch {
 	case a.Kind() == datum.KindDuration && b.Kind() == datum.KindDuration:
 		return inSeconds(a.Duration()).Compare(inSeconds(b.Duration()))
-	case a.Kind() == datum.KindList && b.Kind() == datum.KindList:
+	case a.Kind() == datum.KindList && b.Kind() == datum.KindList && !a.IsPacked() && !b.IsPacked():
 		return slices.CompareFunc(a.Items(), b.Items(), OrderByLength)
 	default:
 		return datum.Order(a, b)
@@ -134,8 +134,8 @@ func HashByLength(v datum.Value) (hash uint32) {
 		length := inSeconds(v.Duration())
 		return datum.HashInt(length.Seconds*1e9 + length.Nanos)
 	case datum.KindList:
-		for _, item := range v.Items() {
-			hash = 31*hash + HashByLength(item)
+		for i := range v.Len() {
+			hash = 31*hash + HashByLength(v.Item(i))
 		}
 		return hash
 	default:
@@ -182,7 +182,7 @@ func appendJSONKey(env *function.Env, key *datum.ListBuilder, v datum.Value) {
 	key.Append(env.Mem, first)
 	switch rank {
 	case rankArray:
-		for _, item := range v.Items() {
+		for _, item := range v.ItemsIn(env.Mem) {
 			appendJSONKey(env, key, item)
 		}
 	case rankObject:

@@ -125,6 +125,7 @@ func TestAPackedListActsAsAPlainOne(t *testing.T) {
 			"CREATE (n {v: $v}) WITH n, properties(n) AS p DELETE n RETURN p",
 			"SELECT CAST($v AS float8[]), cardinality(CAST($v AS float8[])), CAST($v AS agtype), to_jsonb(CAST($v AS float8[]))",
 			"INSERT INTO t VALUES ($v, $v, $v) RETURNING a, j, g, j -> 0, a[1]",
+			"INSERT INTO t VALUES ($v, $v, $v) RETURNING a[2:3], array_position(a, 0), array_to_string(a, ' '), a && '{0}', j - 0, jsonb_pretty(j), j @> '[0]'",
 		} {
 			want := db.Texts(statement, harness.Params{"v": plain, "plain": plain})
 			assert.Equal(t, want, db.Texts(statement, harness.Params{"v": packed, "plain": plain}), "%s, of %d", statement, length)
