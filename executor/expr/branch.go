@@ -101,7 +101,8 @@ func (c Compiler) choose(e *plan.Expr, args []Eval) Eval {
 			*c.At = e.Args[next].Offset
 			chosen.truncate(0)
 			for i, truth := range truths {
-				if CheckCondition(truth); truth.IsTrue() {
+				CheckCondition(truth)
+				if truth.IsTrue() {
 					chosen.rows, chosen.places = append(chosen.rows, open.rows[i]), append(chosen.places, open.places[i])
 				} else {
 					kept = open.keep(i, kept)
@@ -124,7 +125,8 @@ func (c Compiler) coalesce(operands []Eval) Eval {
 		for next := 0; next < len(operands) && len(open.rows) > 0; next++ {
 			kept := 0
 			for i, value := range operands[next](open.rows) {
-				if out[open.places[i]] = value; value.IsNull() {
+				out[open.places[i]] = value
+				if value.IsNull() {
 					kept = open.keep(i, kept)
 				}
 			}

@@ -114,7 +114,8 @@ var generalArithmetic = [...]func(*ctx.Context, datum.Value, datum.Value) datum.
 func (k arithmetic) compute(out, left, right batch.Vector) {
 	left, right = left[:len(out)], right[:len(out)]
 	for i := 0; i < len(out); i++ {
-		if i += computeIntegers(k.op, out[i:], left[i:], right[i:]); i < len(out) {
+		i += computeIntegers(k.op, out[i:], left[i:], right[i:])
+		if i < len(out) {
 			i += computeFloats(k.op, k.checked != nil, out[i:], left[i:], right[i:])
 		}
 		if i < len(out) && k.checked != nil {

@@ -164,8 +164,10 @@ func (c Compiler) quantifier(e *plan.Expr) Eval {
 			mark := l.body.Scratch.Mark()
 			for i, truth := range l.test(condition) {
 				t := &tallies[l.open.places[i]]
-				if t.unknown = t.unknown || truth.IsNull(); truth == sought {
-					if t.found++; t.found == enough {
+				t.unknown = t.unknown || truth.IsNull()
+				if truth == sought {
+					t.found++
+					if t.found == enough {
 						l.sequences[l.open.places[i]] = Sequence{}
 					}
 				}

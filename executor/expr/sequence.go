@@ -42,7 +42,8 @@ func (s Source) Open(parts []batch.Vector, row int) (seq Sequence, other datum.V
 	}
 	var args [3]datum.Value
 	for i, part := range parts {
-		if args[i] = part[row]; args[i].IsNull() {
+		args[i] = part[row]
+		if args[i].IsNull() {
 			return seq, datum.Null, false
 		}
 	}

@@ -166,7 +166,8 @@ func parseInteger(text string) datum.Value {
 	if strings.ContainsAny(text, "eE") || strings.TrimLeft(digits, "+-") == "" {
 		return truncate(number.Float())
 	}
-	if number = datum.ParseNumber(digits); number.Kind() == datum.KindInt {
+	number = datum.ParseNumber(digits)
+	if number.Kind() == datum.KindInt {
 		return number
 	}
 	return datum.Null
@@ -174,7 +175,8 @@ func parseInteger(text string) datum.Value {
 
 func floatOf(env *Env, v datum.Value) datum.Value {
 	if v.Kind() == datum.KindString {
-		if v = datum.ParseNumber(trimmed(env, v)); v.IsNull() {
+		v = datum.ParseNumber(trimmed(env, v))
+		if v.IsNull() {
 			return datum.Null
 		}
 	}

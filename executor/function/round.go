@@ -42,7 +42,8 @@ func round(env *Env, args []datum.Value) datum.Value {
 		places = int(min(max(precision, -maxPlaces), maxPlaces))
 	}
 	if len(args) > 2 {
-		if mode = roundingMode(slices.Index(roundingModes, args[2].Str())); mode < 0 {
+		mode = roundingMode(slices.Index(roundingModes, args[2].Str()))
+		if mode < 0 {
 			panic(fault.New(fault.Argument, "InvalidArgumentValue", "round(): mode must be one of %v, not %.60q", roundingModes, args[2].Str()))
 		}
 	}
@@ -119,10 +120,12 @@ func roundNumeric(env *Env, v datum.Value, places int, mode roundingMode) datum.
 	_, room := datum.NewBytes(env.Mem, datum.KindString, len(unsigned))
 	digits, kept := append(append(room[:0], wholePart...), fraction...), len(wholePart)+places
 	stand, text := datum.NewBytes(env.Mem, datum.KindString, len(digits)+len("-0e-10000"))
-	if text = text[:0]; negative {
+	text = text[:0]
+	if negative {
 		text = append(text, '-')
 	}
-	if text = append(append(text, digits[:max(kept, 0)]...), '0'); mode.goesUp(digits, kept, negative) {
+	text = append(append(text, digits[:max(kept, 0)]...), '0')
+	if mode.goesUp(digits, kept, negative) {
 		text[len(text)-1] = '9'
 	}
 	text = strconv.AppendInt(append(text, 'e'), int64(-places-1), 10)

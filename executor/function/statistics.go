@@ -63,7 +63,8 @@ func addTotal(function string, env *Env, kept *ctx.Context, states []ctx.Ptr, ar
 		if t.count == TooMany {
 			panic(TooManyRows())
 		}
-		if t.kinds |= 1 << v.Kind(); t.kinds&datum.TypeDuration != 0 && t.kinds != datum.TypeDuration {
+		t.kinds |= 1 << v.Kind()
+		if t.kinds&datum.TypeDuration != 0 && t.kinds != datum.TypeDuration {
 			panic(fault.New(fault.Type, "InvalidArgumentValue", "%s() cannot mix numbers and durations", function))
 		}
 	}

@@ -16,7 +16,8 @@ func trim(env *Env, args []datum.Value) datum.Value {
 
 func trimStart(env *Env, text datum.Value, characters []datum.Value) datum.Value {
 	for i, char := range text.Str() {
-		if env.paceByte(i); !isTrimmed(env, char, characters) {
+		env.paceByte(i)
+		if !isTrimmed(env, char, characters) {
 			return text.Substring(i, text.Len())
 		}
 	}
@@ -27,7 +28,8 @@ func trimEnd(env *Env, text datum.Value, characters []datum.Value) datum.Value {
 	kept := text.Str()
 	for i := 0; kept != ""; i++ {
 		char, size := utf8.DecodeLastRuneInString(kept)
-		if env.paceByte(i); !isTrimmed(env, char, characters) {
+		env.paceByte(i)
+		if !isTrimmed(env, char, characters) {
 			break
 		}
 		kept = kept[:len(kept)-size]

@@ -17,7 +17,8 @@ func (p *javaParser) property() class {
 	}
 	var set class
 	key, value, hasKey := strings.Cut(name, "=")
-	switch key = strings.ToLower(key); {
+	key = strings.ToLower(key)
+	switch {
 	case strings.HasPrefix(name, "In"), hasKey && (key == "blk" || key == "block"):
 		panic(p.invalid(`Unicode blocks are not supported; use a script, as in \p{IsGreek}, or a range`))
 	case hasKey && (key == "sc" || key == "script"):

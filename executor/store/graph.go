@@ -135,7 +135,8 @@ func (g *Graph) addGroup(t *table) uint32 {
 		g.groups = g.directory.Items()
 	}
 	g.groups[number] = group{table: t.number, kind: t.kind, labels: t.labels}
-	if t.groups.Append(g.mem, number); t.groups.Len() == 1 {
+	t.groups.Append(g.mem, number)
+	if t.groups.Len() == 1 {
 		g.version++
 	}
 	return number

@@ -175,7 +175,8 @@ func (x *Index) add(ref datum.Ref) {
 	for *link != NoRef {
 		node.parent = *link
 		other := x.node(*link)
-		if link = &other.children[0]; node.prefix > other.prefix || node.prefix == other.prefix && x.precedes(node.parent, ref) {
+		link = &other.children[0]
+		if node.prefix > other.prefix || node.prefix == other.prefix && x.precedes(node.parent, ref) {
 			link = &other.children[1]
 		}
 	}
@@ -241,7 +242,8 @@ func (x *Index) rotateUp(ref datum.Ref) {
 	parent, inner := x.node(above), node.children[1-side]
 	*x.linkTo(above), node.parent = ref, parent.parent
 	node.children[1-side], parent.parent = above, ref
-	if parent.children[side] = inner; inner != NoRef {
+	parent.children[side] = inner
+	if inner != NoRef {
 		x.node(inner).parent = above
 	}
 }

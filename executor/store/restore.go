@@ -61,7 +61,8 @@ func (t *Txn) RestoreLastID(id int64) bool {
 
 // claim readies a table to give out the first of some ids, and returns how many of them are consecutive.
 func (g *Graph) claim(kind datum.Kind, ids []int64) (home *table, n int) {
-	if home = g.homeAwaiting(ids[0]); home == nil || home.kind != kind {
+	home = g.homeAwaiting(ids[0])
+	if home == nil || home.kind != kind {
 		return nil, 0
 	}
 	for n = 1; n < len(ids) && ids[n] == ids[0]+int64(n); {
@@ -136,7 +137,8 @@ func (g *Graph) FindEach(ids []int64, kinds datum.Type, out []datum.Value) bool 
 				continue
 			}
 		}
-		if out[i] = g.Find(home.kind, id); out[i].IsNull() {
+		out[i] = g.Find(home.kind, id)
+		if out[i].IsNull() {
 			return false
 		}
 	}

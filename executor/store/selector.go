@@ -153,7 +153,8 @@ func (s *Selector) Scan(c *Cursor, out []datum.Value) (n int) {
 	if c.group < t.groups.Len() {
 		number := t.groups.Items()[c.group]
 		grp := &s.graph.groups[number]
-		if n, c.row = s.scanGroup(grp, datum.Ref(number)<<groupShift, c.row, out); c.row == grp.used {
+		n, c.row = s.scanGroup(grp, datum.Ref(number)<<groupShift, c.row, out)
+		if c.row == grp.used {
 			c.group, c.row = c.group+1, 0
 		}
 	}

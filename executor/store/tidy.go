@@ -52,7 +52,8 @@ func (g *Graph) trim(urgent bool) {
 	g.dropEmptySlabs()
 	for i, mem := range [...]*ctx.Context{g.mem, g.rowMem, g.valueMem, g.linkMem} {
 		free := mem.Stats().Free
-		if g.leastFree[i] = min(g.leastFree[i], free); urgent || free > 2*g.leastFree[i]+leastGain {
+		g.leastFree[i] = min(g.leastFree[i], free)
+		if urgent || free > 2*g.leastFree[i]+leastGain {
 			mem.Trim()
 			g.leastFree[i] = mem.Stats().Free
 		}

@@ -41,7 +41,8 @@ func (w *world) close() {
 func refused(f func()) (was bool) {
 	defer func() {
 		cause := recover()
-		if _, was = cause.(*ctx.LimitError); cause != nil && !was {
+		_, was = cause.(*ctx.LimitError)
+		if cause != nil && !was {
 			panic(cause)
 		}
 	}()
@@ -140,7 +141,8 @@ func TestEachRefusedBlockRollsBack(t *testing.T) {
 				w := newWorld(t)
 				w.transact(seed, most, true, randomWrites(int(seed%3)*3))
 				w.arena.FailAt(nth, true)
-				if failed = w.transact(seed+100, most, true, randomWrites(10)); failed && tryAgain {
+				failed = w.transact(seed+100, most, true, randomWrites(10))
+				if failed && tryAgain {
 					refusals++
 					w.transact(seed+100, most, true, randomWrites(10))
 				}

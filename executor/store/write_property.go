@@ -20,11 +20,15 @@ func (t *Txn) writeProperty(entities []datum.Value, key Key, values []datum.Valu
 		number, n := uint32(entities[0].Ref()>>groupShift), 0
 		grp := &g.groups[number]
 		col := grp.column(key)
-		if col == nil && grp.overflow.rows == 0 && values[0].IsNull() {
-			n = 1 // there is nothing to remove
-		} else if t.log.reserve(); col != nil && !values[0].Kind().HasPayload() {
+		if col == nil && grp.overflow.rows == 0 && values[0].IsNull() { // there is nothing to remove
+			entities, values = entities[1:], values[1:]
+			continue
+		}
+		t.log.reserve()
+		if col != nil && !values[0].Kind().HasPayload() {
 			filled := col.filled
-			if n = t.overwrite(col, entities, values, logAdded); col.filled < filled {
+			n = t.overwrite(col, entities, values, logAdded)
+			if col.filled < filled {
 				g.markDirty(number)
 			}
 		}
@@ -59,7 +63,8 @@ func (t *Txn) overwrite(col *column, entities, values []datum.Value, logAdded bo
 		case kind == datum.KindNull:
 			unchanged++
 		default:
-			if filled++; logAdded {
+			filled++
+			if logAdded {
 				log.addToRun(added, ref, 1)
 			}
 		}
@@ -91,7 +96,8 @@ func (t *Txn) writeFirst(col *column, entities []datum.Value, key Key, values []
 	switch {
 	case old.kind != datum.KindNull:
 		t.log.add(record{old.word, ref, what(action(old.kind), key)})
-		if t.replacedPayloads = t.replacedPayloads || old.kind.HasPayload(); value.IsNull() {
+		t.replacedPayloads = t.replacedPayloads || old.kind.HasPayload()
+		if value.IsNull() {
 			g.markDirty(uint32(ref >> groupShift))
 		}
 	case value.IsNull():

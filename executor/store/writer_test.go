@@ -87,7 +87,8 @@ func (w *writer) assign(ids []int64, key string, write func([]datum.Value, store
 		}
 		e, value := w.model[id], w.value(shape)
 		e.properties = maps.Clone(e.properties)
-		if e.properties[key] = text(value); value.IsNull() {
+		e.properties[key] = text(value)
+		if value.IsNull() {
 			delete(e.properties, key)
 		}
 		w.model[id] = e
