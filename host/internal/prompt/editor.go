@@ -102,7 +102,7 @@ func isWhole(lines []string) bool {
 }
 
 func (e *Editor) remember(lines []string) {
-	if e.lines == nil || lexer.HoldsPassword(strings.Join(lines, "\n")) {
+	if e.lines == nil {
 		return
 	}
 	for _, line := range historyLines(lines) {

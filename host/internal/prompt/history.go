@@ -49,8 +49,11 @@ func (h history) add(line string) {
 }
 
 // historyLines joins an entry into one line, so that Up recalls it whole. Where a
-// line ends inside a comment or string, that would change its meaning.
+// line ends inside a comment or string, that would change its meaning. An entry with a password gives none.
 func historyLines(lines []string) []string {
+	if holdsPassword(strings.Join(lines, "\n")) {
+		return nil
+	}
 	lines = slices.DeleteFunc(slices.Clone(lines), func(line string) bool { return strings.TrimSpace(line) == "" })
 	for n := 1; n < len(lines); n++ {
 		if endsOpen(strings.Join(lines[:n], "\n")) { // with the lines before, which tell the language
@@ -64,6 +67,11 @@ func historyLines(lines []string) []string {
 		lines[i] = strings.TrimSpace(line)
 	}
 	return []string{strings.Join(lines, " ")}
+}
+
+// holdsPassword also looks at each statement alone, since SQL's rules misread the quotes in Cypher that comes before.
+func holdsPassword(entry string) bool {
+	return lexer.HoldsPassword(entry) || slices.ContainsFunc(lexer.Split(entry), func(s lexer.Statement) bool { return lexer.HoldsPassword(s.Text) })
 }
 
 // endsOpen reports whether what follows on the line would be inside a comment or quotes.

@@ -64,6 +64,22 @@ func TestHistoryJoinsLinesOnlyIfThatKeepsTheMeaning(t *testing.T) {
 	}
 }
 
+func TestHistoryKeepsNoPassword(t *testing.T) {
+	for _, entry := range []string{
+		"CREATE ROLE r PASSWORD 'secret';",
+		"alter role r\nwith password\n'secret';",
+		"CREATE USER r PASWORD 'secret';",
+		"CREATE ROLE r PASSWORD 'secret",
+		"// it's new\nCREATE ROLE r PASSWORD 'secret';",
+		`RETURN 'it\'s'; CREATE ROLE r PASSWORD 'secret';`,
+	} {
+		assert.Empty(t, historyLines(strings.Split(entry, "\n")), entry)
+	}
+	for _, entry := range []string{"CREATE ROLE r;", "MATCH (u:User) RETURN u.password;", "SELECT password FROM account;"} {
+		assert.Equal(t, []string{entry}, historyLines([]string{entry}))
+	}
+}
+
 func TestHistoryFileKeepsTheLatest(t *testing.T) {
 	file := history(filepath.Join(t.TempDir(), "history"))
 	require.NoError(t, os.WriteFile(string(file), []byte(strings.Repeat("old;\n", 2*liner.HistoryLimit)), 0o600))
