@@ -88,7 +88,11 @@ func OpenContext(ctx context.Context, start Starter, options Options) (*Conn, er
 
 // Connect makes another connection to the same database.
 func (c *Conn) Connect(ctx context.Context, options ConnectOptions) (*Conn, error) {
-	reply, err := c.ask(ctx, &wire.Request{Op: wire.OpConnect, Role: options.Role, Graph: options.Graph, Settings: options.Settings})
+	return c.connect(ctx, options, false)
+}
+
+func (c *Conn) connect(ctx context.Context, options ConnectOptions, isRemote bool) (*Conn, error) {
+	reply, err := c.ask(ctx, &wire.Request{Op: wire.OpConnect, Remote: isRemote, Role: options.Role, Graph: options.Graph, Settings: options.Settings})
 	if err != nil {
 		return nil, err
 	}

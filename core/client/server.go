@@ -8,11 +8,7 @@ import (
 
 // ConnectRemote is Connect for a server's client, as in wire.Request.Remote.
 func (c *Conn) ConnectRemote(ctx context.Context, options ConnectOptions) (*Conn, error) {
-	reply, err := c.ask(ctx, &wire.Request{Op: wire.OpConnect, Remote: true, Role: options.Role, Graph: options.Graph, Settings: options.Settings})
-	if err != nil {
-		return nil, err
-	}
-	return &Conn{instance: c.instance, number: reply.Connection}, nil
+	return c.connect(ctx, options, true)
 }
 
 // LookUp is as wire.OpLookUp.

@@ -121,6 +121,7 @@ func TestAWaitingStatementShowsNoPassword(t *testing.T) {
 func TestARoleIsConfined(t *testing.T) {
 	folder := t.TempDir()
 	require.NoError(t, os.WriteFile(filepath.Join(folder, "one.csv"), []byte("1\n"), 0o600))
+	require.NoError(t, os.WriteFile(filepath.Join(folder, "one.json"), []byte(`{"id": 1}`), 0o600))
 	f := serve(t, server.Options{}, harness.WithFiles(folder))
 	for _, statement := range []string{
 		"CREATE ROLE red PASSWORD 'secret'", "CREATE ROLE blue", "CREATE (:Doc {owner: 'red'}), (:Doc {owner: 'blue'})",
@@ -141,7 +142,10 @@ func TestARoleIsConfined(t *testing.T) {
 	exec(t, red, "SET memory_limit = '32MB'; RESET ALL")
 	assert.Equal(t, "64MB 1", value[string](t, red, "SHOW memory_limit")+" "+value[string](t, red, "MATCH (d:Doc) RETURN count(d)"))
 	owner := f.connect()
-	for _, statement := range []string{"LOAD CSV FROM 'file:///one.csv' AS r RETURN r", "COPY open FROM 'one.csv' (FORMAT csv)"} {
+	for _, statement := range []string{
+		"LOAD CSV FROM 'file:///one.csv' AS r RETURN r", "COPY open FROM 'one.csv' (FORMAT csv)", "CALL apoc.load.json('one.json')",
+		"IMPORT {files: [{file: 'one.json'}], preview: true}",
+	} {
 		_, err := red.Exec(t.Context(), statement)
 		assert.ErrorContains(t, err, "only the owner reads a server's files")
 		exec(t, owner, statement)

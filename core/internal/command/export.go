@@ -81,12 +81,18 @@ func addAllButMain(c *Context, host *exporter.Host, tables catalog.Catalog) {
 	}
 	tables = addSequences(state, &host.Tables, tables, leaveOut)
 	host.Tables.After = append(host.Tables.After, tables.ForeignKeyStatements()...)
-	for _, grant := range tables.GrantsSeenBy(state.Role) {
-		host.Tables.After = append(host.Tables.After, grant.Statement())
-		if grant.Grantee != catalog.Public && !slices.Contains(host.Tables.Grantees, grant.Grantee) {
-			host.Tables.Grantees = append(host.Tables.Grantees, grant.Grantee)
+	host.Tables.After = append(host.Tables.After, grantStatements(&host.Tables, tables.GrantsSeenBy(state.Role))...)
+}
+
+// grantStatements also notes the roles that the statements name.
+func grantStatements(to *exporter.Tables, grants []catalog.Grant) (statements []string) {
+	for _, grant := range grants {
+		statements = append(statements, grant.Statement())
+		if grant.Grantee != catalog.Public && !slices.Contains(to.Grantees, grant.Grantee) {
+			to.Grantees = append(to.Grantees, grant.Grantee)
 		}
 	}
+	return statements
 }
 
 // addSequences exports every sequence, since any default may name one. It returns the tables, and those that stand for sequences.

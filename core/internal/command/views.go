@@ -35,11 +35,6 @@ func addViews(c *Context, host *exporter.Host, tables catalog.Catalog, isForPost
 		}
 		tables = append(slices.Clip(tables), table)
 		host.Tables.Views = append(host.Tables.Views, table.Statements()...)
-		for _, grant := range (catalog.Catalog{table}).GrantsSeenBy(state.Role) {
-			host.Tables.Views = append(host.Tables.Views, grant.Statement())
-			if grant.Grantee != catalog.Public && !slices.Contains(host.Tables.Grantees, grant.Grantee) {
-				host.Tables.Grantees = append(host.Tables.Grantees, grant.Grantee)
-			}
-		}
+		host.Tables.Views = append(host.Tables.Views, grantStatements(&host.Tables, catalog.Catalog{table}.GrantsSeenBy(state.Role))...)
 	}
 }
