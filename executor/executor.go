@@ -35,11 +35,12 @@ type Environment struct {
 // Portal is a statement's operators. After a run that succeeded it can be run again,
 // for as long as the Environment and the contexts that it was opened with last.
 type Portal struct {
-	program *program
-	body    *op.Pipeline
-	frame   []batch.Vector
-	columns batch.Held
-	emit    Emit
+	program  *program
+	body     *op.Pipeline
+	frame    []batch.Vector
+	columns  batch.Held
+	emit     Emit
+	rowByRow bool
 }
 
 // Emit takes rows of a result, as vectors that last for the call, with the way to read their entities.
@@ -47,6 +48,9 @@ type Emit func(columns []batch.Vector, n int, entities datum.Entities)
 
 // Open builds a statement's operators, in run.Mem.
 func Open(statement *plan.Statement, run *batch.Run, environment Environment) *Portal {
+	if statement.RowByRow {
+		run.BatchRows = 1
+	}
 	return newProgram(op.NewProgram(run, len(statement.Slots)), environment).portal(statement)
 }
 
@@ -57,7 +61,7 @@ func (p *program) portal(statement *plan.Statement) *Portal {
 	}
 	p.openGraphs(statement.Graphs)
 	b := p.newBuilder()
-	portal, entities := &Portal{program: p, columns: b.Held(slots...)}, p.reader.Entities()
+	portal, entities := &Portal{program: p, columns: b.Held(slots...), rowByRow: statement.RowByRow}, p.reader.Entities()
 	portal.body = b.pipeline(statement.Body, op.Sink(func(n int) bool {
 		if len(slots) > 0 && portal.emit != nil {
 			portal.columns.Hold(b.Run)
@@ -76,6 +80,9 @@ func (p *Portal) DeferTo(queue *write.Queue) { p.program.rules.Deferred = queue 
 func (p *Portal) Execute(emit Emit) {
 	state := p.program.state
 	state.Run.Frame, p.emit = p.frame, emit
+	if p.rowByRow { // a later run of the portal has the connection's settings again
+		state.Run.BatchRows = 1
+	}
 	if raised := fault.Catch(p.runToEnd); raised != nil {
 		if raised.Offset == fault.Nowhere && op.IsRowError(raised) {
 			raised.Offset = state.At

@@ -34,6 +34,8 @@ type Statement struct {
 	Graphs []*store.Graph
 	// CallsWriter is whether it calls a function that changes the database, such as nextval.
 	CallsWriter bool
+	// RowByRow is whether its calls depend on those for the same row, as currval does on nextval. Its batches then have one row.
+	RowByRow bool
 	// HasPaths is whether there is a PathPattern, a Chain or a call of cost() for the planner to look for.
 	HasPaths bool
 	// Copy is set for a COPY whose data the host sends or takes.

@@ -154,7 +154,7 @@ func (c Conversion) number(env *function.Env, v datum.Value) datum.Value {
 	} else if v.Kind() == datum.KindFloat && datum.FitsInt(v.Float()) {
 		whole = datum.Int(int64(math.RoundToEven(v.Float())))
 	}
-	if whole.Kind() != datum.KindInt || !c.To.Kind.fits(whole.Int()) {
+	if whole.Kind() != datum.KindInt || !c.To.fits(whole.Int()) {
 		panic(OutOfRange("%s out of range", c.To))
 	}
 	if c.How == Implicit && !datum.Same(whole, v) { // a parameter, which must not be rounded unasked
@@ -163,7 +163,11 @@ func (c Conversion) number(env *function.Env, v datum.Value) datum.Value {
 	return whole
 }
 
-func (k Kind) fits(i int64) bool {
+func (t Type) fits(i int64) bool {
+	if t == ObjectID {
+		return i == int64(uint32(i))
+	}
+	k := t.Kind
 	return k == Bigint || k == Integer && i == int64(int32(i)) || i == int64(int16(i))
 }
 

@@ -10,6 +10,9 @@ var (
 	RegNamespace = Type{Kind: Bigint, Size: 3}
 )
 
+// ObjectID is the type oid: a bigint that fits 32 bits without a sign, and that clients know by its own number.
+var ObjectID = Type{Kind: Bigint, Size: -1}
+
 var objectTypeNames = [...]string{"regclass", "regtype", "regnamespace", "regrole"}
 
 // ObjectTypeNamed finds one of those types.

@@ -23,6 +23,9 @@ func (t Type) OID() uint32 {
 	if t.IsArray() {
 		return oids[t.Items][1]
 	}
+	if t == ObjectID {
+		return 26
+	}
 	return oids[t.Kind][0]
 }
 
@@ -30,7 +33,7 @@ func (t Type) OID() uint32 {
 func (t Type) Modifier() int32 {
 	const header = 4
 	switch {
-	case t.Size == 0, t.NamesObject():
+	case t.Size == 0, t.Kind == Bigint:
 		return -1
 	case t.Kind == Numeric:
 		return (t.Size<<16 | t.Scale&0x7ff) + header

@@ -29,8 +29,8 @@ func (c Conversion) parse(env *function.Env, written string) (v datum.Value) {
 		v = datum.ParseNumber(text)
 		if isWhole := strings.Trim(text, "+-0123456789") == ""; !isWhole || v.IsNull() {
 			v = datum.Null
-		} else if v.Kind() != datum.KindInt || !to.fits(v.Int()) {
-			panic(OutOfRange(`value "%.60s" is out of range for type %s`, written, to))
+		} else if v.Kind() != datum.KindInt || !c.To.fits(v.Int()) {
+			panic(OutOfRange(`value "%.60s" is out of range for type %s`, written, c.To))
 		}
 	case to == Numeric:
 		v = datum.ParseNumeric(env.Mem, text)

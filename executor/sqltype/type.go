@@ -59,7 +59,7 @@ var kinds = [...]struct {
 	Boolean:     {"boolean,bool", "bool", datum.TypeBool},
 	Smallint:    {"smallint,int2", "int2", datum.TypeInt},
 	Integer:     {"integer,int,int4", "int4", datum.TypeInt},
-	Bigint:      {"bigint,int8,graphid,oid", "int8", datum.TypeInt},
+	Bigint:      {"bigint,int8,graphid", "int8", datum.TypeInt},
 	Numeric:     {"numeric,decimal,dec", "numeric", datum.TypeNumeric},
 	Real:        {"real,float4", "float4", datum.TypeFloat},
 	Double:      {"double precision,float8,float", "float8", datum.TypeFloat},
@@ -161,6 +161,8 @@ func (t Type) String() string {
 		return "bpchar" // a bare "character" has room for one
 	case t.Size == 0:
 		return t.Kind.String()
+	case t == ObjectID:
+		return "oid"
 	case t.NamesObject():
 		return objectTypeNames[t.Size-1]
 	case t.Kind >= Timestamp:

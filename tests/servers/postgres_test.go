@@ -44,6 +44,7 @@ func TestPostgresTypes(t *testing.T) {
 		{"interval", 1186, []string{"1 year 2 mons 3 days 04:05:06.5", "-1 days +02:00:00", "-00:00:01.25", "00:00:00"}},
 		{"uuid", 2950, []string{"a0eebc99-9c0b-4ef8-bb6d-6bb9bd380a11"}},
 		{"jsonb", 3802, []string{`{"a": [1, 2.50, null]}`, `"5"`, "null"}},
+		{"oid", pgtype.OIDOID, []string{"0", "4294967295"}},
 		{"agtype", wire.AgtypeOID, []string{`{"a": 1.0}`, `"x"`, "1.5::numeric"}},
 		{"integer[]", 1007, []string{"{1,NULL,3}", "{}"}},
 		{"text[]", 1009, []string{`{"","NULL",NULL,"a\"b\\c",d}`}},

@@ -28,7 +28,7 @@ func TestEveryRelationOfTheCatalogCanBeRead(t *testing.T) {
 	for _, statement := range readDump(t, "shop.dump.sql") {
 		db.Query(statement.Text)
 	}
-	for name := range strings.FieldsSeq(`ag_graph pg_am pg_attrdef pg_attribute pg_class pg_constraint pg_database pg_depend pg_description pg_extension
+	for name := range strings.FieldsSeq(`ag_graph pg_am pg_attrdef pg_attribute pg_available_extensions pg_class pg_constraint pg_database pg_depend pg_description pg_extension
 		pg_index pg_indexes pg_namespace pg_roles pg_sequence pg_sequences pg_settings pg_tables pg_type pg_user pg_views`) {
 		assert.NotEmpty(t, db.Query("TABLE "+name).Rows, name)
 	}
@@ -42,6 +42,29 @@ func TestEveryRelationOfTheCatalogCanBeRead(t *testing.T) {
 	}
 	assert.Equal(t, "UndefinedTable", db.Fail("TABLE ebb_relations").Code)
 	assert.Equal(t, "WrongObjectType", db.Fail("DELETE FROM pg_catalog.pg_class").Code)
+}
+
+func TestExtensionsAreListedAsPsqlAsksForThem(t *testing.T) {
+	assert.Equal(t, [][]any{{"age", "1.5.0"}}, harness.Open(t).Query(`SELECT e.extname, ae.default_version FROM pg_catalog.pg_extension e
+		LEFT JOIN pg_catalog.pg_available_extensions() ae(name, default_version, comment) ON ae.name = e.extname`).Rows)
+}
+
+func TestAnOIDFitsFourBytes(t *testing.T) {
+	db := harness.Open(t)
+	assert.Equal(t, [][]any{{"oid", "bigint", "bigint", int64(-15)}},
+		db.Query("SELECT pg_typeof(oid), pg_typeof(oid - 1), pg_typeof(-oid), 1 - oid FROM pg_type WHERE typname = 'bool'").Rows)
+	assert.Equal(t, []string{"oid"}, db.Query("SELECT 1::oid").Columns)
+	for _, value := range []string{"4294967296", "'4294967296'", "(-1)"} {
+		assert.Equal(t, "NumericValueOutOfRange", db.Fail("SELECT "+value+"::oid").Code, value)
+	}
+}
+
+// The first release's files may have such columns, with their names unquoted in checks.
+func TestAColumnHidesAFunctionWithoutParentheses(t *testing.T) {
+	db := harness.Open(t)
+	db.Query("CREATE TABLE t (current_schema int CHECK (current_schema > 0), twice int GENERATED ALWAYS AS (current_schema * 2) STORED)")
+	db.Query("INSERT INTO t VALUES (2)")
+	assert.Equal(t, [][]any{{int64(2), int64(4), "public", "ebb"}}, db.Query("SELECT current_schema, twice, current_schema(), current_catalog FROM t").Rows)
 }
 
 func TestTheCatalogFollowsTheSchema(t *testing.T) {

@@ -40,6 +40,22 @@ func checkViews(t *testing.T, db *harness.DB) {
 	db.Query("RESET ROLE")
 }
 
+func TestAQueryWritesOnceItsViewDoes(t *testing.T) {
+	db := harness.Open(t)
+	for _, text := range []string{
+		"CREATE SEQUENCE s", "CREATE VIEW v AS SELECT 0::bigint AS n", "TABLE v", "PREPARE p AS SELECT n FROM v",
+		"CREATE OR REPLACE VIEW v AS SELECT nextval('s') AS n",
+	} {
+		db.Query(text)
+	}
+	for i, text := range []string{"TABLE v", "EXECUTE p"} {
+		db.Query("BEGIN READ ONLY")
+		assert.Equal(t, "ReadOnlyTransaction", db.Fail(text).Code, text)
+		db.Query("ROLLBACK")
+		assert.EqualValues(t, i+1, db.Value(text), text)
+	}
+}
+
 func TestViewsAreKeptInTheFile(t *testing.T) {
 	file := harness.WithPath(filepath.Join(t.TempDir(), "views.ebb"))
 	db, err := harness.TryOpen(t, file)

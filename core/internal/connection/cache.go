@@ -5,6 +5,7 @@ import (
 
 	"github.com/ebbgraph/ebb/core/internal/ast"
 	"github.com/ebbgraph/ebb/core/internal/command"
+	"github.com/ebbgraph/ebb/core/internal/database"
 	"github.com/ebbgraph/ebb/core/internal/dialect"
 	"github.com/ebbgraph/ebb/core/internal/sqlparser"
 )
@@ -14,8 +15,9 @@ type cacheEntry struct {
 	parsed ast.Statement
 	command.CachedPlan
 	columns []string
-	// writes is whether a query does, which no change of the catalog alters. It is known once isBound.
-	writes, isBound bool
+	// writes is whether a query did when it was bound in the catalog boundIn, which is nil until it has been.
+	writes  bool
+	boundIn *database.Catalog
 }
 
 // planCache holds recent texts in two generations. When the young one is full it

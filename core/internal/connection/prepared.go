@@ -56,7 +56,7 @@ func (set *preparedSet) add(c *command.Context, name, text string, parsed ast.St
 	p, bound := &prepared{cacheEntry: &cacheEntry{parsed: parsed}, name: name, text: text}, &plan.Statement{}
 	if query, isQuery := parsed.(*ast.Query); isQuery {
 		bound = command.BindAs(c, "", query) // the privileges that count are those of each run
-		p.writes, p.isBound = planWrites(bound), true
+		p.writes, p.boundIn = planWrites(bound), c.State().Catalog
 	}
 	for _, parameter := range bound.Parameters {
 		n, _ := strconv.Atoi(parameter.Name) // 0 for one with a name

@@ -23,10 +23,12 @@ type binding struct {
 
 func planWrites(bound *plan.Statement) bool { return bound.Body.Writes() || bound.CallsWriter }
 
+// queryWrites binds SQL again after a change of the catalog, since a view that it reads may have come to call nextval.
 func queryWrites(s *statement, entry *cacheEntry) bool {
-	if !entry.isBound {
-		s.binding = binding{command.Bind(s.context(), entry.parsed.(*ast.Query)), s.State()}
-		entry.writes, entry.isBound = planWrites(s.binding.bound), true
+	query := entry.parsed.(*ast.Query)
+	if entry.boundIn == nil || query.SQL != nil && entry.boundIn != s.State().Catalog {
+		s.binding = binding{command.Bind(s.context(), query), s.State()}
+		entry.writes, entry.boundIn = planWrites(s.binding.bound), s.binding.state.Catalog
 	}
 	return entry.writes
 }
@@ -102,7 +104,15 @@ func columnNames(bound *plan.Statement) (names []string) {
 func executeWrites(s *statement, c *ast.Execute, runs bool) bool {
 	p := s.conn.prepared.byName(c.Name)
 	c = dialect.ExecuteFor(p.parsed.(*ast.Query), c, s.text)
-	return runs && p.writes || c.IsSQL && command.BindList(s.context(), c.Args, true).CallsWriter
+	return runs && preparedWrites(s, p) || c.IsSQL && command.BindList(s.context(), c.Args, true).CallsWriter
+}
+
+func preparedWrites(s *statement, p *prepared) bool {
+	own := s.text
+	s.text = p.text // which an error points into
+	writes := queryWrites(s, p.cacheEntry)
+	s.text = own
+	return writes
 }
 
 func executePrepared(s *statement, c *ast.Execute) {

@@ -108,6 +108,8 @@ type binder struct {
 	inDefault bool
 	// inSystem is set while one of syscatalog's definitions is.
 	inSystem bool
+	// sequences has the one of each call of nextval or its kin so far, and nil for lastval.
+	sequences []*catalog.Sequence
 	// tableOf has the table of each slot that holds a row of one.
 	tableOf map[plan.Slot]*catalog.Table
 	// common has the queries that may be read in several places.

@@ -175,7 +175,7 @@ func columnName(written ast.Expr) (name string, isOwn bool) {
 		return e.Name, true
 	case *sqlast.Cast:
 		name, isOwn = columnName(e.Operand)
-		if !isOwn && e.Type.NamesObject() {
+		if !isOwn && (e.Type.NamesObject() || e.Type == sqltype.ObjectID) {
 			name = e.Type.String()
 		} else if !isOwn && !e.Declared {
 			name = cmp.Or(e.Type.Items, e.Type.Kind).ShortName()

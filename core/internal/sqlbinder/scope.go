@@ -126,6 +126,9 @@ func (b *binder) column(written *sqlast.Column) typed {
 	if table != "" {
 		panic(missingTable(table, offset))
 	}
+	if name == "current_schema" || name == "current_catalog" { // which are not reserved, so a column comes first
+		return b.function(&sqlast.Call{At: written.At, Name: name})
+	}
 	panic(invalid("UndefinedColumn", offset, `column "%s" does not exist%s`, name, hint(name, others)))
 }
 

@@ -67,6 +67,12 @@ func (b *binder) sequenceCall(name string, sequence *catalog.Sequence, offset in
 	if b.defined != nil {
 		b.defined.UsesSequences = true
 	}
+	for _, other := range b.sequences {
+		b.statement.RowByRow = b.statement.RowByRow || other == sequence || other == nil || sequence == nil
+	}
+	if !b.statement.RowByRow {
+		b.sequences = append(b.sequences, sequence)
+	}
 	session := b.Session
 	return call(sqlfunction.OfSequence(name, sequence, func() *sqlfunction.Drawn { return session().Drawn() }), bigint, offset, args...)
 }

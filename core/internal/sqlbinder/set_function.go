@@ -18,6 +18,9 @@ func givesSet(name string) bool {
 // functionRows binds any function in FROM, whose rows may be numbered.
 func (b *binder) functionRows(written *sqlast.Call, alias sqlast.Alias, withOrdinality bool) relation {
 	rows := func() relation {
+		if written.Name == "pg_available_extensions" && len(written.Args) == 0 {
+			return b.systemRelation(&sqlast.Table{At: written.At, Schema: "pg_catalog", Name: written.Name + "()"}, alias.Name.Text)
+		}
 		if columns := b.recordFunction(written, alias); columns != nil {
 			return columns
 		}

@@ -54,9 +54,6 @@ func (p *parser) atom() ast.Expr {
 			return rounded
 		}
 		return call
-	case among(word, " current_schema current_catalog ") && p.wordAt(1) != "(":
-		p.advance()
-		return &sqlast.Call{At: at, Name: word}
 	case p.startsTypedLiteral():
 		return p.typedLiteral()
 	}

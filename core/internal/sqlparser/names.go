@@ -129,13 +129,20 @@ func (p *parser) typeName() sqltype.Type {
 	if t, found := sqltype.ObjectTypeNamed(name.Text); found {
 		return t
 	}
+	if name.Text == "oid" {
+		return p.arraysOf(sqltype.ObjectID)
+	}
 	kind, found := sqltype.Named(name.Text)
 	if among(name.Text, absentTypes) {
 		panic(unsupported(name.Offset, "the type %s is not supported", name.Text))
 	} else if !found {
 		panic(fault.New(fault.Semantic, "UndefinedObject", `type "%s" does not exist%s`, name.Text, spelling.Hint(name.Text, sqltype.Names())).At(name.Offset))
 	}
-	t := sized(kind, name, sizes)
+	return p.arraysOf(sized(kind, name, sizes))
+}
+
+// arraysOf reads the brackets that may follow a type.
+func (p *parser) arraysOf(t sqltype.Type) sqltype.Type {
 	for p.accept("array") || p.is("[") {
 		t = t.ArrayType()
 		if p.accept("[") && !p.accept("]") {

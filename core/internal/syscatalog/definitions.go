@@ -1,7 +1,7 @@
 package syscatalog
 
 // definitions has each relation's query. One for a feature that Ebb lacks has no rows, and only its columns are listed.
-// In them 10 is the owner, 11 pg_catalog and 2200 public.
+// A name that ends in () is that of a function in FROM. In them 10 is the owner, 11 pg_catalog and 2200 public.
 var definitions = [...]struct{ name, text string }{
 	{"ag_graph", `SELECT oid graphid, name, name namespace FROM ebb_names WHERE class = 'ag_graph'`},
 	{"ag_label", `SELECT name, graph, kind FROM ebb_labels`},
@@ -14,6 +14,8 @@ not_null attnotnull, expression IS NOT NULL atthasdef, false atthasmissing, coal
 CASE WHEN is_generated THEN 's' ELSE '' END attgenerated, false attisdropped, true attislocal, 0 attinhcount, 0::oid attcollation,
 NULL::int attstattarget, acl attacl, NULL::text[] attoptions, NULL::text[] attfdwoptions
 FROM ebb_columns c JOIN ebb_types t ON t.oid = type`},
+	{"pg_available_extensions", `SELECT name, default_version, default_version installed_version, comment FROM pg_available_extensions()`},
+	{"pg_available_extensions()", `SELECT extname name, extversion default_version, NULL::text comment FROM pg_extension`},
 	{"pg_class", `SELECT oid, name relname, 2200::oid relnamespace, 0::oid reltype, 0::oid reloftype, 10::oid relowner,
 (CASE kind WHEN 'r' THEN 2 WHEN 'i' THEN 403 ELSE 0 END)::oid relam, 0::oid reltablespace, 0 relpages, (-1)::real reltuples, 0::oid reltoastrelid,
 has_index relhasindex, false relisshared, 'p' relpersistence, kind relkind, cardinality(keys)::int2 relnatts, checks relchecks, kind = 'v' relhasrules,
@@ -48,7 +50,7 @@ step increment_by, cycles AS cycle, 1::int8 cache_size, last last_value FROM ebb
 	{"pg_settings", `SELECT name, coalesce(value, '') setting, help short_desc FROM ebb_settings`},
 	{"pg_tables", `SELECT 'public' schemaname, name tablename, pg_get_userbyid(10) tableowner, NULL::text tablespace, has_index hasindexes, false hasrules,
 has_keys hastriggers, false rowsecurity FROM ebb_relations WHERE kind = 'r'`},
-	{"pg_type", `SELECT oid, name typname, CASE WHEN name LIKE '%agtype' THEN 'ag_catalog'::regnamespace::oid ELSE 11 END typnamespace, 10::oid typowner, length typlen,
+	{"pg_type", `SELECT oid, name typname, CASE WHEN name LIKE '%agtype' THEN 'ag_catalog'::regnamespace::oid ELSE 11::oid END typnamespace, 10::oid typowner, length typlen,
 'b' typtype, category typcategory, true typisdefined, ',' typdelim, 0::oid typrelid, item typelem, array_oid typarray,
 CASE WHEN item = 0 THEN name || 'in' ELSE 'array_in' END typinput, false typnotnull, 0::oid typbasetype, -1 typtypmod, 0 typndims, 0::oid typcollation, NULL::text typdefault
 FROM ebb_types`},
