@@ -10,6 +10,7 @@ import (
 	"github.com/ebbgraph/ebb/core/internal/ast"
 	"github.com/ebbgraph/ebb/core/internal/sqlast"
 	"github.com/ebbgraph/ebb/executor/plan"
+	"github.com/ebbgraph/ebb/executor/sqltype"
 )
 
 // query emits a query's steps into a pipeline that has none yet, and returns its columns.
