@@ -48,7 +48,7 @@ func (p *parser) queryAfter(with []sqlast.CommonTable) *sqlast.Query {
 	query.OrderBy = p.orderBy()
 	for p.limit(query) {
 	}
-	// One statement runs at a time, so every row is as good as locked.
+	// A writer has the database alone, so every row is as good as locked.
 	if p.acceptAny("for update", "for share", "for no key update", "for key share") {
 		if p.accept("of") {
 			p.each(func() { p.name() })

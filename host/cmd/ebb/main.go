@@ -61,8 +61,8 @@ func rootCommand() *cobra.Command {
 	var flags sessionFlags
 	root := &cobra.Command{
 		Use:   "ebb",
-		Short: "A Cypher graph database whose memory you can watch",
-		Long: `Ebb is a Cypher graph database whose memory you can watch.
+		Short: "A Cypher and SQL graph database whose memory you can watch",
+		Long: `Ebb is a Cypher and SQL graph database whose memory you can watch.
 
 With no command, ebb is a shell on the database in --db, or on an empty one in
 memory. When standard input is not a terminal, it runs that as a script.`,
