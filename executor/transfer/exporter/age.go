@@ -141,11 +141,12 @@ func (a *ageScript) survey() {
 	a.noteMapped()
 	a.noteRules("AGE", schema.Generated, schema.Policy, schema.Trigger)
 	for _, rule := range slices.Concat(a.rules[schema.Index], a.rules[schema.Constraint]) {
-		if rule.Semantic != nil {
+		switch {
+		case rule.Semantic != nil:
 			a.note("The %s index %q is left out, as AGE has no such index.", rule.Method, rule.Name)
-		} else if rule.Type.IsSet() {
+		case rule.Type.IsSet():
 			a.note("The constraint %q is left out, as AGE does not have Cypher's types.", rule.Name)
-		} else if a.tableOf(rule) == nil && rule.Form != schema.LookupIndex {
+		case a.tableOf(rule) == nil && rule.Form != schema.LookupIndex:
 			a.note("The %s %q is left out, as nothing has its label first.", rule.Kind, rule.Name)
 		}
 	}
