@@ -13,6 +13,10 @@ const here = (path) => fileURLToPath(new URL(path, import.meta.url));
 const DOWNLOADS = {
   ebb: [["../../site/engine/dist", /^(?!node).*\.(wasm|js)$/]],
   kuzu: [["node_modules/kuzu-wasm/sync", /^index\.js$/]],
+  ladybug: [["node_modules/@ladybugdb/wasm-core/sync", /^index\.js$/]],
+  duckdb: [
+    ["node_modules/@duckdb/duckdb-wasm/dist", /^duckdb-(eh\.wasm|browser\.mjs|browser-eh\.worker\.js)$/],
+  ],
   age: [
     ["node_modules/@electric-sql/pglite/dist", /^(index\.js|[^/]*\.(wasm|data))$/],
     ["node_modules/@electric-sql/pglite-age/dist", /^age\.tar\.gz$/],
