@@ -67,7 +67,7 @@ test("a folder that cannot be written is named, and the statement changes nothin
   assert.equal(await cell(db, "MATCH (n) RETURN count(n)"), 0);
 });
 
-test("buffers keep what crosses their chunks, and refuse to grow without end", () => {
+test("buffers keep what crosses their pages, and refuse to grow without end", () => {
   const file = buffers.create();
   const edge = 2 ** 20;
   file.write(Uint8Array.of(1, 2, 3, 4), edge - 2);
@@ -75,7 +75,7 @@ test("buffers keep what crosses their chunks, and refuse to grow without end", (
     const buffer = new Uint8Array(8);
     return [...buffer.subarray(0, file.read(buffer, offset))];
   };
-  assert.deepEqual([read(edge - 3), read(edge), read(edge + 2)], [[0, 1, 2], [3, 4], []]);
+  assert.deepEqual([read(edge - 3), read(edge), read(edge + 2)], [[0, 1, 2, 3, 4], [3, 4], []]);
   assert.throws(() => file.write(Uint8Array.of(1), 2 ** 31), /at most 2 GB/);
 });
 

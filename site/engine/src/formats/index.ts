@@ -57,26 +57,23 @@ async function explained<T>(name: string, work: () => Promise<T>): Promise<T> {
 }
 
 async function unpacked(file: Blob): Promise<Blob> {
-  return (await latin1(file.slice(0, 2))) === "\x1F\x8B" ? gunzip(file) : file;
+  const [first, second] = new Uint8Array(await file.slice(0, 2).arrayBuffer());
+  return first === 0x1f && second === 0x8b ? gunzip(file) : file;
 }
 
 async function kindOf(file: Blob, name: string, { format }: FileOptions): Promise<string> {
   if (format !== undefined) return String(format).toLowerCase();
-  const start = await latin1(file.slice(0, 4096));
+  const start = await file.slice(0, 4096).text();
   const extension = extensionOf(name.replace(/\.gz$/i, ""));
   if (start.startsWith("PAR1\x15")) return "parquet";
   // An archive lists its parts at its end.
   const isWorkbook =
-    start.startsWith("PK\x03\x04") && (await latin1(file.slice(-65536))).includes("xl/workbook.xml");
+    start.startsWith("PK\x03\x04") && (await file.slice(-65536).text()).includes("xl/workbook.xml");
   if (isWorkbook || extension === "xlsm") return "xlsx";
-  const isXML = /^(\xEF\xBB\xBF)?\s*</.test(start);
+  const isXML = /^\s*</.test(start);
   return (isXML && /<(graphml|gexf)/.exec(start)?.[1]) || extension;
 }
 
 function extensionOf(name: string): string {
   return /\.([^./]*)$/.exec(name)?.[1]?.toLowerCase() ?? "";
-}
-
-async function latin1(part: Blob): Promise<string> {
-  return Array.from(new Uint8Array(await part.arrayBuffer()), (byte) => String.fromCharCode(byte)).join("");
 }
