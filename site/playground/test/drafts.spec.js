@@ -106,6 +106,14 @@ test("the browser asks before an open transaction or an unstored draft is lost",
   expect(await playground.warnsOfLeaving()).toBe(true);
 });
 
+test("the history keeps no script that sets a password", async ({ playground }) => {
+  await playground.show("Queries");
+  await playground.run("CREATE ROLE reader PASSWORD 'secret'");
+  await playground.run("ALTER ROLE reader PASSWORD $$secret$$");
+  await playground.run("MATCH (u:User) RETURN u.password");
+  await expect(region(playground, "History").locator("code")).toHaveText(["MATCH (u:User) RETURN u.password"]);
+});
+
 test("deleted and replaced queries, and a cleared history, can be brought back", async ({ playground }) => {
   const saved = region(playground, "Saved").getByRole("listitem");
   const history = region(playground, "History").locator("code");

@@ -2,6 +2,7 @@
 import type { ScriptStatement, TracedOperator } from "ebbgraph";
 import { scan, type Token } from "../editor/language";
 import type { Span } from "../editor/marks";
+import { textBefore } from "../session/place";
 
 const words = (list: string) => new Set(list.split(" "));
 
@@ -87,9 +88,7 @@ function spansOf(keyword: string[], items: Item[]): Span[] {
 }
 
 /** Where a statement starts in the script, unless it has been edited or moved since it ran. */
-export function placeIn(script: string, { text, line, column }: ScriptStatement): number | undefined {
-  const lines = script.split("\n", line);
-  const before = Array.from(lines.pop() ?? "").slice(0, column - 1);
-  const start = [...lines, before.join("")].join("\n").length;
-  return script.startsWith(text, start) ? start : undefined;
+export function placeIn(script: string, statement: ScriptStatement): number | undefined {
+  const start = textBefore(script, statement).length;
+  return script.startsWith(statement.text, start) ? start : undefined;
 }

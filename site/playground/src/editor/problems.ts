@@ -1,7 +1,8 @@
 import type { Action, Diagnostic } from "@codemirror/lint";
 import type { Text } from "@codemirror/state";
 import type { Ebb } from "ebbgraph";
-import { describe, type Place, placeInScript } from "../session/script-run";
+import { describe } from "../session/describe";
+import { type Place, placeInScript } from "../session/place";
 
 /** The script is checked at every pause in typing, so a very long one waits until it is run. */
 const MOST_CHARACTERS = 500_000;

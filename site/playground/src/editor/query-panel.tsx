@@ -3,7 +3,7 @@ import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { SaveDialog } from "../library/save-dialog";
 import { useModel } from "../model";
-import { describe } from "../session/script-run";
+import { describe } from "../session/describe";
 import { isEnter } from "../ui/keys";
 import { lazy } from "../ui/lazy";
 import type { Workbench } from "../workbench";

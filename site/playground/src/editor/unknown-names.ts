@@ -1,7 +1,7 @@
 // Cypher matches nothing for a misspelt label, type or key, and reports no error. The editor points them out.
 import type { Catalog } from "../session/catalog";
+import { placeAt } from "../session/place";
 import { quoteName } from "../session/quote";
-import type { Place } from "../session/script-run";
 import { LONGEST_SCANNED, scan, type Token } from "./language";
 import { type Kind, type Mention, mentionsIn } from "./mentions";
 import type { Problem } from "./problems";
@@ -100,9 +100,4 @@ function editDistance(a: string, b: string): number {
     }
   }
   return at(a.length, b.length);
-}
-
-function placeAt(script: string, offset: number): Place {
-  const lines = script.slice(0, offset).split("\n");
-  return { line: lines.length, column: Array.from(lines.at(-1) ?? "").length + 1 };
 }

@@ -5,7 +5,7 @@ import { readStored, writeStored } from "../stored";
 /** The browser gives a page a few megabytes in all, and saved queries matter more than the history. */
 const HISTORY = { entries: 100, characters: 500_000 };
 
-const PASSWORD = /\bpassword\s*e?'/i;
+const PASSWORD = /\bpassword\s*(e?'|\$\w*\$)/i;
 
 export interface Saved extends Query {
   name: string;

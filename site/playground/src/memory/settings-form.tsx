@@ -1,7 +1,7 @@
 import "./details.css";
 import { useLayoutEffect, useState } from "preact/hooks";
 import { useModel } from "../model";
-import { describe } from "../session/script-run";
+import { describe } from "../session/describe";
 import type { Session } from "../session/session";
 import { openStory } from "../story/opener";
 

@@ -1,6 +1,6 @@
 import { Download } from "lucide-preact";
 import { useState } from "preact/hooks";
-import { describe } from "../session/script-run";
+import { describe } from "../session/describe";
 import { download } from "../ui/download";
 import { exportRows, type Format } from "./export";
 import type { Outcome } from "./outcome";

@@ -1,6 +1,7 @@
 import { EbbError } from "ebbgraph";
 import { formatCount } from "../format";
-import { describe, type Failure } from "../session/script-run";
+import { describe } from "../session/describe";
+import type { Failure } from "../session/script-run";
 import { Excerpt } from "../ui/excerpt";
 
 /** `remaining` counts the statements after the one that failed. */

@@ -85,6 +85,5 @@ export async function readSettings(database: Ebb): Promise<Record<string, string
 }
 
 async function records<Row>(database: Ebb, text: string): Promise<Row[]> {
-  const { columns, rows } = await queryAside(database, text);
-  return rows.map((row) => Object.fromEntries(columns.map((name, i) => [name, row[i]])) as Row);
+  return (await queryAside(database, text)).objects as Row[];
 }

@@ -1,5 +1,5 @@
 import { Ebb, EbbError, type OpenOptions } from "ebbgraph";
-import { describe } from "./script-run";
+import { describe } from "./describe";
 
 const STORED_NAME = "playground";
 

@@ -9,6 +9,7 @@ import {
 import { type Detail, Trace } from "../memory/trace";
 import { Outcome } from "../results/outcome";
 import { hasChanges } from "./changes";
+import { type Place, placeInScript, textBefore } from "./place";
 
 export interface Failure {
   error: unknown;
@@ -29,11 +30,6 @@ export interface Resumption {
   before: string;
   /** A failed one is rolled back first, and runs again from its BEGIN. */
   transaction: TransactionState | undefined;
-}
-
-export interface Place {
-  line: number;
-  column: number;
 }
 
 /** Recording costs a few milliseconds for each statement, and more for a huge one, so it is kept to these. */
@@ -214,24 +210,4 @@ export class ScriptRun {
       this.outcomes.length <= MOST_RECORDED.statements && statement.text.length <= MOST_RECORDED.characters;
     return isWithin ? "traced" : "peak";
   }
-}
-
-function textBefore(script: string, { line, column }: Place): string {
-  const lines = script.split("\n", line);
-  const start = Array.from(lines.pop() ?? "").slice(0, column - 1);
-  return [...lines, start.join("")].join("\n");
-}
-
-export function placeInScript(start: Place, error: unknown): Place | undefined {
-  if (!(error instanceof EbbError) || !error.line || !error.column) return undefined;
-  return {
-    line: start.line + error.line - 1,
-    column: error.line === 1 ? start.column + error.column - 1 : error.column,
-  };
-}
-
-/** An error's message, as the start of a sentence. */
-export function describe(error: unknown): string {
-  const message = error instanceof Error ? error.message : String(error);
-  return message.replace(/^./, (first) => first.toUpperCase());
 }

@@ -12,9 +12,10 @@ import { Trace } from "../memory/trace";
 import { Model } from "../model";
 import { inGraph, queryAside, refuseInTransaction } from "./aside";
 import { EMPTY_CATALOG, readCatalog, readSettings } from "./catalog";
+import { describe } from "./describe";
 import type { Home } from "./home";
 import { assignment, quoteName } from "./quote";
-import { describe, type Resumption, ScriptRun } from "./script-run";
+import { type Resumption, ScriptRun } from "./script-run";
 import { Task } from "./task";
 import { type Downloads, refusedUrl, urlsIn } from "./urls";
 

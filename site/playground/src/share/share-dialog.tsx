@@ -4,7 +4,7 @@ import { useModel } from "../model";
 import { stylesOf } from "../results/graph/style";
 import { sampleInUse } from "../samples/loading";
 import { findSample } from "../samples/samples";
-import { describe } from "../session/script-run";
+import { describe } from "../session/describe";
 import { Dialog } from "../ui/dialog";
 import type { Workbench } from "../workbench";
 import { type Shared, writeLink } from "./link";

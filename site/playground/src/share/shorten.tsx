@@ -1,5 +1,5 @@
 import { useState } from "preact/hooks";
-import { describe } from "../session/script-run";
+import { describe } from "../session/describe";
 import { shorten } from "./short-link";
 
 interface Props {

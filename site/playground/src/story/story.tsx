@@ -4,7 +4,7 @@ import { Bytes, formatBytes, formatNumber } from "../format";
 import { AXES } from "../memory/axes";
 import { Plot, type Series } from "../memory/plot";
 import { useModel } from "../model";
-import { describe } from "../session/script-run";
+import { describe } from "../session/describe";
 import { Dialog } from "../ui/dialog";
 import { Tabs } from "../ui/tabs";
 import { type Lane, Race, UPDATE, VERTICES } from "./race";

@@ -2,7 +2,7 @@ import "./diagram.css";
 import { useEffect, useRef, useState } from "preact/hooks";
 import type { Query } from "../../editor/draft";
 import { formatNumber } from "../../format";
-import { describe } from "../../session/script-run";
+import { describe } from "../../session/describe";
 import type { Session } from "../../session/session";
 import { Dialog } from "../../ui/dialog";
 import { inWorker } from "../../ui/in-worker";

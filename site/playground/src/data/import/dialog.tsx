@@ -1,7 +1,7 @@
 import type { ImportReport } from "ebbgraph";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { sampleInUse } from "../../samples/loading";
-import { describe } from "../../session/script-run";
+import { describe } from "../../session/describe";
 import { Dialog } from "../../ui/dialog";
 import type { Workbench } from "../../workbench";
 import { fileQuery } from "../glances";

@@ -1,6 +1,6 @@
 import type { ColumnReport, FileOptions, FileReport, Value } from "ebbgraph";
 import type { ComponentChildren } from "preact";
-import { describe } from "../../session/script-run";
+import { describe } from "../../session/describe";
 import "./preview.css";
 
 const TYPES = [

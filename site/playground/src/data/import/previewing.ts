@@ -2,7 +2,7 @@ import type { Ebb, ImportReport } from "ebbgraph";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { inGraph } from "../../session/aside";
 import { type Catalog, EMPTY_CATALOG, readLabels } from "../../session/catalog";
-import { describe } from "../../session/script-run";
+import { describe } from "../../session/describe";
 import type { Session } from "../../session/session";
 import { countBadRows, type FilePlan, type ImportPlan, preview, reportsOf } from "./plan";
 import { likelyKeys, proposeModel, proposeNames } from "./proposal";

@@ -1,7 +1,7 @@
 import { Image } from "lucide-preact";
 import { useState } from "preact/hooks";
 import { formatCount, formatNumber } from "../../format";
-import { describe } from "../../session/script-run";
+import { describe } from "../../session/describe";
 import { download } from "../../ui/download";
 import { type ImageFormat, imageOf } from "./image";
 import type { Dot } from "./items";

@@ -1,7 +1,7 @@
 import { ArrowLeft, ArrowRight, EyeOff, MoveRight, Pin, Route } from "lucide-preact";
 import { useState } from "preact/hooks";
 import { formatCount, formatNumber } from "../../format";
-import { describe } from "../../session/script-run";
+import { describe } from "../../session/describe";
 import { labelColour } from "../../ui/label-colour";
 import { figure } from "../../ui/short-text";
 import { Fields } from "../inspector";

@@ -1,7 +1,7 @@
 import type { Value, Vertex } from "ebbgraph";
 import { formatCount } from "../../format";
 import { Model } from "../../model";
-import { describe } from "../../session/script-run";
+import { describe } from "../../session/describe";
 import type { Session } from "../../session/session";
 import { numberOf } from "../../values/types";
 import type { Outcome } from "../outcome";

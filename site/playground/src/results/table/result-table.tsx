@@ -3,7 +3,7 @@ import { Copy, PanelRight } from "lucide-preact";
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { formatCount, formatNumber } from "../../format";
 import { useModel } from "../../model";
-import { describe } from "../../session/script-run";
+import { describe } from "../../session/describe";
 import { shortcutOf } from "../../ui/keys";
 import { Fields, Inspector } from "../inspector";
 import type { Outcome } from "../outcome";
