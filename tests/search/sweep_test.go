@@ -21,7 +21,7 @@ var swept = []struct{ name, text, undo string }{
 		"change all, and so start again", "MATCH (d:Doc) SET d.old = [d.v, d.body], d.v = [1, 2, 3, d.id], d.body = 'new ' + toString(d.id)",
 		"MATCH (d:Doc) SET d.v = d.old[0], d.body = d.old[1], d.old = null",
 	},
-	{"build a vector index", "CREATE VECTOR INDEX other FOR (d:Doc) ON d.v", "DROP INDEX other"},
+	{"build a vector index", "CREATE VECTOR INDEX other FOR (d:Other) ON d.v", "DROP INDEX other"},
 	{"build a text index", "CREATE FULLTEXT INDEX other FOR (d:Doc) ON EACH [d.body]", "DROP INDEX other"},
 	{"search uncommitted text", searchUncommitted, "MATCH (c:Copy) DELETE c"},
 	{"search vectors", "CALL db.index.vector.queryNodes('near', 300, [1, 2, 3, 4]) YIELD node RETURN node.id", "RETURN 1"},
@@ -35,6 +35,7 @@ func TestEveryRefusalAndCancelIsSurvived(t *testing.T) {
 				for len(m.docs) < 200 {
 					m.write()
 				}
+				m.Query("MATCH (d:Doc) SET d:Other") // an index may not repeat another's label and property
 				failures, bytes := 0, bytesOf(m.DB, "used_bytes", indexContexts)
 				for n := 1; failsAt(m, s.text, code, n); n += 1 + harness.Size(n/4, 0) {
 					failures++
