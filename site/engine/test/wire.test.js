@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { decode, ExtData, encode } from "@msgpack/msgpack";
-import { TypedText } from "ebbgraph";
+import { TypedText } from "../dist/values.js";
 import { decodeRows } from "../dist/wire/decode.js";
 import { encodeParams } from "../dist/wire/encode.js";
 

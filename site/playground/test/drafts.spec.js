@@ -111,7 +111,9 @@ test("the history keeps no script that sets a password", async ({ playground }) 
   await playground.run("CREATE ROLE reader PASSWORD 'secret'");
   await playground.run("ALTER ROLE reader PASSWORD $$secret$$");
   await playground.run("MATCH (u:User) RETURN u.password");
-  await expect(region(playground, "History").locator("code")).toHaveText(["MATCH (u:User) RETURN u.password"]);
+  await expect(region(playground, "History").locator("code")).toHaveText([
+    "MATCH (u:User) RETURN u.password",
+  ]);
 });
 
 test("deleted and replaced queries, and a cleared history, can be brought back", async ({ playground }) => {
