@@ -48,7 +48,7 @@ test("the editor completes, underlines, takes parameters and remembers", async (
     await accept("OPTIO", ["OPTIONAL MATCH"]);
     await accept(" (c:", ["City", "Port"]);
     await accept(")-[:", ["ROAD"]);
-    await accept("]->() RETURN toUpp", ["toUpper"]);
+    await accept("]->() RETURN toUpp", ["toUpper", "apoc.text.toUpperCase"]);
     await accept("(c.", ["name", "postal code"]);
     await accept("), c.pos", ["postal code"]);
     expect(await playground.script()).toBe(

@@ -5,7 +5,7 @@ import { Trace } from "../src/memory/trace.ts";
 test("a long trace is thinned, and keeps its spikes and its order", () => {
   const trace = new Trace();
   for (const spike of [777, 31_234]) {
-    const { onSample } = trace.watch("", () => {});
+    const { onSample } = trace.watch({ text: "" }, "samples", () => {});
     for (let i = 1; i <= 50_000; i++) {
       const contexts = { graph: i, undo: 0, statement: 0, scratch: i === spike ? spike : 8 };
       onSample({ contexts, work: 10 * i, stats: { elapsed_ms: Math.floor(i / 3) } });
