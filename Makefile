@@ -101,7 +101,7 @@ test-site: build package worker $(BENCH_MODULES) $(PACKAGE_MODULES) $(WORKER_MOD
 
 # Compares Ebb with PostgreSQL and Apache AGE, as PGlite runs them.
 test-postgres: build tests/postgres/node_modules/.package-lock.json
-	node --test tests/postgres/*.test.js
+	node --test --test-concurrency=2 tests/postgres/*.test.js
 
 # Neo4j's and PostgreSQL's JavaScript drivers, and at full size psql and the Python ones too.
 test-drivers: build tests/drivers/node_modules/.package-lock.json tests/postgres/node_modules/.package-lock.json
@@ -142,7 +142,7 @@ tck:
 
 lint: $(LINT) $(NODE_MODULES) module
 	$(LINT) run
-	$(LINT) run --build-tags ebbcheck
+	$(LINT) run --build-tags ebbcheck $$(grep -rl --include='*.go' 'go:build.*ebbcheck' . | xargs -n1 dirname | sort -u)
 	$(WASM_ENV) $(LINT) run --tests=false $$($(WASM_ENV) go list -deps -f '{{if and .Module .Module.Main}}{{.Dir}}{{end}}' ./wasm)
 	$(WORKER_ENV) $(LINT) run --tests=false ./wasm/worker
 	cd site && npm run lint

@@ -89,7 +89,7 @@ test("files are previewed and imported, and markup in them stays text", async ({
   });
 });
 
-test("the database is kept, downloaded, reset and opened, and a transaction is plain to see", async ({
+test("the database is kept, downloaded, reset and opened, and a transaction is plain to see @full", async ({
   playground,
   page,
   context,

@@ -140,7 +140,7 @@ test("stepping and scrubbing show the bytes of db.inspect()", async ({ playgroun
   });
 });
 
-test("a pause refuses other work in words, and loses nothing however it ends", async ({
+test("a pause refuses other work in words, and loses nothing however it ends @full", async ({
   playground,
   page,
 }) => {

@@ -4,7 +4,9 @@ import { test } from "./playground.js";
 
 const region = ({ page }, name) => page.getByRole("region", { name, exact: true });
 
-test("each tab keeps its own draft, and Try again asks before it loses anything", async ({ playground }) => {
+test("each tab keeps its own draft, and Try again asks before it loses anything @full", async ({
+  playground,
+}) => {
   await playground.run("CREATE (:Stored)");
   await playground.write("// first tab");
   const second = await playground.openTab();
@@ -116,7 +118,9 @@ test("the history keeps no script that sets a password", async ({ playground }) 
   ]);
 });
 
-test("deleted and replaced queries, and a cleared history, can be brought back", async ({ playground }) => {
+test("deleted and replaced queries, and a cleared history, can be brought back @full", async ({
+  playground,
+}) => {
   const saved = region(playground, "Saved").getByRole("listitem");
   const history = region(playground, "History").locator("code");
   await playground.show("Queries");

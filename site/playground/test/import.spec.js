@@ -51,7 +51,9 @@ test("a sheet's model is proposed, edited in its diagram, and imported into a ne
   await expect(cells).toHaveText(["Brix", "1", "4"]);
 });
 
-test("edges find the vertices that were imported before them, and invent none", async ({ playground }) => {
+test("edges find the vertices that were imported before them, and invent none @full", async ({
+  playground,
+}) => {
   const { group, finish } = partsOf(playground);
   await playground.drop({ "crew.csv": "Sailor ID,Name,Mentor ID\n11,Ann,\n12,Bob,11\n13,Cy,11\n" });
   await expect(group("Link MENTOR")).toContainText("2 new");
@@ -105,7 +107,7 @@ function largeWorkbook(rows) {
   return zipSync(Object.fromEntries(Object.entries(parts).map(([name, text]) => [name, Buffer.from(text)])));
 }
 
-test("each format's library is fetched when a file needs it", async ({ playground, page }) => {
+test("each format's library is fetched when a file needs it @full", async ({ playground, page }) => {
   const { finish } = partsOf(playground);
   const fetched = () =>
     page.evaluate(() =>

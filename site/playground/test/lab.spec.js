@@ -98,7 +98,7 @@ test("each experiment gives the byte counts that it gives under wazero", async (
   }
 });
 
-test("a limit is a result, and the CSV is the command's", async ({ playground }) => {
+test("a limit is a result, and the CSV is the command's @full", async ({ playground }) => {
   const parameters = { count: "20100", settings: "memory_limit=1MB", ...QUICKLY };
   const lab = await new Lab(playground).open("free-or-reset");
   await lab.run(parameters);
@@ -141,7 +141,7 @@ test("a run can be cancelled, a mistake is named, and the visitor's data stays",
   await expect(playground.cells.last()).toContainText("mine");
 });
 
-test("a copy is measured in the graph in use, and the visitor's statement outlasts a reload", async ({
+test("a copy is measured in the graph in use, and the visitor's statement outlasts a reload @full", async ({
   playground,
   page,
 }) => {

@@ -70,12 +70,11 @@ test("three actions draw all the airports by community and PageRank, and no task
   expect(longest).toBeLessThan(100);
 });
 
-test("20,000 vertices and 100,000 edges are drawn, and a larger result says that it is cut", async ({
+test("20,000 vertices and 100,000 edges are drawn, and a larger result says that it is cut @full", async ({
   playground,
   page,
   browser,
 }) => {
-  test.skip(!FULL, "Drawing so much without a GPU is slow.");
   test.slow();
   const drawing = new Drawing(playground);
   await playground.run(`UNWIND range(0, 19999) AS i CREATE (:V {id: i});

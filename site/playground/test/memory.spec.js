@@ -163,7 +163,7 @@ test("the tree and the map account for every byte, in the dark and on a phone", 
   }
 });
 
-test("the figures agree with each other, and memory is seen to come back", async ({ playground }) => {
+test("the figures agree with each other, and memory is seen to come back @full", async ({ playground }) => {
   const pane = new MemoryPane(playground);
   const { root, whole } = pane;
   const fill = "UNWIND range(1, 50000) AS i CREATE ({k: i, s: toString(i * 7919)})";

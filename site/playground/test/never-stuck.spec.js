@@ -38,12 +38,11 @@ test("Cancel keeps the data, and so does the worker's death", async ({ playgroun
   await expect(cells).toHaveText([/^"?7"?$/]);
 });
 
-test("sorting, searching and copying a million rows leave the page free", async ({
+test("sorting, searching and copying a million rows leave the page free @full", async ({
   playground,
   page,
   browser,
 }) => {
-  test.skip(process.env.EBB_TEST_FULL !== "1", "The table's other tests do this with fewer rows.");
   test.slow();
   const { results, cells } = playground;
   await playground.run("UNWIND range(1, 1000000) AS i RETURN 'n' + (i * 7919 % 1000003) AS s, i");

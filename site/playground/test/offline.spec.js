@@ -58,7 +58,7 @@ async function expectWhole(page, build) {
   await page.getByRole("link", { name: "Playground" }).click();
 }
 
-test("the copy stands in for a server that is gone or failing, but not for another site", async ({
+test("the copy stands in for a server that is gone or failing, but not for another site @full", async ({
   site,
   page,
 }) => {

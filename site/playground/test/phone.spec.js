@@ -32,7 +32,7 @@ test("on a phone the welcome fits, and a finger can work the graph and the table
   expect(await page.locator(".results-pane").evaluate((pane) => pane.scrollWidth)).toBe(390);
 });
 
-test("the page opens where the language is C, as in WebKitGTK under that locale", async ({
+test("the page opens where the language is C, as in WebKitGTK under that locale @full", async ({
   playground,
   page,
 }) => {

@@ -82,8 +82,7 @@ function buildRelease() {
 }
 
 // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a test's needs from this pattern
-test("they also outlast the replacing of the released site with this one", async ({}, info) => {
-  test.skip(process.env.EBB_TEST_FULL !== "1", "It builds the release, so only make test-full runs it.");
+test("they also outlast the replacing of the released site with this one @full", async ({}, info) => {
   test.setTimeout(20 * 60_000);
   const profile = info.outputPath("profile");
   const released = await servePage(buildRelease());

@@ -2,7 +2,10 @@ import { expect } from "@playwright/test";
 import { Drawing } from "./drawing.js";
 import { test } from "./playground.js";
 
-test("a sample never takes, or is taken for, a graph of the visitor's", async ({ playground, page }) => {
+test("a sample never takes, or is taken for, a graph of the visitor's @full", async ({
+  playground,
+  page,
+}) => {
   const { graphChoice, labels, notices } = playground;
   const generate = async () => {
     await page.getByRole("combobox", { name: "Vertices" }).selectOption("10000");
@@ -66,7 +69,7 @@ test.describe("on a first visit", () => {
     await expect(playground.labels).toHaveText(["Mine 1"]);
   });
 
-  test("a drawing reads more of its own graph, whichever is in use", async ({ playground }) => {
+  test("a drawing reads more of its own graph, whichever is in use @full", async ({ playground }) => {
     const { results, graphChoice } = playground;
     const drawing = new Drawing(playground);
     const myriel = "MATCH (n {name: 'Myriel'}) RETURN n";

@@ -45,7 +45,7 @@ test("a sort spills to OPFS, whose file is emptied after success and cancel", as
   expect(await sizeOf(page, name)).toBe(0);
 });
 
-test("without OPFS a sort spills to buffers", async ({ playground, page }) => {
+test("without OPFS a sort spills to buffers @full", async ({ playground, page }) => {
   await page.route("**/worker-*.js", async (route) => {
     const response = await route.fetch();
     const body = `delete StorageManager.prototype.getDirectory;\n${await response.text()}`;
@@ -55,7 +55,11 @@ test("without OPFS a sort spills to buffers", async ({ playground, page }) => {
   await expectSortThrough(playground, "buffers");
 });
 
-test("a start removes a dead tab's file, and leaves a live tab's", async ({ playground, page, site }) => {
+test("a start removes a dead tab's file, and leaves a live tab's @full", async ({
+  playground,
+  page,
+  site,
+}) => {
   const openTab = async () => {
     const tab = new Playground(await page.context().newPage());
     await tab.page.goto(site.url);

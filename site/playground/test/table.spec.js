@@ -73,7 +73,7 @@ test("sorting, finding and filtering reach all the rows, and a download follows 
   await expect(cells.first()).toHaveText("30000");
 });
 
-test("a sort and a filter take in the rows that come later", async ({ playground }) => {
+test("a sort and a filter take in the rows that come later @full", async ({ playground }) => {
   const { results, cells } = playground;
   await playground.start(`UNWIND range(1, 1000000000000) AS i WITH i WHERE i % 100000 = 0 RETURN i`);
   await header(playground, "i").dblclick();
@@ -177,7 +177,7 @@ test("text shows as text, types stay apart, and columns can be resized", async (
   await expect(results.locator("[aria-sort]")).toHaveCount(0);
 });
 
-test("any statement of a long script can be looked at", async ({ playground }) => {
+test("any statement of a long script can be looked at @full", async ({ playground }) => {
   const { results, cells } = playground;
   await playground.run(Array.from({ length: 300 }, (_, i) => `RETURN ${i + 1} AS n${i + 1}_;`).join(" "));
   await expect(cells).toHaveText(["300"]);

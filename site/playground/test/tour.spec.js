@@ -41,7 +41,10 @@ test("the tour leads from CREATE to flat memory on a phone, in the words of each
   await expect.poll(() => page.workers().length, "the tour's engine is given back").toBe(1);
 });
 
-test("the tour leaves the visitor's graphs, transaction and draft alone", async ({ playground, page }) => {
+test("the tour leaves the visitor's graphs, transaction and draft alone @full", async ({
+  playground,
+  page,
+}) => {
   const { graphChoice, labels, editor } = playground;
   await playground.run(
     "CREATE GRAPH ebb_tour; USE ebb_tour; CREATE (:City {name: 'Turin'}); BEGIN; CREATE (:Open)",
@@ -76,7 +79,7 @@ test("the tour leaves the visitor's graphs, transaction and draft alone", async 
   });
 });
 
-test("a step is set up whatever came before, and tells only of its own run", async ({ playground }) => {
+test("a step is set up whatever came before, and tells only of its own run @full", async ({ playground }) => {
   const { memory } = playground;
   const tour = tourOf(playground);
   await goTo(playground, 5);

@@ -53,7 +53,7 @@ test("an input method types over a selection, and its Enter runs nothing", async
   await expect(cells).toHaveText(["東京"]);
 });
 
-test("an error's caret stands under its place, whatever comes before", async ({ playground }) => {
+test("an error's caret stands under its place, whatever comes before @full", async ({ playground }) => {
   for (const before of [
     "東京都の人口 😀 é",
     "東".repeat(47),
@@ -94,7 +94,7 @@ test("parameters take Cypher's literals and backticked names, and the history ke
   await expect(cells).toHaveText(["a", "x", "2024"]);
 });
 
-test("a label, type or key that the graph lacks is underlined, with the likely spelling", async ({
+test("a label, type or key that the graph lacks is underlined, with the likely spelling @full", async ({
   playground,
   page,
 }) => {
