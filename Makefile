@@ -68,6 +68,8 @@ dist: build package
 GO_SUITES := -skip '^TestTCK$$'
 # The passes that repeat the suites keep to the reduced sizes, and use the module only under test-full.
 REPEAT_ENV = EBB_TEST_FULL= EBB_TEST_ENGINE=$(if $(EBB_TEST_FULL),wasm,native)
+# These take long on the module, so only test-full runs them there. test-checking still runs them.
+LONG_SUITES = $(if $(EBB_TEST_FULL),^$$,/tests/(durable|pgq|rules|spill|sql|sweep|transactions)$$)
 HOST_SUITES = $(if $(EBB_TEST_FULL),^$$,/host|/tests/cli|/tests/kernel|/tests/outside|/tests/servers|/wasm)
 
 test: test-go test-checking test-spilling test-race test-site test-postgres test-drivers test-worker test-install test-docs test-conformance
@@ -78,7 +80,7 @@ test-full:
 # The first statement compiles the module for wazero, which the suites would otherwise do side by side.
 test-go: build
 	bin/ebb run -c 'RETURN 1' >/dev/null
-	$(GO_TEST) $(GO_SUITES) ./...
+	$(GO_TEST) $(GO_SUITES) $$(go list ./... | grep -Ev '$(LONG_SUITES)')
 
 test-checking:
 	$(REPEAT_ENV) $(GO_TEST) $(GO_SUITES) -tags ebbcheck $$(go list ./... | grep -Ev '$(HOST_SUITES)')

@@ -5,7 +5,7 @@ const FULL = process.env.EBB_TEST_FULL === "1";
 
 export default defineConfig({
   testDir: "test",
-  // The slow tests of rarer cases are left to `make test-full`, whose large drawings need both cores.
+  // The slower tests of each feature are left to `make test-full`, whose large drawings need both cores.
   grepInvert: FULL ? undefined : /@full/,
   workers: FULL ? 1 : 2,
   forbidOnly: true,

@@ -48,16 +48,18 @@ func TestAnotherModuleRunsTheExamples(t *testing.T) {
 	require.NoError(t, err)
 	write(t, filepath.Join(app, "overlay.json"), string(staged))
 
-	test := []string{"test", "-mod=mod", "-trimpath", "-overlay=overlay.json", "-vet=off", "-count=1", "-v"}
+	test := []string{"test", "-trimpath", "-overlay=overlay.json", "-vet=off", "-count=1", "-v"}
 	if build, ok := debug.ReadBuildInfo(); ok && slices.Contains(build.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
 		test = append(test, "-race")
 	}
+	// A workspace shares what the other suites have compiled, where a requirement compiles the engine again.
+	use := []string{"work", "init", ".", root}
+	if harness.Size(0, 1) == 1 {
+		use = []string{"mod", "edit", "-require=github.com/ebbgraph/ebb@v0.0.0", "-replace=github.com/ebbgraph/ebb=" + root}
+		test = append(test, "-mod=mod")
+	}
 	var output []byte
-	for _, arguments := range [][]string{
-		{"mod", "init", "example.com/app"},
-		{"mod", "edit", "-require=github.com/ebbgraph/ebb@v0.0.0", "-replace=github.com/ebbgraph/ebb=" + root},
-		append(test, "./..."),
-	} {
+	for _, arguments := range [][]string{{"mod", "init", "example.com/app"}, use, append(test, "./...")} {
 		command := exec.CommandContext(t.Context(), "go", arguments...)
 		command.Dir = app
 		output, err = command.CombinedOutput()

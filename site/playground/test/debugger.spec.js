@@ -186,7 +186,7 @@ test("a pause refuses other work in words, and loses nothing however it ends @fu
   await expect(notices).toBeEmpty();
 });
 
-test("one selection shows in the text, the plan, the tree, the chart and the map", async ({
+test("one selection shows in the text, the plan, the tree, the chart and the map @full", async ({
   playground,
   page,
 }) => {
@@ -275,7 +275,7 @@ MATCH (n:V {s: 'é'}) ${ordering} RETURN count(n.k)`);
   });
 });
 
-test("one click plays AGE's bug beside its fix, in scratch databases", async ({ playground, page }) => {
+test("one click plays AGE's bug beside its fix, in scratch databases @full", async ({ playground, page }) => {
   const { dialog } = playground;
   const [bug, fix] = ["The bug", "The fix"].map((name) => dialog.getByRole("region", { name }));
   await playground.finished();

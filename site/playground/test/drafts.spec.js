@@ -47,7 +47,7 @@ test("each tab keeps its own draft, and Try again asks before it loses anything 
   await expect(region(second, "History")).toContainText("// second tab");
 });
 
-test("a long draft and the edits to a link outlast a reload", async ({ playground, page, site }) => {
+test("a long draft and the edits to a link outlast a reload @full", async ({ playground, page, site }) => {
   const { editor, cells } = playground;
   await playground.drop({ "long.cypher": `// long\n${`// ${"x".repeat(996)}\n`.repeat(6000)}RETURN 41` });
   await expect(editor).toContainText("// long");

@@ -4,7 +4,10 @@ import { test } from "./playground.js";
 
 const MARKUP = "<img src=x onerror=alert(1)>";
 
-test("the graph draws every edge, and can be inspected, expanded and saved", async ({ playground, page }) => {
+test("the graph draws every edge, and can be inspected, expanded and saved @full", async ({
+  playground,
+  page,
+}) => {
   const { results } = playground;
   const drawing = new Drawing(playground);
   const { status } = drawing;

@@ -65,7 +65,7 @@ test("edges find the vertices that were imported before them, and invent none @f
   await finish("0 vertices and 2 edges");
 });
 
-test("where two readings are likely, the dialog asks", async ({ playground }) => {
+test("where two readings are likely, the dialog asks @full", async ({ playground }) => {
   const { dialog, cells } = playground;
   const { choice, group, finish } = partsOf(playground);
   await playground.drop({ "ships.csv": "id,name\n1,Tern\n", "ports.csv": "id,name\n1,Oslo\n" });
@@ -130,7 +130,7 @@ test("each format's library is fetched when a file needs it @full", async ({ pla
   expect(await fetched()).toContain("parquet");
 });
 
-test("scripts get their files, from the drop or from the visitor, and a long one runs as it is", async ({
+test("scripts get their files, from the drop or from the visitor, and a long one runs as it is @full", async ({
   playground,
 }) => {
   const { dialog, cells } = playground;

@@ -114,7 +114,7 @@ test("a limit is a result, and the CSV is the command's @full", async ({ playgro
   await expect(lab.view).toHaveAttribute("aria-busy", "false");
 });
 
-test("a run can be cancelled, a mistake is named, and the visitor's data stays", async ({
+test("a run can be cancelled, a mistake is named, and the visitor's data stays @full", async ({
   playground,
   page,
 }) => {

@@ -60,7 +60,11 @@ test("sorting, searching and copying a million rows leave the page free @full", 
   expect(longest).toBeLessThan(250);
 });
 
-test("a million-row SET never blocks the main thread for 100 ms", async ({ playground, page, browser }) => {
+test("a million-row SET never blocks the main thread for 100 ms @full", async ({
+  playground,
+  page,
+  browser,
+}) => {
   await playground.run("UNWIND range(1, 1000000) AS i CREATE (:V {k: i})");
   await playground.write("MATCH (n:V) SET n.k = n.k + 1");
   const tasks = await mainThreadTasks(browser, page, () => playground.run());

@@ -78,7 +78,7 @@ test("the copy stands in for a server that is gone or failing, but not for anoth
   await expect(page.getByText("The server's own page")).toBeVisible();
 });
 
-test("a new build is shown once it is copied whole, and an open tab keeps the parts of its own", async ({
+test("a new build is shown once it is copied whole, and an open tab keeps the parts of its own @full", async ({
   site,
   page,
   context,

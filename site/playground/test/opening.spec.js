@@ -21,7 +21,7 @@ async function tamper({ page }, site, content, append) {
   await page.goto(site.url);
 }
 
-test("half a copy changes nothing, a good one mends a damaged database, and a warning is shown", async ({
+test("half a copy changes nothing, a good one mends a damaged database, and a warning is shown @full", async ({
   playground,
   page,
   site,

@@ -136,7 +136,7 @@ test("it works in Node when webpack has bundled it", async () => {
   expect(run(process.execPath, "webpack-node/main.js")).toBe("2,1\n");
 });
 
-test("it works in a page that webpack has built, with no configuration", async ({ page }) => {
+test("it works in a page that webpack has built, with no configuration @full", async ({ page }) => {
   await webpack("web", "./app.js", "webpack", "app.js");
   expect(await inPage(page, "webpack", () => globalThis.tour())).toEqual(EXPECTED);
 });

@@ -59,7 +59,7 @@ async function findWork(playground) {
 }
 
 // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a test's needs from this pattern
-test("data, the draft and saved queries outlast the browser", async ({}, info) => {
+test("data, the draft and saved queries outlast the browser @full", async ({}, info) => {
   const site = await servePage();
   try {
     await visit(info.outputPath("profile"), site.url, leaveWork);

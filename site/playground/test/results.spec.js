@@ -5,7 +5,7 @@ const MARKUP = "<img src=x onerror=alert(1)>";
 
 const tab = (playground, name) => playground.results.getByRole("tab", { name }).click();
 
-test("the table reaches every one of a million rows, and draws only those in view", async ({
+test("the table reaches every one of a million rows, and draws only those in view @full", async ({
   playground,
   page,
 }) => {

@@ -58,7 +58,7 @@ test("a script with a mistake does not run, and one that fails can go on", async
   });
 });
 
-test("the page says what became of a transaction, and what is kept", async ({ playground, page }) => {
+test("the page says what became of a transaction, and what is kept @full", async ({ playground, page }) => {
   const { results, schema } = playground;
   const database = page.getByRole("region", { name: "Database", exact: true });
   await playground.run("BEGIN; CREATE (:A)");

@@ -41,7 +41,7 @@ onWorker("the Worker keeps a script on request, and its short link opens", async
   await expect(playground.cells).toHaveText([/é😀/]);
 });
 
-test("the Worker's page works offline, though the Worker redirects index.html", async ({ page }) => {
+test("the Worker's page works offline, though the Worker redirects index.html @full", async ({ page }) => {
   const worker = await startWorker();
   try {
     await page.goto(worker.url);

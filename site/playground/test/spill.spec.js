@@ -85,7 +85,7 @@ test("a start removes a dead tab's file, and leaves a live tab's @full", async (
   await expectSortThrough(playground, "OPFS");
 });
 
-test("the worker makes rows only when the page asks for them", async ({ playground, page }) => {
+test("the worker makes rows only when the page asks for them @full", async ({ playground, page }) => {
   await page.addInitScript(() => {
     const traffic = { asked: 0, answered: 0, mostWaiting: 0, mostBytes: 0, rows: 0 };
     const held = [];

@@ -135,7 +135,10 @@ test("cells, rows, columns and everything are copied as a spreadsheet expects", 
   });
 });
 
-test("text shows as text, types stay apart, and columns can be resized", async ({ playground, page }) => {
+test("text shows as text, types stay apart, and columns can be resized @full", async ({
+  playground,
+  page,
+}) => {
   const { results, cells } = playground;
   await playground.run(`UNWIND [1, '1', 'null', null, ''] AS v
     RETURN v, '1530.00'::numeric AS price, 'one\\n"two"' AS lines, [date('2024-05-01'), '1', 1.0] AS list`);

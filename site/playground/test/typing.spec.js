@@ -18,7 +18,10 @@ test("a script that is typed over several lines comes out as it was typed", asyn
   expect(await playground.script(), "a closer that is missing goes in").toBe("RETURN size(tail([1]))");
 });
 
-test("an input method types over a selection, and its Enter runs nothing", async ({ playground, page }) => {
+test("an input method types over a selection, and its Enter runs nothing @full", async ({
+  playground,
+  page,
+}) => {
   const { cells, results } = playground;
   const devtools = await page.context().newCDPSession(page);
   const compose = (text) =>
@@ -67,7 +70,7 @@ test("an error's caret stands under its place, whatever comes before @full", asy
   }
 });
 
-test("parameters take Cypher's literals and backticked names, and the history keeps each run's", async ({
+test("parameters take Cypher's literals and backticked names, and the history keeps each run's @full", async ({
   playground,
   page,
 }) => {
