@@ -66,6 +66,8 @@ func (l *listing) list(w way, from, goal datum.Ref, visit func() bool) bool {
 		l.patience = 0
 	}
 	for isNew := true; l.frames.Len() > 0; {
+		// With room for the next frame, f stays good while a step from it is tried and taken back.
+		l.frames.Reserve(l.mem, 1)
 		f := l.top()
 		if isNew {
 			f.firstOption, f.nextOption = int32(l.options.Len()), int32(l.options.Len())
@@ -103,7 +105,6 @@ func (l *listing) tryNext(f *frame) bool {
 		if l.advance(move{f.by, o.edge}, o.vertex, o.distance) {
 			return true
 		}
-		f = l.top() // the stack may have moved
 	}
 	return false
 }

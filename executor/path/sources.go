@@ -43,7 +43,7 @@ func (o *search) Finish() {
 	o.out.Each(1, func(int) bool {
 		return o.eachEnd(near, func(place int32, end datum.Ref) bool {
 			isSource := !o.exactWalks && near.seen[o.ends[forward]].has(end)
-			if !isSource || near.nodes.Items()[place].distance == 0 || near.rootOf(place) != end || o.isReachedByAnother(end) {
+			if !isSource || o.segments[0].min == 0 || near.rootOf(place) != end || o.isReachedByAnother(end) {
 				return o.giveEnd(end)
 			}
 			return o.listBest(o.both.trees[backward], end, end, near.nodes.Items()[place].distance)
@@ -56,9 +56,11 @@ func (o *search) Finish() {
 func (o *search) isReachedByAnother(source datum.Ref) bool {
 	sources, far := &o.both.trees[forward].seen[o.ends[forward]], o.both.trees[backward]
 	far.restart(source, o.ends[backward])
+	// The tree may come back to its root in another state.
+	isAnother := func(vertex datum.Ref) bool { return vertex != source && sources.has(vertex) }
 	for looked := 1; !far.isExhausted(); looked = far.nodes.Len() {
 		far.grow()
-		if slices.ContainsFunc(far.vertices.Items()[looked:], sources.has) {
+		if slices.ContainsFunc(far.vertices.Items()[looked:], isAnother) {
 			return true
 		}
 	}
