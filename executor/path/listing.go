@@ -31,6 +31,11 @@ type listing struct {
 	hopeful int
 	// patience is the work that a branch may do in vain before that is looked for.
 	patience int64
+
+	// failures is in use only if remembersFailures is set. fruitful is how many frames, from the first, have led to a path.
+	failures          failures
+	remembersFailures bool
+	fruitful          int
 }
 
 // choices is a frame's place among the ways to go on from it.
@@ -44,6 +49,8 @@ type choices struct {
 	beyond      float64
 	firstSample int32
 	workBefore  int64
+	// entry and binding are its places among the listing's failures.
+	entry, binding int32
 }
 
 type option struct {
@@ -61,7 +68,8 @@ func (l *listing) list(w way, from, goal datum.Ref, visit func() bool) bool {
 	l.begin(w, from, goal)
 	l.options.Truncate(0)
 	l.beyond.Truncate(0)
-	l.hopeful, l.patience, l.isStopped = 0, leastPatience, false
+	l.failures.clear(l.mem)
+	l.hopeful, l.fruitful, l.patience, l.isStopped = 0, 0, leastPatience, false
 	if ctx.Checking { // so that the small graphs of tests reach abandonDeadEnd
 		l.patience = 0
 	}
@@ -69,6 +77,11 @@ func (l *listing) list(w way, from, goal datum.Ref, visit func() bool) bool {
 		// With room for the next frame, f stays good while a step from it is tried and taken back.
 		l.frames.Reserve(l.mem, 1)
 		f := l.top()
+		if isNew && l.remembersFailures && l.hasFailed() {
+			l.retreat()
+			isNew = false
+			continue
+		}
 		if isNew {
 			f.firstOption, f.nextOption = int32(l.options.Len()), int32(l.options.Len())
 			f.firstSample, f.workBefore = int32(l.beyond.Len()), l.work
@@ -87,6 +100,15 @@ func (l *listing) list(w way, from, goal datum.Ref, visit func() bool) bool {
 			l.leave()
 		}
 	}
+	return true
+}
+
+// accepts tests a path that has arrived against the condition on the whole.
+func (l *listing) accepts() bool {
+	if !l.meetsCondition() {
+		return false
+	}
+	l.fruitful = l.frames.Len()
 	return true
 }
 
@@ -240,9 +262,12 @@ func (l *listing) leave() {
 	} else if f.beyond > 0 {
 		l.beyond.Append(l.mem, f.beyond)
 	}
+	if l.remembersFailures && l.frames.Len() > l.fruitful {
+		l.noteFailure(f)
+	}
 	l.options.Truncate(int(f.firstOption))
 	l.retreat()
-	l.hopeful = min(l.hopeful, l.frames.Len())
+	l.hopeful, l.fruitful = min(l.hopeful, l.frames.Len()), min(l.fruitful, l.frames.Len())
 }
 
 // abandonDeadEnd drops the frames from which the path can no longer reach the goal within the bound,

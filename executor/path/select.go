@@ -136,6 +136,7 @@ func (o *search) listBest(guide *tree, from, to datum.Ref, least float64) bool {
 	if o.Mode == plan.Walk && (o.weighted || !o.IsLocal() || !o.countsAll) && !o.conditionReadsLists() {
 		l.mostVisits = o.count
 	}
+	l.remembersFailures = l.mostVisits > 0 && (!o.IsLocal() || !o.countsAll)
 	defer func() { l.mostVisits = 0 }()
 	if o.weighted {
 		return o.listCheapest(w, start, goal, to)
@@ -144,7 +145,14 @@ func (o *search) listBest(guide *tree, from, to datum.Ref, least float64) bool {
 	for wanted := o.wanted(); ; l.bound = slices.Min(l.beyond.Items()) {
 		found := false
 		l.list(w, start, goal, func() bool {
-			if l.top().distance < l.bound || !l.meetsCondition() {
+			// A shorter path was given in an earlier round, and matters only in that it is no failure.
+			if l.top().distance < l.bound {
+				if l.remembersFailures {
+					l.accepts()
+				}
+				return true
+			}
+			if !l.accepts() {
 				return true
 			}
 			found, more = true, o.givePath(to)
@@ -198,7 +206,7 @@ func (o *search) listCheapest(w way, start, goal, end datum.Ref) bool {
 	for {
 		o.keepCheapest(0)
 		l.list(w, start, goal, func() bool {
-			if !l.meetsCondition() {
+			if !l.accepts() {
 				return true
 			}
 			size := o.routeSize(int(l.top().length))
