@@ -132,6 +132,9 @@ func ListOf(mem *ctx.Context, items []Value) Value {
 
 // Map sorts and seals entries that came from NewEntries. Of equal keys, the last wins.
 func Map(entries []Entry) Value {
+	if len(entries) < 2 {
+		return SortedMap(entries)
+	}
 	slices.SortStableFunc(entries, func(a, b Entry) int { return CompareKeys(a.Key.Str(), b.Key.Str()) })
 	kept := 0
 	for i, entry := range entries {

@@ -158,9 +158,8 @@ type Reply struct {
 	Waiting bool `msg:"waiting,omitempty"`
 	// Ready lists the waiting statements whose turn this request has brought.
 	Ready []int64 `msg:"ready,omitempty"`
-	// Started is set once a statement has its turn and has been parsed, and Shared if it only reads.
+	// Started is set once a statement has its turn and has been parsed.
 	Started bool `msg:"started,omitempty"`
-	Shared  bool `msg:"shared,omitempty"`
 
 	// Columns comes with the first reply that is Started.
 	Columns []string `msg:"columns,omitempty"`

@@ -1062,8 +1062,8 @@ func (z *Procedure) Msgsize() (s int) {
 func (z *Reply) MarshalMsg(b []byte) (o []byte, err error) {
 	o = msgp.Require(b, z.Msgsize())
 	// check for omitted fields
-	zb0001Len := uint32(29)
-	var zb0001Mask uint32 /* 29 bits */
+	zb0001Len := uint32(28)
+	var zb0001Mask uint32 /* 28 bits */
 	_ = zb0001Mask
 	if z.Error == nil {
 		zb0001Len--
@@ -1089,93 +1089,89 @@ func (z *Reply) MarshalMsg(b []byte) (o []byte, err error) {
 		zb0001Len--
 		zb0001Mask |= 0x20
 	}
-	if z.Shared == false {
+	if z.Columns == nil {
 		zb0001Len--
 		zb0001Mask |= 0x40
 	}
-	if z.Columns == nil {
+	if z.Graphs == nil {
 		zb0001Len--
 		zb0001Mask |= 0x80
 	}
-	if z.Graphs == nil {
+	if z.Copy == nil {
 		zb0001Len--
 		zb0001Mask |= 0x100
 	}
-	if z.Copy == nil {
+	if z.NeedsInput == false {
 		zb0001Len--
 		zb0001Mask |= 0x200
 	}
-	if z.NeedsInput == false {
+	if z.Rows == nil {
 		zb0001Len--
 		zb0001Mask |= 0x400
 	}
-	if z.Rows == nil {
+	if z.RowCount == 0 {
 		zb0001Len--
 		zb0001Mask |= 0x800
 	}
-	if z.RowCount == 0 {
+	if z.Work == 0 {
 		zb0001Len--
 		zb0001Mask |= 0x1000
 	}
-	if z.Work == 0 {
-		zb0001Len--
-		zb0001Mask |= 0x2000
-	}
 	if z.Sample == nil {
 		zb0001Len--
-		zb0001Mask |= 0x8000
+		zb0001Mask |= 0x4000
 	}
 	if z.Done == false {
 		zb0001Len--
-		zb0001Mask |= 0x10000
+		zb0001Mask |= 0x8000
 	}
 	if z.Affected == 0 {
 		zb0001Len--
-		zb0001Mask |= 0x20000
+		zb0001Mask |= 0x10000
 	}
 	if z.Memory == nil {
 		zb0001Len--
-		zb0001Mask |= 0x40000
+		zb0001Mask |= 0x20000
 	}
 	if z.Plan == nil {
 		zb0001Len--
-		zb0001Mask |= 0x80000
+		zb0001Mask |= 0x40000
 	}
 	if z.Description == nil {
 		zb0001Len--
-		zb0001Mask |= 0x100000
+		zb0001Mask |= 0x80000
 	}
 	if z.Found == nil {
 		zb0001Len--
-		zb0001Mask |= 0x200000
+		zb0001Mask |= 0x100000
 	}
 	if z.Inspection == nil {
 		zb0001Len--
-		zb0001Mask |= 0x400000
+		zb0001Mask |= 0x200000
 	}
 	if z.Transaction == "" {
 		zb0001Len--
-		zb0001Mask |= 0x800000
+		zb0001Mask |= 0x400000
 	}
 	if z.BlocksTaken == 0 {
 		zb0001Len--
-		zb0001Mask |= 0x1000000
+		zb0001Mask |= 0x800000
 	}
 	if z.Handle == 0 {
 		zb0001Len--
-		zb0001Mask |= 0x2000000
+		zb0001Mask |= 0x1000000
 	}
 	if z.Parameters == nil {
 		zb0001Len--
-		zb0001Mask |= 0x4000000
+		zb0001Mask |= 0x2000000
 	}
 	if z.Statements == nil {
 		zb0001Len--
-		zb0001Mask |= 0x8000000
+		zb0001Mask |= 0x4000000
 	}
 	if z.Names == nil {
 		zb0001Len--
-		zb0001Mask |= 0x10000000
+		zb0001Mask |= 0x8000000
 	}
 	// variable map header, size zb0001Len
 	o = msgp.AppendMapHeader(o, zb0001Len)
@@ -1224,11 +1220,6 @@ func (z *Reply) MarshalMsg(b []byte) (o []byte, err error) {
 			o = msgp.AppendBool(o, z.Started)
 		}
 		if (zb0001Mask & 0x40) == 0 { // if not omitted
-			// string "shared"
-			o = append(o, 0xa6, 0x73, 0x68, 0x61, 0x72, 0x65, 0x64)
-			o = msgp.AppendBool(o, z.Shared)
-		}
-		if (zb0001Mask & 0x80) == 0 { // if not omitted
 			// string "columns"
 			o = append(o, 0xa7, 0x63, 0x6f, 0x6c, 0x75, 0x6d, 0x6e, 0x73)
 			o = msgp.AppendArrayHeader(o, uint32(len(z.Columns)))
@@ -1236,7 +1227,7 @@ func (z *Reply) MarshalMsg(b []byte) (o []byte, err error) {
 				o = msgp.AppendString(o, z.Columns[za0002])
 			}
 		}
-		if (zb0001Mask & 0x100) == 0 { // if not omitted
+		if (zb0001Mask & 0x80) == 0 { // if not omitted
 			// string "graphs"
 			o = append(o, 0xa6, 0x67, 0x72, 0x61, 0x70, 0x68, 0x73)
 			o = msgp.AppendArrayHeader(o, uint32(len(z.Graphs)))
@@ -1250,7 +1241,7 @@ func (z *Reply) MarshalMsg(b []byte) (o []byte, err error) {
 				o = msgp.AppendInt64(o, z.Graphs[za0003].Serial)
 			}
 		}
-		if (zb0001Mask & 0x200) == 0 { // if not omitted
+		if (zb0001Mask & 0x100) == 0 { // if not omitted
 			// string "copy"
 			o = append(o, 0xa4, 0x63, 0x6f, 0x70, 0x79)
 			if z.Copy == nil {
@@ -1263,22 +1254,22 @@ func (z *Reply) MarshalMsg(b []byte) (o []byte, err error) {
 				}
 			}
 		}
-		if (zb0001Mask & 0x400) == 0 { // if not omitted
+		if (zb0001Mask & 0x200) == 0 { // if not omitted
 			// string "needs_input"
 			o = append(o, 0xab, 0x6e, 0x65, 0x65, 0x64, 0x73, 0x5f, 0x69, 0x6e, 0x70, 0x75, 0x74)
 			o = msgp.AppendBool(o, z.NeedsInput)
 		}
-		if (zb0001Mask & 0x800) == 0 { // if not omitted
+		if (zb0001Mask & 0x400) == 0 { // if not omitted
 			// string "rows"
 			o = append(o, 0xa4, 0x72, 0x6f, 0x77, 0x73)
 			o = msgp.AppendBytes(o, z.Rows)
 		}
-		if (zb0001Mask & 0x1000) == 0 { // if not omitted
+		if (zb0001Mask & 0x800) == 0 { // if not omitted
 			// string "row_count"
 			o = append(o, 0xa9, 0x72, 0x6f, 0x77, 0x5f, 0x63, 0x6f, 0x75, 0x6e, 0x74)
 			o = msgp.AppendInt(o, z.RowCount)
 		}
-		if (zb0001Mask & 0x2000) == 0 { // if not omitted
+		if (zb0001Mask & 0x1000) == 0 { // if not omitted
 			// string "work"
 			o = append(o, 0xa4, 0x77, 0x6f, 0x72, 0x6b)
 			o = msgp.AppendInt64(o, z.Work)
@@ -1290,7 +1281,7 @@ func (z *Reply) MarshalMsg(b []byte) (o []byte, err error) {
 			err = msgp.WrapError(err, "Changes")
 			return
 		}
-		if (zb0001Mask & 0x8000) == 0 { // if not omitted
+		if (zb0001Mask & 0x4000) == 0 { // if not omitted
 			// string "sample"
 			o = append(o, 0xa6, 0x73, 0x61, 0x6d, 0x70, 0x6c, 0x65)
 			if z.Sample == nil {
@@ -1303,17 +1294,17 @@ func (z *Reply) MarshalMsg(b []byte) (o []byte, err error) {
 				}
 			}
 		}
-		if (zb0001Mask & 0x10000) == 0 { // if not omitted
+		if (zb0001Mask & 0x8000) == 0 { // if not omitted
 			// string "done"
 			o = append(o, 0xa4, 0x64, 0x6f, 0x6e, 0x65)
 			o = msgp.AppendBool(o, z.Done)
 		}
-		if (zb0001Mask & 0x20000) == 0 { // if not omitted
+		if (zb0001Mask & 0x10000) == 0 { // if not omitted
 			// string "affected"
 			o = append(o, 0xa8, 0x61, 0x66, 0x66, 0x65, 0x63, 0x74, 0x65, 0x64)
 			o = msgp.AppendInt64(o, z.Affected)
 		}
-		if (zb0001Mask & 0x40000) == 0 { // if not omitted
+		if (zb0001Mask & 0x20000) == 0 { // if not omitted
 			// string "memory"
 			o = append(o, 0xa6, 0x6d, 0x65, 0x6d, 0x6f, 0x72, 0x79)
 			if z.Memory == nil {
@@ -1326,7 +1317,7 @@ func (z *Reply) MarshalMsg(b []byte) (o []byte, err error) {
 				}
 			}
 		}
-		if (zb0001Mask & 0x80000) == 0 { // if not omitted
+		if (zb0001Mask & 0x40000) == 0 { // if not omitted
 			// string "plan"
 			o = append(o, 0xa4, 0x70, 0x6c, 0x61, 0x6e)
 			if z.Plan == nil {
@@ -1339,7 +1330,7 @@ func (z *Reply) MarshalMsg(b []byte) (o []byte, err error) {
 				}
 			}
 		}
-		if (zb0001Mask & 0x100000) == 0 { // if not omitted
+		if (zb0001Mask & 0x80000) == 0 { // if not omitted
 			// string "description"
 			o = append(o, 0xab, 0x64, 0x65, 0x73, 0x63, 0x72, 0x69, 0x70, 0x74, 0x69, 0x6f, 0x6e)
 			if z.Description == nil {
@@ -1352,7 +1343,7 @@ func (z *Reply) MarshalMsg(b []byte) (o []byte, err error) {
 				}
 			}
 		}
-		if (zb0001Mask & 0x200000) == 0 { // if not omitted
+		if (zb0001Mask & 0x100000) == 0 { // if not omitted
 			// string "found"
 			o = append(o, 0xa5, 0x66, 0x6f, 0x75, 0x6e, 0x64)
 			if z.Found == nil {
@@ -1365,7 +1356,7 @@ func (z *Reply) MarshalMsg(b []byte) (o []byte, err error) {
 				}
 			}
 		}
-		if (zb0001Mask & 0x400000) == 0 { // if not omitted
+		if (zb0001Mask & 0x200000) == 0 { // if not omitted
 			// string "inspection"
 			o = append(o, 0xaa, 0x69, 0x6e, 0x73, 0x70, 0x65, 0x63, 0x74, 0x69, 0x6f, 0x6e)
 			if z.Inspection == nil {
@@ -1378,22 +1369,22 @@ func (z *Reply) MarshalMsg(b []byte) (o []byte, err error) {
 				}
 			}
 		}
-		if (zb0001Mask & 0x800000) == 0 { // if not omitted
+		if (zb0001Mask & 0x400000) == 0 { // if not omitted
 			// string "transaction"
 			o = append(o, 0xab, 0x74, 0x72, 0x61, 0x6e, 0x73, 0x61, 0x63, 0x74, 0x69, 0x6f, 0x6e)
 			o = msgp.AppendString(o, z.Transaction)
 		}
-		if (zb0001Mask & 0x1000000) == 0 { // if not omitted
+		if (zb0001Mask & 0x800000) == 0 { // if not omitted
 			// string "blocks_taken"
 			o = append(o, 0xac, 0x62, 0x6c, 0x6f, 0x63, 0x6b, 0x73, 0x5f, 0x74, 0x61, 0x6b, 0x65, 0x6e)
 			o = msgp.AppendInt64(o, z.BlocksTaken)
 		}
-		if (zb0001Mask & 0x2000000) == 0 { // if not omitted
+		if (zb0001Mask & 0x1000000) == 0 { // if not omitted
 			// string "handle"
 			o = append(o, 0xa6, 0x68, 0x61, 0x6e, 0x64, 0x6c, 0x65)
 			o = msgp.AppendInt64(o, z.Handle)
 		}
-		if (zb0001Mask & 0x4000000) == 0 { // if not omitted
+		if (zb0001Mask & 0x2000000) == 0 { // if not omitted
 			// string "parameters"
 			o = append(o, 0xaa, 0x70, 0x61, 0x72, 0x61, 0x6d, 0x65, 0x74, 0x65, 0x72, 0x73)
 			o = msgp.AppendArrayHeader(o, uint32(len(z.Parameters)))
@@ -1401,7 +1392,7 @@ func (z *Reply) MarshalMsg(b []byte) (o []byte, err error) {
 				o = msgp.AppendString(o, z.Parameters[za0004])
 			}
 		}
-		if (zb0001Mask & 0x8000000) == 0 { // if not omitted
+		if (zb0001Mask & 0x4000000) == 0 { // if not omitted
 			// string "statements"
 			o = append(o, 0xaa, 0x73, 0x74, 0x61, 0x74, 0x65, 0x6d, 0x65, 0x6e, 0x74, 0x73)
 			o = msgp.AppendArrayHeader(o, uint32(len(z.Statements)))
@@ -1413,7 +1404,7 @@ func (z *Reply) MarshalMsg(b []byte) (o []byte, err error) {
 				}
 			}
 		}
-		if (zb0001Mask & 0x10000000) == 0 { // if not omitted
+		if (zb0001Mask & 0x8000000) == 0 { // if not omitted
 			// string "names"
 			o = append(o, 0xa5, 0x6e, 0x61, 0x6d, 0x65, 0x73)
 			o = msgp.AppendArrayHeader(o, uint32(len(z.Names)))
@@ -1505,12 +1496,6 @@ func (z *Reply) UnmarshalMsg(bts []byte) (o []byte, err error) {
 			z.Started, bts, err = msgp.ReadBoolBytes(bts)
 			if err != nil {
 				err = msgp.WrapError(err, "Started")
-				return
-			}
-		case "shared":
-			z.Shared, bts, err = msgp.ReadBoolBytes(bts)
-			if err != nil {
-				err = msgp.WrapError(err, "Shared")
 				return
 			}
 		case "columns":
@@ -1836,7 +1821,7 @@ func (z *Reply) Msgsize() (s int) {
 	} else {
 		s += z.Error.Msgsize()
 	}
-	s += 8 + msgp.StringPrefixSize + len(z.Warning) + 11 + msgp.Int64Size + 8 + msgp.BoolSize + 6 + msgp.ArrayHeaderSize + (len(z.Ready) * (msgp.Int64Size)) + 8 + msgp.BoolSize + 7 + msgp.BoolSize + 8 + msgp.ArrayHeaderSize
+	s += 8 + msgp.StringPrefixSize + len(z.Warning) + 11 + msgp.Int64Size + 8 + msgp.BoolSize + 6 + msgp.ArrayHeaderSize + (len(z.Ready) * (msgp.Int64Size)) + 8 + msgp.BoolSize + 8 + msgp.ArrayHeaderSize
 	for za0002 := range z.Columns {
 		s += msgp.StringPrefixSize + len(z.Columns[za0002])
 	}

@@ -9,11 +9,15 @@ type Op string
 func (o Op) MarshalMsg(b []byte) ([]byte, error) { return msgp.AppendString(b, string(o)), nil }
 
 // UnmarshalMsg implements msgp.Unmarshaler. A statement's steps grow in number
-// with its rows, so decoding one must not allocate.
+// with its rows, so decoding one must not allocate. Nor need its start.
 func (o *Op) UnmarshalMsg(b []byte) ([]byte, error) {
 	name, rest, err := msgp.ReadStringZC(b)
-	*o = OpStep
-	if string(name) != OpStep {
+	switch string(name) {
+	case OpStart:
+		*o = OpStart
+	case OpStep:
+		*o = OpStep
+	default:
 		*o = Op(name)
 	}
 	return rest, err

@@ -54,6 +54,7 @@ func (s *Search) probe() []datum.Value {
 func (s *Search) nextInIndex() bool {
 	for s.more && s.at != store.NoRef && s.index.CompareTo(s.at, s.probe()) == 0 {
 		s.Found, s.at = s.at, s.index.Step(s.at, store.Forward)
+		s.more = s.at != store.NoRef && s.index.Prefix(s.at) == s.index.Prefix(s.Found) // which spares reading its keys
 		s.table.spend(2)
 		s.table.selector.Refresh()
 		if s.table.selector.Picks(s.Found) && s.table.matches(s.Found, s.values, s.row) {

@@ -35,22 +35,32 @@ func (x *Index) seek(prefix uint64, values []datum.Value, way Way) datum.Ref {
 	found := NoRef
 	for ref := x.root; ref != NoRef; {
 		node := x.node(ref)
-		var order int
-		switch {
-		case node.prefix < prefix:
-			order = -1
-		case node.prefix > prefix:
-			order = 1
-		default:
-			order = x.CompareTo(ref, values)
+		// The side is as good as random, so it is computed and not branched on.
+		side := Backward
+		if node.prefix < prefix {
+			side = Forward
 		}
-		if order == 0 || order > 0 == (way == Forward) {
-			found, ref = ref, node.children[1-way]
-		} else {
-			ref = node.children[way]
+		if node.prefix == prefix {
+			side = x.sideOfValues(ref, values, way)
 		}
+		if side != way {
+			found = ref
+		}
+		ref = node.children[side&1]
 	}
 	return found
+}
+
+// sideOfValues says on which side of an entity a seek goes on. It looks for an equal one that comes sooner.
+func (x *Index) sideOfValues(ref datum.Ref, values []datum.Value, way Way) Way {
+	switch order := x.CompareTo(ref, values); {
+	case order < 0:
+		return Forward
+	case order > 0:
+		return Backward
+	default:
+		return 1 - way
+	}
 }
 
 // CompareTo orders an entity's first keys against values.

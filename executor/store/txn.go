@@ -67,10 +67,12 @@ func (t *Txn) Direct() Tally { return t.Changes.Tally().Minus(t.Triggered) }
 // Begin starts a transaction. Its undo log, if it writes, goes under mem, and spills to space.
 func (g *Graph) Begin(mem *ctx.Context, space *spill.Space) *Txn {
 	return &Txn{
-		Spend: func(int) {}, graph: g, log: undoLog{parent: mem, space: space},
+		Spend: spendNothing, graph: g, log: undoLog{parent: mem, space: space},
 		keysAtStart: g.keys.names.Len(), tablesAtStart: len(g.tables), versionAtStart: g.version,
 	}
 }
+
+func spendNothing(int) {}
 
 // Graph returns the graph that t changes.
 func (t *Txn) Graph() *Graph { return t.graph }

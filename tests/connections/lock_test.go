@@ -85,7 +85,7 @@ func (h *host) mustWait(connection int64, text string) int64 {
 func TestReadersShareAndAWriterIsServedInTurn(t *testing.T) {
 	h := newHost(t)
 	reader, first := h.start(0, endlessRead)
-	assert.True(t, first.Shared)
+	assert.True(t, first.Started)
 	h.run(0, "RETURN 1")
 	h.run(1, "BEGIN READ ONLY")
 	writer := h.mustWait(2, "CREATE ()")

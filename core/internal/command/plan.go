@@ -13,7 +13,9 @@ import (
 
 // CachedPlan is a plan, with what it takes to tell whether it is still good.
 type CachedPlan struct {
-	Plan  *plan.Statement
+	Plan *plan.Statement
+	// Graph is the one that the run was in.
+	Graph *store.Graph
 	state State
 	// staleAt is the churn at which the counts that it was planned for are too old.
 	staleAt int64
@@ -29,7 +31,7 @@ func (p *CachedPlan) Replan(c *Context, bound *plan.Statement) {
 	const leastChurn = 16
 	Plan(c, bound)
 	size := c.Graph.Count(datum.KindVertex, nil) + c.Graph.Count(datum.KindEdge, nil)
-	*p = CachedPlan{bound, c.State(), c.DB.Churn + leastChurn + size/10}
+	*p = CachedPlan{bound, c.Graph, c.State(), c.DB.Churn + leastChurn + size/10}
 }
 
 // Plan plans a bound statement in place, for the graph that the run is in.

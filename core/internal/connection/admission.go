@@ -14,7 +14,7 @@ import (
 func (s *statement) enqueue(mode database.Mode) {
 	s.arrivedAt = time.Now()
 	s.ticket.Mode = mode
-	s.conn.manager.statements[s.ticket.Statement] = s
+	s.conn.manager.statements = append(s.conn.manager.statements, s)
 	s.conn.db.Lock.Enqueue(&s.ticket)
 }
 

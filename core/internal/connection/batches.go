@@ -61,7 +61,7 @@ func (s *statement) RollBackBatch() {
 // withoutStopping does work that must not be cut short, and then honours any cancel that came meanwhile.
 func (s *statement) withoutStopping(work func()) {
 	s.phase = finishing
-	s.conn.db.MustSucceed(work)
+	s.conn.db.MustConclude(work)
 	s.phase = executing
 	mustBeUsable(s)
 }

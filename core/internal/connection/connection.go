@@ -100,7 +100,7 @@ func (c *Connection) Disconnect() {
 	}
 	c.cancelAll()
 	if t := c.open; t != nil {
-		c.db.MustSucceed(func() { t.end(false, func(int) {}) })
+		c.db.MustConclude(func() { t.end(false, func(int) {}) })
 		t.finish()
 	}
 	c.stop()
@@ -109,12 +109,12 @@ func (c *Connection) Disconnect() {
 }
 
 func (c *Connection) cancelAll() {
-	for number, s := range c.manager.statements {
+	for _, s := range slices.Clone(c.manager.statements) {
 		if s.conn == c {
 			s.interrupt(errCancelled())
 			s.advance(math.MaxInt64)
 			s.afterStep()
-			delete(c.manager.statements, number)
+			c.manager.forget(s)
 		}
 	}
 }

@@ -46,7 +46,7 @@ func control(s *statement, c *ast.Transaction) {
 	case ast.RollbackTo:
 		at := savepoint(t, c)
 		s.phase = finishing
-		s.conn.db.MustSucceed(func() { t.rollBackTo(at, s.Spend) })
+		s.conn.db.MustConclude(func() { t.rollBackTo(at, s.Spend) })
 		t.status = wire.TransactionOpen
 		t.push("")
 	}

@@ -174,19 +174,12 @@ func conclude(s *statement) {
 		return
 	}
 	s.batches.abandon(s)
-	s.changes, s.affected = t.changes(), t.affected()
-	if s.failure == nil || s.batches.committed > 0 {
-		db.Churn += s.changes.VerticesCreated + s.changes.VerticesDeleted + s.changes.EdgesCreated + s.changes.EdgesDeleted
-		db.Churn += s.changes.RowsInserted + s.changes.RowsDeleted
-	}
-	for _, g := range t.graphs {
-		g.Changes, g.Triggered = store.Changes{}, store.Tally{}
+	if t.holdsWriteLock {
+		takeCounts(s)
 	}
 	endsTransaction := t.status == "" || s.ending != byDefault
-	if db.Lost == nil {
-		if lost := database.Capture(func() { db.MustSucceed(func() { endLevel(s, endsTransaction) }) }); lost != nil {
-			s.failure = lost
-		}
+	if db.Lost == nil && !db.Conclude(func() { endLevel(s, endsTransaction) }) {
+		s.failure = db.Lost
 	}
 	if s.wroteFile && s.interruption == nil && db.Lost == nil {
 		s.phase = compacting
@@ -197,11 +190,24 @@ func conclude(s *statement) {
 	}
 }
 
+// takeCounts moves the counts of what a statement has written from its transaction to its result.
+func takeCounts(s *statement) {
+	db, t := s.conn.db, s.txn
+	s.changes, s.affected = t.changes(), t.affected()
+	if s.failure == nil || s.batches.committed > 0 {
+		db.Churn += s.changes.VerticesCreated + s.changes.VerticesDeleted + s.changes.EdgesCreated + s.changes.EdgesDeleted
+		db.Churn += s.changes.RowsInserted + s.changes.RowsDeleted
+	}
+	for _, g := range t.graphs {
+		g.Changes, g.Triggered = store.Changes{}, store.Tally{}
+	}
+}
+
 func endLevel(s *statement, endsTransaction bool) {
 	t := s.txn
 	switch own := len(t.levels) - 1; {
 	case endsTransaction:
-		t.end(s.failure == nil && s.ending != byRollback, s.Spend)
+		t.end(s.failure == nil && s.ending != byRollback, s.worker.spend)
 		return
 	case s.ticket.Mode == database.Read:
 	case s.failure == nil:

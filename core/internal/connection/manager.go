@@ -22,8 +22,8 @@ type Manager struct {
 
 	connections                map[int64]*Connection
 	lastConnection, lastHandle int64
-	// statements has each from its start until its last reply, by the host's number for it.
-	statements map[int64]*statement
+	// statements has each from its start until its last reply, in order of arrival. A map would be slower for the usual few.
+	statements []*statement
 	// replying is the one that the present reply is about, or nil.
 	replying *statement
 	// spare is a zeroed one, or nil. Allocating one would be much of a short statement's cost.
@@ -40,7 +40,7 @@ const mostConnections = 10_000
 func NewManager(host hostio.Host, ceiling int64, role string) *Manager {
 	mustBeRoleName(role)
 	db := database.New(host, ceiling)
-	m := &Manager{db: db, shared: command.NewShared(db), statements: map[int64]*statement{}}
+	m := &Manager{db: db, shared: command.NewShared(db)}
 	m.connections = map[int64]*Connection{0: newConnection(m, 0, role, nil)}
 	return m
 }
@@ -56,15 +56,31 @@ func (m *Manager) IsAbandoned() bool { return !m.isOpen && len(m.statements) == 
 
 // Connection returns the one with a number, if the database can be used.
 func (m *Manager) Connection(number int64) *Connection {
+	c := m.connections[number]
 	switch {
 	case !m.isOpen:
 		panic(database.ProtocolError("Busy", "the database is still being opened"))
 	case m.db.Lost != nil:
 		panic(m.db.Lost)
-	case m.connections[number] == nil:
+	case c == nil:
 		panic(database.ProtocolError("UnknownConnection", "no connection has the number %d", number))
 	}
-	return m.connections[number]
+	return c
+}
+
+// statement returns the one that the host knows by a number, or nil.
+func (m *Manager) statement(number int64) *statement {
+	for _, s := range m.statements {
+		if s.ticket.Statement == number {
+			return s
+		}
+	}
+	return nil
+}
+
+func (m *Manager) forget(s *statement) {
+	at := slices.Index(m.statements, s)
+	m.statements = slices.Delete(m.statements, at, at+1)
 }
 
 // Define adds a host's procedure. No plan that calls an older one of that name may be running.
@@ -79,7 +95,7 @@ func (m *Manager) Define(procedure *wire.Procedure) {
 
 // Step goes on with a statement.
 func (m *Manager) Step(request *wire.Request, reply *wire.Reply) {
-	s := m.statements[request.Statement]
+	s := m.statement(request.Statement)
 	if s == nil && m.db.Lost != nil {
 		panic(m.db.Lost)
 	} else if s == nil {
@@ -107,8 +123,8 @@ func (m *Manager) step(s *statement, request *wire.Request, reply *wire.Reply) {
 // endOverdue takes a step towards ending a statement that holds the lock past its deadline, and
 // reports whether there was one. Its host may have abandoned it, so those who wait do the work.
 func (m *Manager) endOverdue(now time.Time, budget int64) bool {
-	for _, ticket := range m.db.Lock.Holders() {
-		if s := m.statements[ticket.Statement]; s != nil && &s.ticket == ticket && s.isOverdue(now) {
+	for _, s := range m.statements {
+		if s.isOverdue(now) {
 			s.interrupt(s.timedOut())
 			s.sampler.isOn = false
 			s.advance(budget)
@@ -121,7 +137,7 @@ func (m *Manager) endOverdue(now time.Time, budget int64) bool {
 
 // Cancel stops a statement. Without a budget, it has ended when this returns.
 func (m *Manager) Cancel(request *wire.Request, reply *wire.Reply) {
-	s := m.statements[request.Statement]
+	s := m.statement(request.Statement)
 	if s == nil {
 		reply.Done = true
 		return
@@ -155,7 +171,7 @@ func (m *Manager) AfterReply() {
 	if !s.ended {
 		return
 	}
-	delete(m.statements, s.ticket.Statement)
+	m.forget(s)
 	if !s.lendsTicket() {
 		*s, m.spare = statement{}, s
 	}

@@ -35,30 +35,31 @@ func queryWrites(s *statement, entry *cacheEntry) bool {
 
 // query runs a query, in its portal if it is prepared.
 func query(s *statement, entry *cacheEntry) {
-	c := s.context()
-	computesGraph := entry.parsed.(*ast.Query).Graph.NameFrom != nil
-	if computesGraph {
+	c, parsed := s.context(), entry.parsed.(*ast.Query)
+	if parsed.Graph.NameFrom != nil { // a plan is for one graph, so none is kept
 		useOperatorsOf(s, ownWorkspace(s))
-	}
-	enterGraphOf(c, entry.parsed.(*ast.Query))
-	if !computesGraph && entry.IsCurrent(c) { // a plan is for one graph
+	} else if entry.IsCurrent(c) {
+		if entry.Graph != c.Graph {
+			c.Enter(entry.Graph)
+		}
 		bound := entry.Plan // another statement may replan the entry while this one pauses
-		describeQuery(s, entry.parsed.(*ast.Query), entry.columns, bound)
+		describeQuery(s, parsed, entry.columns, bound)
 		command.RefreshJoinIndexes(c, bound)
-		openPortal(s, bound).Execute(s.Emit)
+		openPortal(s, bound).Execute(s.worker.emit)
 		return
 	}
+	enterGraphOf(c, parsed)
 	bound := s.binding.bound
 	if bound == nil || s.binding.state != s.State() {
-		bound = command.Bind(c, entry.parsed.(*ast.Query))
+		bound = command.Bind(c, parsed)
 	}
 	entry.columns = columnNames(bound)
-	describeQuery(s, entry.parsed.(*ast.Query), entry.columns, bound)
+	describeQuery(s, parsed, entry.columns, bound)
 	if s.Mem == nil {
 		useOperatorsOf(s, ownWorkspace(s))
 	}
 	entry.Replan(c, bound)
-	openPortal(s, bound).Execute(s.Emit)
+	openPortal(s, bound).Execute(s.worker.emit)
 }
 
 // enterGraphOf points the run at the graph that a query reads.

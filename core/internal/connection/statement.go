@@ -82,7 +82,7 @@ type result struct {
 }
 
 func (c *Connection) newStatement(request *wire.Request, body func(*statement)) *statement {
-	if c.manager.statements[request.Statement] != nil {
+	if c.manager.statement(request.Statement) != nil {
 		panic(database.ProtocolError("Busy", "a statement is still running: step it to its end, or cancel it"))
 	}
 	s := c.manager.spare
@@ -198,7 +198,7 @@ func (s *statement) report(reply *wire.Reply) {
 		}
 		return
 	}
-	reply.Started, reply.Shared = s.started || s.ended, s.started && s.ticket.Mode == database.Read
+	reply.Started = s.started || s.ended
 	reply.Columns, reply.Graphs, s.columns, s.graphs = s.columns, s.graphs, nil, nil
 	reply.Copy, reply.NeedsInput, s.copy = s.copy, s.input.isWanted && !s.isConcluding, nil
 	if reply.Started && s.described != nil {

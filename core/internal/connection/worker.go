@@ -4,8 +4,10 @@ import (
 	"iter"
 	"slices"
 
+	"github.com/ebbgraph/ebb/agtype/datum"
 	"github.com/ebbgraph/ebb/core/internal/command"
 	"github.com/ebbgraph/ebb/ctx"
+	"github.com/ebbgraph/ebb/executor"
 	"github.com/ebbgraph/ebb/executor/batch"
 	"github.com/ebbgraph/ebb/executor/spill"
 )
@@ -21,6 +23,9 @@ type worker struct {
 	statement *statement // or nil
 	resume    func() (struct{}, bool)
 	exit      func()
+	// emit and spend are the statement's. Made once, they cost it no allocation.
+	emit  executor.Emit
+	spend func(units int)
 }
 
 // keptWorkers is enough for a statement in the loop over another's rows.
@@ -31,6 +36,8 @@ func newWorker(c *Connection) *worker {
 	w := &worker{txn: transaction{conn: c, mem: mem, space: spill.NewSpace(mem, c.db.Host.Temp, c.session.settings.workMem)}}
 	w.run = batch.Run{Files: c.files(), Projections: c.manager.shared.Algorithms, Pause: func() { w.statement.checkpoint() }}
 	w.context = command.Context{Run: &w.run, Shared: c.manager.shared, Parent: mem, PreparedCypher: &c.preparedCypher}
+	w.emit = func(columns []batch.Vector, n int, entities datum.Entities) { w.statement.Emit(columns, n, entities) }
+	w.spend = w.run.Spend
 	w.resume, w.exit = iter.Pull(func(yield func(struct{}) bool) {
 		for more := true; more; more = yield(struct{}{}) {
 			w.statement.yield = yield

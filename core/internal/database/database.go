@@ -35,10 +35,18 @@ func New(host hostio.Host, ceiling int64) *Database {
 	return db
 }
 
-// MustSucceed runs a commit or a rollback. If that fails, the database is lost.
-func (db *Database) MustSucceed(end func()) {
-	if failure := Capture(end); failure != nil {
+// Conclude runs a commit or a rollback, and reports whether it succeeded. If not, the database is lost.
+func (db *Database) Conclude(end func()) bool {
+	failure := Capture(end)
+	if failure != nil {
 		db.Lost = fault.New(failure.Class, failure.Code, "the database must be reopened: %s", failure.Message)
+	}
+	return failure == nil
+}
+
+// MustConclude is Conclude that panics.
+func (db *Database) MustConclude(end func()) {
+	if !db.Conclude(end) {
 		panic(db.Lost)
 	}
 }

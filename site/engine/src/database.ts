@@ -127,7 +127,7 @@ export class Ebb extends Connection {
     const { engine } = this.#session;
     await this.#session.stop(closed);
     // An engine that has stopped refuses, and has nothing left to close.
-    await engine.run({ op: "close" }).catch(() => {});
+    await Promise.resolve(engine.run({ op: "close" })).catch(() => {});
     await engine.transport.close();
   }
 }

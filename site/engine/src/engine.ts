@@ -19,16 +19,29 @@ export class Engine {
     return ++this.#lastNumber;
   }
 
-  async run(request: Request): Promise<Slice> {
+  /** As `Transport.run`. */
+  run(request: Request): Slice | Promise<Slice> {
     try {
-      const slice = await this.transport.run(request);
-      if (slice.reply.ready) this.#wake(slice.reply.ready);
-      if (this.granted.size > 0 && !slice.reply.waiting) this.granted.delete(request.statement ?? 0);
-      return slice;
+      const outcome = this.transport.run(request);
+      if (!(outcome instanceof Promise)) return this.#noteLock(request, outcome);
+      return outcome.then(
+        (slice) => this.#noteLock(request, slice),
+        (error) => this.#lose(error),
+      );
     } catch (error) {
-      this.lost = error;
-      throw error;
+      return this.#lose(error);
     }
+  }
+
+  #noteLock(request: Request, slice: Slice): Slice {
+    if (slice.reply.ready) this.#wake(slice.reply.ready);
+    if (this.granted.size > 0 && !slice.reply.waiting) this.granted.delete(request.statement ?? 0);
+    return slice;
+  }
+
+  #lose(error: unknown): Promise<never> {
+    this.lost = error;
+    return Promise.reject(error);
   }
 
   #wake(ready: number[]): void {

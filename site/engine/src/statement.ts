@@ -130,7 +130,8 @@ export class StatementRun {
   }
 
   #advance(task: Task): Promise<Slice> {
-    return this.#tracer ? this.#tracer.advance(task) : task.advance(pace(this.#sampling, this.#work));
+    if (this.#tracer) return this.#tracer.advance(task);
+    return task.advance(this.#sampling && pace(this.#sampling, this.#work));
   }
 
   /** Gives the slice's batch, if it has rows or ends the statement. */

@@ -90,7 +90,7 @@ export class Task implements Stoppable {
   }
 
   /** Does the next slice of work. It throws if the task was stopped before it could commit. */
-  async advance(pace: Partial<Request>): Promise<Slice> {
+  async advance(pace?: Partial<Request>): Promise<Slice> {
     this.#isAdvancing = true;
     try {
       if (this.#opening) {
@@ -105,7 +105,8 @@ export class Task implements Stoppable {
         const request = this.#opening ?? { op: "step", statement: this.#number };
         this.#opening = undefined;
         if (this.#needsInput) Object.assign(request, this.#nextInput?.());
-        const slice = await this.#session.engine.run(Object.assign(request, pace));
+        const outcome = this.#session.engine.run(pace ? Object.assign(request, pace) : request);
+        const slice = outcome instanceof Promise ? await outcome : outcome;
         this.#needsInput = slice.reply.needs_input === true;
         if (slice.reply.done || slice.reply.error) this.#end(slice);
         else if (this.#refusal) await this.#cancel(this.#refusal);

@@ -13,8 +13,11 @@ export interface Transport {
   readonly spillStorage: SpillStorage;
   /** What the user should know about the storage. */
   readonly warning?: string | undefined;
-  /** Requests are handled and answered in the order of the calls, awaited or not. */
-  run(request: Request): Promise<Slice>;
+  /**
+   * Requests are handled and answered in the order of the calls, awaited or not. One that is answered at once
+   * gets no promise, since promises would be much of a short statement's cost.
+   */
+  run(request: Request): Slice | Promise<Slice>;
   /** Offers a file to the statements that start from now on or, with null, withdraws it. */
   setFile(name: string, content: Blob | null): Promise<void>;
   /** Gives the content of a file that statements may read. */

@@ -8,8 +8,9 @@ import { Purpose, sourceFile } from "../runtime/database-file.js";
 import { HostFiles, type OpenFile } from "../runtime/files.js";
 import { Instance } from "../runtime/instance.js";
 import { Runner } from "../runtime/runner.js";
-import { SLICE_MS } from "../runtime/slice.js";
+import { SLICE_MS, type Slice } from "../runtime/slice.js";
 import type { AsyncContext, Transport, TransportOptions } from "../transport.js";
+import type { Request } from "../wire/messages.js";
 import { folderOpener } from "./folder.js";
 import { tempFolder } from "./temp.js";
 
@@ -66,21 +67,27 @@ export async function createTransport(options: TransportOptions): Promise<Transp
   /** The event loop's turn, for which every request waits. */
   let pause: Promise<void> | undefined;
 
+  function runNow(request: Request): Slice {
+    const slice = runner.run(request);
+    // Time adds up across statements: a short one does not pause, but a loop of them does.
+    busyMs += slice.elapsed_ms;
+    if (busyMs >= SLICE_MS) {
+      busyMs = 0;
+      pause = setImmediate().then(() => {
+        pause = undefined;
+      });
+    }
+    return slice;
+  }
+
+  async function runAfterPause(request: Request): Promise<Slice> {
+    while (pause) await pause;
+    return runNow(request);
+  }
+
   return {
     spillStorage: tempFolder.kind,
-    async run(request) {
-      while (pause) await pause;
-      const slice = runner.run(request);
-      // Time adds up across statements: a short one does not pause, but a loop of them does.
-      busyMs += slice.elapsed_ms;
-      if (busyMs >= SLICE_MS) {
-        busyMs = 0;
-        pause = setImmediate().then(() => {
-          pause = undefined;
-        });
-      }
-      return slice;
-    },
+    run: (request) => (pause ? runAfterPause(request) : runNow(request)),
     async setFile(name, content) {
       runner.setFile(name, content && fileOf(new Uint8Array(await content.arrayBuffer())));
     },
