@@ -70,6 +70,9 @@ func collectDropped() {
 
 func paceCollector() {
 	slabs := max(heldBytes+droppedBytes, garbageAllowance)
+	if slabs == garbageAllowance && gcPercent == 100 {
+		return
+	}
 	// A collection reads all of Go's own heap, so when a huge statement has made that
 	// large, the allowance grows with it.
 	var stats runtime.MemStats

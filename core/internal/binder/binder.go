@@ -16,8 +16,8 @@ import (
 	"github.com/ebbgraph/ebb/executor/plan"
 )
 
-// Procedures are those that CALL may name.
-type Procedures []*function.Procedure
+// Procedures lists those that CALL may name.
+type Procedures func() []*function.Procedure
 
 // Bind lowers a query. It panics with a *fault.Error that has an offset.
 // checkpoint, which may be nil, is called for each expression.

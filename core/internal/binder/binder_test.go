@@ -23,7 +23,7 @@ import (
 
 var update = flag.Bool("update", false, "rewrite the expectations in testdata")
 
-var procedures = binder.Procedures{
+var procedures = []*function.Procedure{
 	{Name: "shop.tidy"},
 	{
 		Name:    "shop.stock",
@@ -36,7 +36,7 @@ var procedures = binder.Procedures{
 func compile(text string) (statement *plan.Statement, err *fault.Error) {
 	err = fault.Catch(func() {
 		if query, ok := parser.Parse(text, nil).(*ast.Query); ok {
-			statement = binder.Bind(query, procedures, nil)
+			statement = binder.Bind(query, func() []*function.Procedure { return procedures }, nil)
 		}
 	})
 	return statement, err

@@ -58,8 +58,8 @@ func (b *binder) mustMayWrite(what string, offset int) {
 	}
 }
 
-func (procedures Procedures) find(name ast.Name) *function.Procedure {
-	sought := withoutTier(name.Text)
+func (list Procedures) find(name ast.Name) *function.Procedure {
+	procedures, sought := list(), withoutTier(name.Text)
 	isName := func(known string) bool { return strings.EqualFold(known, sought) }
 	for _, procedure := range procedures {
 		if isName(procedure.Name) || slices.ContainsFunc(procedure.Aliases, isName) {

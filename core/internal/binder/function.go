@@ -40,7 +40,7 @@ func (b *binder) apply(def *function.Def, offset int, args ...*plan.Expr) *plan.
 }
 
 func (b *binder) unknownFunction(name string, offset int) *fault.Error {
-	for _, procedure := range b.procedures {
+	for _, procedure := range b.procedures() {
 		if strings.EqualFold(procedure.Name, name) {
 			return syntaxError("UnknownFunction", offset, "%s is a procedure, not a function; use CALL", procedure.Name)
 		}

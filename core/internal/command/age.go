@@ -133,7 +133,7 @@ func (c ageCall) cypher(text string, emit executor.Emit, procedures ...*function
 	defer func() { c.Graph, c.Txn, c.Frame = outer, outerTxn, frame }()
 	if raised := fault.Catch(func() {
 		c.Enter(graph)
-		execute(c.Context, binder.Bind(parser.Parse(text, nil).(*ast.Query), procedures, nil), c.Environment(), emit)
+		execute(c.Context, binder.Bind(parser.Parse(text, nil).(*ast.Query), func() []*function.Procedure { return procedures }, nil), c.Environment(), emit)
 	}); raised != nil {
 		panic(raised.At(fault.Nowhere)) // its place is in a text that the user has not seen
 	}

@@ -76,6 +76,6 @@ func (n graphNames) PropertyTypes(graph string) sqlbinder.PropertyTypes {
 	return n.state.Graphs[graph].PropertyTypes
 }
 
-func (n graphNames) Procedures() []*function.Procedure { return n.state.Procedures }
+func (n graphNames) Procedures() []*function.Procedure { return n.state.Procedures() }
 
 func (n graphNames) AGEFunction(name string) *function.Def { return ageFunction(n.shared, name) }

@@ -5,6 +5,7 @@ package command
 
 import (
 	"slices"
+	"sync"
 
 	"github.com/ebbgraph/ebb/agtype/datum"
 	"github.com/ebbgraph/ebb/agtype/fault"
@@ -16,6 +17,7 @@ import (
 	"github.com/ebbgraph/ebb/executor"
 	"github.com/ebbgraph/ebb/executor/algorithm"
 	"github.com/ebbgraph/ebb/executor/batch"
+	"github.com/ebbgraph/ebb/executor/function"
 	"github.com/ebbgraph/ebb/executor/schema"
 	"github.com/ebbgraph/ebb/executor/store"
 	"github.com/ebbgraph/ebb/executor/write"
@@ -108,7 +110,7 @@ type Shared struct {
 func NewShared(db *database.Database) *Shared {
 	shared := &Shared{DB: db, validated: db.Catalog, defined: map[string]*ctx.Context{}}
 	shared.Algorithms = algorithm.NewLibrary(algorithmHost{shared})
-	db.Catalog.Procedures = append(builtInProcedures(shared), algorithm.Procedures()...)
+	db.Catalog.Procedures = sync.OnceValue(func() []*function.Procedure { return append(builtInProcedures(shared), algorithm.Procedures()...) })
 	return shared
 }
 

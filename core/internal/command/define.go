@@ -16,8 +16,8 @@ func Define(shared *Shared, definition *wire.Procedure) {
 		panic(database.ProtocolError("InvalidProcedure", "a procedure needs a name"))
 	}
 	db, name := shared.DB, definition.Name
-	next := db.Catalog.Clone()
-	at := slices.IndexFunc(next.Procedures, func(p *function.Procedure) bool { return p.Name == name })
+	procedures := slices.Clone(db.Catalog.Procedures())
+	at := slices.IndexFunc(procedures, func(p *function.Procedure) bool { return p.Name == name })
 	if at >= 0 && shared.defined[name] == nil {
 		panic(database.ProtocolError("InvalidProcedure", "%s is built in, and cannot be replaced", name))
 	}
@@ -29,10 +29,11 @@ func Define(shared *Shared, definition *wire.Procedure) {
 	}
 	if at >= 0 {
 		shared.defined[name].Delete()
-		next.Procedures = slices.Delete(next.Procedures, at, at+1)
+		procedures = slices.Delete(procedures, at, at+1)
 	}
-	next.Procedures, shared.defined[name] = append(next.Procedures, procedure), mem
-	db.Catalog = next
+	procedures, shared.defined[name] = append(procedures, procedure), mem
+	db.Catalog = db.Catalog.Clone()
+	db.Catalog.Procedures = func() []*function.Procedure { return procedures }
 }
 
 func fields(list []wire.Field) []function.Param {

@@ -64,7 +64,7 @@ func category(def *function.Def) string {
 }
 
 func procedureRows(r *showRequest) (rows [][]any) {
-	for _, p := range r.c.State().Procedures {
+	for _, p := range r.c.State().Procedures() {
 		mode, results := "READ", ""
 		if p.WritesGraph || p.SetsThrough != nil {
 			mode = "WRITE"

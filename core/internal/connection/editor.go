@@ -36,7 +36,7 @@ func (c *Connection) Names(owner int64) (names []wire.Name) {
 	for _, def := range function.All() {
 		names = append(names, wire.Name{Kind: "function", Name: def.Name, Signature: def.Signature(), Help: def.Help})
 	}
-	for _, p := range state.Procedures {
+	for _, p := range state.Procedures() {
 		names = append(names, wire.Name{Kind: "procedure", Name: p.Name, Signature: p.Signature(), Help: p.Help})
 	}
 	for _, s := range settingTable {

@@ -18,10 +18,11 @@ import (
 // So a rollback puts the old one back, and a plan is good for the Catalog that it was made with.
 type Catalog struct {
 	// Graphs has the rows of all tables too, under the name catalog.Graph.
-	Graphs     map[string]Graph
-	Tables     catalog.Catalog
-	Roles      []string // in order
-	Procedures []*function.Procedure
+	Graphs map[string]Graph
+	Tables catalog.Catalog
+	Roles  []string // in order
+	// Procedures makes its list when first asked, since that would slow opening. The list must not be changed.
+	Procedures func() []*function.Procedure
 	// Verifiers has the hashed password of each role that has one. No statement may show them. A change makes a new map.
 	Verifiers map[string]string
 	// Projections are those of the graph algorithms, in order of name. No file holds them.
@@ -41,8 +42,7 @@ const MainGraph = "main"
 // Clone returns a copy whose map and lists may be edited.
 func (c *Catalog) Clone() *Catalog {
 	next := *c
-	next.Graphs, next.Roles = maps.Clone(c.Graphs), slices.Clone(c.Roles)
-	next.Procedures, next.Projections = slices.Clone(c.Procedures), slices.Clone(c.Projections)
+	next.Graphs, next.Roles, next.Projections = maps.Clone(c.Graphs), slices.Clone(c.Roles), slices.Clone(c.Projections)
 	return &next
 }
 

@@ -71,7 +71,7 @@ func (b *binder) cypher(written *sqlast.Cypher, alias sqlast.Alias) (columns rel
 // cypherQuery emits the query's steps. If the call has a map of parameters, the query's come from there.
 func (b *binder) cypherQuery(written *sqlast.Cypher) []plan.Column {
 	if written.Parameters == nil {
-		body, results := cypherbinder.BindWithin(b.statement, written.Query, b.Graphs.Procedures(), b.Checkpoint)
+		body, results := cypherbinder.BindWithin(b.statement, written.Query, b.Graphs.Procedures, b.Checkpoint)
 		b.emit(body.Steps...)
 		return results
 	}
@@ -81,7 +81,7 @@ func (b *binder) cypherQuery(written *sqlast.Cypher) []plan.Column {
 		panic(unsupported(given.Offset, "the third argument of cypher() must be a parameter or a constant"))
 	}
 	own := len(b.statement.Parameters)
-	body, results := cypherbinder.BindWithin(b.statement, written.Query, b.Graphs.Procedures(), b.Checkpoint)
+	body, results := cypherbinder.BindWithin(b.statement, written.Query, b.Graphs.Procedures, b.Checkpoint)
 	var uses []*plan.Expr
 	plan.WalkExprs(body.Steps, func(e *plan.Expr) {
 		if e.Op == plan.Parameter {
