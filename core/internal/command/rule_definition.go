@@ -92,7 +92,7 @@ func admitRule(rule *schema.Rule, rules *schema.Schema, s *ast.CreateRule) bool 
 			panic(fault.New(fault.Semantic, "ConflictingRules", "the constraint %q asks otherwise of the same properties; drop it first", other.Name).At(s.Offset))
 		}
 	}
-	// Scripts for earlier versions may add a plain UNIQUE or NOT NULL beside such an index.
+	// A stored file may have a plain UNIQUE or NOT NULL beside such an index, and its export must load.
 	if rule.Unique && rule.NotNull || rule.Type.IsSet() {
 		mustNotMeetIndex(rule, rules, s)
 	}
