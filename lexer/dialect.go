@@ -139,6 +139,22 @@ func (o *opening) makesSQLObject() bool {
 	return false
 }
 
+// makesSQLRole follows CREATE ROLE or CREATE USER. With a name alone, the statement is Cypher's.
+func (o *opening) makesSQLRole() bool {
+	if o.accept("if") {
+		o.accept("not")
+		o.accept("exists")
+	}
+	if o.Kind == QuotedName {
+		return true
+	}
+	if o.acceptName() && o.accept("if") {
+		o.accept("not")
+		o.accept("exists")
+	}
+	return o.accept("with login encrypted password")
+}
+
 // dropsSQLIndex leaves a plain DROP INDEX name, which may mean either language's, to Cypher.
 func (o *opening) dropsSQLIndex() bool {
 	for o.Kind == Word {

@@ -22,19 +22,3 @@ func HoldsPassword(text string) bool {
 	}
 	return false
 }
-
-// makesSQLRole follows CREATE ROLE or CREATE USER. With a name alone, the statement is Cypher's.
-func (o *opening) makesSQLRole() bool {
-	if o.accept("if") {
-		o.accept("not")
-		o.accept("exists")
-	}
-	if o.Kind == QuotedName {
-		return true
-	}
-	if o.acceptName() && o.accept("if") {
-		o.accept("not")
-		o.accept("exists")
-	}
-	return o.accept("with login encrypted password")
-}

@@ -35,7 +35,7 @@ func (s *Scanner) Next() Token {
 	case c == '\'', c == '"':
 		t.Kind, t.Flaw = String, s.quotedString(c)
 	case c == '`':
-		t.Kind, t.Flaw = QuotedName, s.quotedName()
+		t.Kind, t.Flaw = QuotedName, s.doubling(c, UnclosedName)
 	case c == '$':
 		t.Kind, t.Flaw = Parameter, s.parameter()
 	case c == '/' && s.peek(1) == '*':
@@ -201,15 +201,15 @@ func (s *Scanner) quotedString(quote byte) Flaw {
 	return UnclosedString
 }
 
-// quotedName skips a name in backticks, in which a doubled backtick stands for one.
-func (s *Scanner) quotedName() Flaw {
-	for s.peek(0) == '`' {
-		length := strings.IndexByte(s.text[s.pos+1:], '`')
+// doubling skips quoted text, in which a doubled quote stands for one.
+func (s *Scanner) doubling(quote byte, unclosed Flaw) Flaw {
+	for s.peek(0) == quote {
+		length := strings.IndexByte(s.text[s.pos+1:], quote)
 		if length < 0 {
 			s.pos = len(s.text)
-			return UnclosedName
+			return unclosed
 		}
-		s.pos += length + len("``")
+		s.pos += length + 2
 	}
 	return NoFlaw
 }
@@ -218,7 +218,7 @@ func (s *Scanner) parameter() Flaw {
 	s.pos++
 	switch c := s.peek(0); {
 	case c == '`':
-		return s.quotedName()
+		return s.doubling(c, UnclosedName)
 	case isLetter(c), isDigit(c), c >= utf8.RuneSelf && s.atWideLetter(), s.skipEscape(startsWord):
 		s.skipEscapedWord()
 		return NoFlaw

@@ -91,19 +91,6 @@ func (s *Scanner) sqlNumber() (Kind, Flaw) {
 	return Float, NoFlaw
 }
 
-// doubling skips quoted text, in which a doubled quote stands for one.
-func (s *Scanner) doubling(quote byte, unclosed Flaw) Flaw {
-	for s.peek(0) == quote {
-		length := strings.IndexByte(s.text[s.pos+1:], quote)
-		if length < 0 {
-			s.pos = len(s.text)
-			return unclosed
-		}
-		s.pos += length + 2
-	}
-	return NoFlaw
-}
-
 func (s *Scanner) escapeString() (flaw Flaw) {
 	for s.peek(0) == '\'' {
 		flaw = s.quotedString('\'')

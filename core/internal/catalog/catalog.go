@@ -140,6 +140,18 @@ func (c Catalog) Sequences() (sequences []*Sequence) {
 	return sequences
 }
 
+// SequenceColumn returns the column that a sequence numbers, with its table, or two nils.
+func (c Catalog) SequenceColumn(name string) (*Table, *Column) {
+	for _, t := range c {
+		for i := range t.Columns {
+			if sequence := t.Columns[i].Sequence; sequence != nil && sequence.Name == name {
+				return t, &t.Columns[i]
+			}
+		}
+	}
+	return nil, nil
+}
+
 // Sequence returns the sequence of a name, or nil.
 func (c Catalog) Sequence(name string) *Sequence {
 	_, column := c.SequenceColumn(name)

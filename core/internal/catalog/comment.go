@@ -64,6 +64,3 @@ func appendComments(statements []string, comments ...Comment) []string {
 	}
 	return statements
 }
-
-// QuoteString writes a string so that SQL reads it back as it is.
-func QuoteString(text string) string { return "'" + strings.ReplaceAll(text, "'", "''") + "'" }

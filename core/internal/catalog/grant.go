@@ -44,18 +44,6 @@ func (t *Table) Allows(role string, wanted sqlast.Privileges, columns ...string)
 	}
 }
 
-// SequenceColumn returns the column that a sequence numbers, with its table, or two nils.
-func (c Catalog) SequenceColumn(name string) (*Table, *Column) {
-	for _, t := range c {
-		for i := range t.Columns {
-			if sequence := t.Columns[i].Sequence; sequence != nil && sequence.Name == name {
-				return t, &t.Columns[i]
-			}
-		}
-	}
-	return nil, nil
-}
-
 // Grant is one grantee's privileges on one object.
 type Grant struct {
 	// Kind is TABLE or SEQUENCE. Column is empty for a grant on all of it.

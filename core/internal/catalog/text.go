@@ -100,6 +100,9 @@ func (c *Column) definition() string {
 // Quote writes a name so that SQL reads it back as it is.
 func Quote(name string) string { return `"` + strings.ReplaceAll(name, `"`, `""`) + `"` }
 
+// QuoteString writes a string so that SQL reads it back as it is.
+func QuoteString(text string) string { return "'" + strings.ReplaceAll(text, "'", "''") + "'" }
+
 // List writes some names in parentheses.
 func List(names []string) string {
 	quoted := make([]string, len(names))

@@ -99,8 +99,8 @@ func (c *Change) createTable(s *sqlast.CreateTable) {
 		c.checkValue(table, &table.Columns[i])
 	}
 	c.addConstraints(table, s.Constraints)
-	c.Then = nil
-	if s.As != nil { // it has no rows to verify
+	c.Then = nil // a new table has no rows to verify
+	if s.As != nil {
 		write := sqlast.Write{At: s.As.At, Table: &sqlast.Table{Name: table.Name}}
 		c.Then = append(c.Then, sqlbinder.Bind(&sqlast.Insert{Write: write, Source: &sqlast.Query{At: s.As.At, Body: s.As}}, c.Environment))
 	}

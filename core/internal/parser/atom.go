@@ -169,10 +169,7 @@ func (p *parser) parenthesized() ast.Expr {
 	if p.startsChain(p.pos) {
 		return p.patternExpr()
 	}
-	p.advance()
-	inner := p.expr()
-	p.expect(lexer.RightParen)
-	return inner
+	return p.bracketedExpr()
 }
 
 // caseExpr reads CASE [subject] (WHEN values THEN result)+ [ELSE result] END.

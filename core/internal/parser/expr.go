@@ -67,6 +67,13 @@ func (t token) followsOnlyOperands() bool {
 
 func (p *parser) expr() ast.Expr { return p.exprAbove(loosest) }
 
+func (p *parser) bracketedExpr() ast.Expr {
+	p.expect(lexer.LeftParen)
+	e := p.expr()
+	p.expect(lexer.RightParen)
+	return e
+}
+
 // exprs reads expressions with commas between them.
 func (p *parser) exprs(room int) []ast.Expr {
 	list := make([]ast.Expr, 0, room)

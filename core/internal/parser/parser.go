@@ -8,6 +8,7 @@ import (
 
 	"github.com/ebbgraph/ebb/agtype/fault"
 	"github.com/ebbgraph/ebb/core/internal/ast"
+	"github.com/ebbgraph/ebb/core/internal/spelling"
 	"github.com/ebbgraph/ebb/lexer"
 )
 
@@ -116,6 +117,27 @@ func (p *parser) spells(ahead int, words string) bool {
 		}
 	}
 	return true
+}
+
+func (p *parser) acceptWords(words string) bool {
+	if !p.spells(0, words) {
+		return false
+	}
+	for range strings.Count(words, " ") + 1 {
+		p.advance()
+	}
+	return true
+}
+
+// expectWords reads one of some choices, and returns which.
+func (p *parser) expectWords(choices ...string) int {
+	for i, words := range choices {
+		if p.acceptWords(words) {
+			return i
+		}
+	}
+	panic(syntaxError(p.offset(), "expected %s, found %s%s",
+		strings.Join(choices, " or "), p.describe(p.token), spelling.Hint(p.textOf(p.token), choices)))
 }
 
 // key reads a word or a quoted name. A property's key may be empty.

@@ -36,7 +36,8 @@ func limitElements(pattern ...ast.Path) {
 	count := 0
 	for i := range pattern {
 		path := &pattern[i]
-		if count += path.Size(); count > MaxPatternElements {
+		count += path.Size()
+		if count > MaxPatternElements {
 			panic(limitError(path.Offset, "the pattern has more than %d vertices and edges", MaxPatternElements))
 		}
 	}
@@ -151,7 +152,8 @@ func (p *parser) edge() ast.Edge {
 		p.expect(lexer.RightBracket)
 	}
 	p.expect(lexer.Minus)
-	if edge.PointsRight = p.accept(lexer.Greater); p.isEdgeQuantifier() {
+	edge.PointsRight = p.accept(lexer.Greater)
+	if p.isEdgeQuantifier() {
 		p.edgeQuantifier(&edge)
 	}
 	return edge
@@ -232,7 +234,8 @@ func (p *parser) bounds(edge *ast.Edge) {
 	if p.kind == lexer.DotDot || p.kind == lexer.Integer {
 		panic(syntaxErrorCoded("InvalidRelationshipPattern", p.offset(), "the bounds of an edge need a star before them, as in *1..3"))
 	}
-	if edge.Repeats = p.accept(lexer.Star); !edge.Repeats {
+	edge.Repeats = p.accept(lexer.Star)
+	if !edge.Repeats {
 		return
 	}
 	edge.Min, edge.Max = 1, math.MaxInt64
@@ -268,13 +271,15 @@ func (p *parser) startsChain(pos int) bool {
 	if p.at(next).kind != lexer.Minus {
 		return false
 	}
-	if next++; p.at(next).kind == lexer.LeftBracket {
+	next++
+	if p.at(next).kind == lexer.LeftBracket {
 		next = p.skip(next)
 	}
 	if p.at(next).kind != lexer.Minus {
 		return false
 	}
-	if next++; p.at(next).kind == lexer.Greater {
+	next++
+	if p.at(next).kind == lexer.Greater {
 		next++
 	}
 	if p.at(next).isEdgeQuantifier() {
@@ -287,7 +292,8 @@ func (p *parser) startsVertex(pos int) bool {
 	if p.at(pos).kind != lexer.LeftParen {
 		return false
 	}
-	if pos++; p.namesElement(pos) {
+	pos++
+	if p.namesElement(pos) {
 		pos++
 	}
 	t := p.at(pos)

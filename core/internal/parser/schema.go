@@ -250,13 +250,6 @@ func (p *parser) keyList(rule *ast.CreateRule, bracketed bool) (keys []string) {
 	return keys
 }
 
-func (p *parser) bracketedExpr() ast.Expr {
-	p.expect(lexer.LeftParen)
-	e := p.expr()
-	p.expect(lexer.RightParen)
-	return e
-}
-
 func (p *parser) generated(rule *ast.CreateRule) {
 	p.expectKeyword(lexer.On)
 	offset := p.offset()

@@ -1,35 +1,11 @@
 package parser
 
 import (
-	"strings"
-
 	"github.com/ebbgraph/ebb/core/internal/ast"
-	"github.com/ebbgraph/ebb/core/internal/spelling"
 	"github.com/ebbgraph/ebb/lexer"
 )
 
 // The words of these statements are not keywords, since no query has them.
-
-func (p *parser) acceptWords(words string) bool {
-	if !p.spells(0, words) {
-		return false
-	}
-	for range strings.Count(words, " ") + 1 {
-		p.advance()
-	}
-	return true
-}
-
-// expectWords reads one of some choices, and returns which.
-func (p *parser) expectWords(choices ...string) int {
-	for i, words := range choices {
-		if p.acceptWords(words) {
-			return i
-		}
-	}
-	panic(syntaxError(p.offset(), "expected %s, found %s%s",
-		strings.Join(choices, " or "), p.describe(p.token), spelling.Hint(p.textOf(p.token), choices)))
-}
 
 // sessionStatement reads a statement about transactions, prepared statements or the role, or returns nil.
 func (p *parser) sessionStatement() ast.Statement {
@@ -40,14 +16,14 @@ func (p *parser) sessionStatement() ast.Statement {
 	case p.acceptWords("COMMIT"), p.acceptWords("END"):
 		return p.transaction(offset, ast.Commit)
 	case p.acceptWords("ROLLBACK"), p.acceptWords("ABORT"):
-		if rollback := p.transaction(offset, ast.Rollback); !p.acceptKeyword(lexer.To) {
+		rollback := p.transaction(offset, ast.Rollback)
+		if !p.acceptKeyword(lexer.To) {
 			return rollback
 		}
 		return p.savepoint(offset, ast.RollbackTo)
 	case p.acceptWords("RELEASE"):
 		return p.savepoint(offset, ast.Release)
-	case p.spells(0, "SAVEPOINT"):
-		p.advance()
+	case p.acceptWords("SAVEPOINT"):
 		return &ast.Transaction{Offset: offset, Action: ast.Savepoint, Savepoint: p.savepointName()}
 	case p.acceptWords("PREPARE"):
 		prepare := &ast.Prepare{Name: p.name()}

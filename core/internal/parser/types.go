@@ -70,9 +70,7 @@ func (p *parser) typeArgument() ast.Type {
 func (p *parser) typeName() ast.Name {
 	if i := slices.IndexFunc(longTypeNames, func(name string) bool { return p.spells(0, name) }); i >= 0 {
 		name := ast.Name{Offset: p.offset(), Text: longTypeNames[i]}
-		for range strings.FieldsSeq(name.Text) {
-			p.advance()
-		}
+		p.acceptWords(name.Text)
 		name.Text = strings.Replace(name.Text, "TIMEZONE", "TIME ZONE", 1)
 		return name
 	}

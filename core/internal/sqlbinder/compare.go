@@ -101,6 +101,11 @@ func (b *binder) comparand(e typed, t sqltype.Type) typed {
 	}
 }
 
+func isRow(written ast.Expr) bool {
+	e, isOperation := written.(*sqlast.Operation)
+	return isOperation && e.Op == sqlast.Row
+}
+
 // row binds (a, b, ...), or any other expression as a row of one.
 func (b *binder) row(written ast.Expr) []typed {
 	if e, isOperation := written.(*sqlast.Operation); isOperation && e.Op == sqlast.Row {

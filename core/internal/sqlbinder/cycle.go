@@ -106,8 +106,3 @@ func (b *binder) recordOperation(written *sqlast.Operation) (value typed, found 
 	}
 	return b.arrayOf(offset, args), true
 }
-
-func isRow(written ast.Expr) bool {
-	e, isOperation := written.(*sqlast.Operation)
-	return isOperation && e.Op == sqlast.Row
-}

@@ -88,9 +88,9 @@ func (b *binder) overloaded(name string, offset int, args ...typed) typed {
 
 // resolve returns that function, and the arguments cast for it.
 func (b *binder) resolve(name string, offset int, args []typed) (*sqlfunction.Overload, []typed) {
-	types, names := make([]sqltype.Type, len(args)), make([]string, len(args))
+	types := make([]sqltype.Type, len(args))
 	for i, arg := range args {
-		types[i], names[i] = arg.of, arg.of.Unsized().String()
+		types[i] = arg.of
 	}
 	def := sqlfunction.Resolve(name, types)
 	switch {
@@ -98,9 +98,9 @@ func (b *binder) resolve(name string, offset int, args []typed) (*sqlfunction.Ov
 		panic(noOperator(name, offset, args...))
 	case def == nil:
 		b.requireKnown(name, offset)
-		panic(mismatch("UndefinedFunction", offset, "function %s(%s) does not exist", name, strings.Join(names, ", ")))
+		panic(mismatch("UndefinedFunction", offset, "function %s does not exist", signature(name, args)))
 	case def.Missing:
-		panic(unsupported(offset, "function %s(%s) is not supported", name, strings.Join(names, ", ")))
+		panic(unsupported(offset, "function %s is not supported", signature(name, args)))
 	}
 	if slices.Contains(seesPadding, name) {
 		args[0] = padded(args[0])
@@ -114,6 +114,15 @@ func (b *binder) resolve(name string, offset int, args []typed) (*sqlfunction.Ov
 		}
 	}
 	return def, args
+}
+
+// signature writes a call as an error shows it, with the types of its arguments.
+func signature(name string, args []typed) string {
+	types := make([]string, len(args))
+	for i, arg := range args {
+		types[i] = arg.of.Unsized().String()
+	}
+	return name + "(" + strings.Join(types, ", ") + ")"
 }
 
 var ownFunctions = strings.Fields("coalesce least greatest nullif nextval currval setval count min max array_agg unnest" +

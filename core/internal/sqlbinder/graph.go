@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/ebbgraph/ebb/agtype/datum"
+	"github.com/ebbgraph/ebb/agtype/fault"
 	cypherbinder "github.com/ebbgraph/ebb/core/internal/binder"
 	"github.com/ebbgraph/ebb/core/internal/sqlast"
 	"github.com/ebbgraph/ebb/executor/function"
@@ -103,7 +104,7 @@ var parameterMap = function.Def{Name: "parameters", Params: sqltype.TakesAny, Ca
 		given = datum.ParseText(env.Mem, given.Str())
 	}
 	if given.Kind() != datum.KindMap {
-		panic(mismatch("InvalidArgumentType", -1, "the parameters of cypher() must be a map, not %s", given.Kind().WithArticle()))
+		panic(mismatch("InvalidArgumentType", fault.Nowhere, "the parameters of cypher() must be a map, not %s", given.Kind().WithArticle()))
 	}
 	return given
 }}

@@ -123,6 +123,14 @@ func (e typed) at(offset int) typed {
 	return typed{&copied, e.of}
 }
 
+func copies(values []typed) []typed {
+	copied := make([]typed, len(values))
+	for i, value := range values {
+		copied[i] = value.copy()
+	}
+	return copied
+}
+
 // isCheap reports whether e costs no more to repeat than to keep in a slot. Repeated, it lets the planner see what it reads.
 func isCheap(e *plan.Expr) bool {
 	switch e.Op {

@@ -111,14 +111,15 @@ func (b *binder) binary(op string, offset int, left, right typed) typed {
 			t.Kind = sqltype.Double
 		}
 		left, right = b.cast(left, t, sqltype.Implicit), b.cast(right, t, sqltype.Implicit)
-		if isFloat := t.Kind == sqltype.Real || t.Kind == sqltype.Double; isFloat && op != "%" {
-			e := node(operation, t, offset, left, right)
+		e, isFloat := node(operation, t, offset, left, right), t.Kind == sqltype.Real || t.Kind == sqltype.Double
+		if isFloat {
 			e.Func = sqlfunction.FloatOperators[op]
+		}
+		if op != "%" {
 			return rangeChecked(e)
-		} else if op == "%" && !isFloat {
-			return node(operation, t, offset, left, right)
-		} else if op != "%" {
-			return rangeChecked(node(operation, t, offset, left, right))
+		}
+		if !isFloat { // floats have no remainder
+			return e
 		}
 	case op == "||" && t.Kind != sqltype.Agtype && (left.of.Kind.IsText() || right.of.Kind.IsText() || min(left.of.Kind, right.of.Kind) == sqltype.Unknown),
 		op == "||" && (left.of.Kind.IsText() || right.of.Kind.IsText()) && t.Items == sqltype.Unknown && left.of.Items == right.of.Items:

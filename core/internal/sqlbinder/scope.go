@@ -47,6 +47,14 @@ func (r relation) slots() (slots []plan.Slot) {
 	return slots
 }
 
+// eachSlot is slots with one for every column.
+func (r relation) eachSlot() (slots []plan.Slot) {
+	for _, c := range r {
+		slots = append(slots, c.Slot)
+	}
+	return slots
+}
+
 func (r relation) values() (values []typed) {
 	for _, c := range r {
 		values = append(values, c.copy())

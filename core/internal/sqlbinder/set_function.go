@@ -2,6 +2,7 @@ package sqlbinder
 
 import (
 	"cmp"
+	"strings"
 
 	"github.com/ebbgraph/ebb/core/internal/ast"
 	"github.com/ebbgraph/ebb/core/internal/sqlast"
@@ -46,6 +47,32 @@ func (b *binder) tableFunction(written *sqlast.Call, name string) (columns relat
 		}
 	})
 	columns[0].name, columns[0].isWholeRow = cmp.Or(columns[0].name, name), len(columns) == 1
+	columns = b.computed(columns)
+	b.inputs.Add(columns.slots()...)
+	return columns
+}
+
+// recordFunction binds jsonb_to_record or jsonb_to_recordset in FROM, or returns nil. The alias declares its columns.
+func (b *binder) recordFunction(written *sqlast.Call, alias sqlast.Alias) (columns relation) {
+	name, offset := strings.Replace(written.Name, "jsonb", "json", 1), written.Offset()
+	if name != "json_to_record" && name != "json_to_recordset" {
+		return nil
+	}
+	if len(alias.Types) == 0 {
+		panic(syntaxError(offset, `a column definition list is required for functions returning "record"`))
+	}
+	source := &sqlast.Call{At: written.At, Name: "jsonb", Args: written.Args}
+	if name == "json_to_recordset" {
+		source.Name = "jsonb_array_elements"
+	}
+	record := b.tableFunction(source, name)[0]
+	for i, t := range alias.Types {
+		value := call(&sqlfunction.RecordField, jsonb, offset, record.copy(), b.literal(alias.Columns[i].Text, offset), b.literal(!t.IsDynamic() && !t.IsArray(), offset))
+		if !t.IsDynamic() && !t.IsArray() {
+			value = value.as(text)
+		}
+		columns = append(columns, column{typed: b.cast(value, t, sqltype.Assignment)})
+	}
 	columns = b.computed(columns)
 	b.inputs.Add(columns.slots()...)
 	return columns

@@ -123,11 +123,3 @@ func (b *binder) comparesAsNull(value typed, sub *sqlast.Subquery) typed {
 	// With no rows, hasNull is null.
 	return node(plan.Coalesce, boolean, offset, test(plan.GreaterOrEqual, hasNull, test(plan.IsNotNull, value)), b.literal(false, offset))
 }
-
-func copies(values []typed) []typed {
-	copied := make([]typed, len(values))
-	for i, value := range values {
-		copied[i] = value.copy()
-	}
-	return copied
-}

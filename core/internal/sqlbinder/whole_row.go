@@ -9,7 +9,6 @@ import (
 	"github.com/ebbgraph/ebb/core/internal/sqlast"
 	"github.com/ebbgraph/ebb/executor/plan"
 	"github.com/ebbgraph/ebb/executor/sqlfunction"
-	"github.com/ebbgraph/ebb/executor/sqltype"
 )
 
 // Ebb has no composite types, so a whole row is a value only where it is to become a JSON object, or be counted.
@@ -108,30 +107,4 @@ func (b *binder) notePresence(step *plan.Optional, columns relation) {
 			return marker
 		}
 	}
-}
-
-// recordFunction binds jsonb_to_record or jsonb_to_recordset in FROM, or returns nil. The alias declares its columns.
-func (b *binder) recordFunction(written *sqlast.Call, alias sqlast.Alias) (columns relation) {
-	name, offset := strings.Replace(written.Name, "jsonb", "json", 1), written.Offset()
-	if name != "json_to_record" && name != "json_to_recordset" {
-		return nil
-	}
-	if len(alias.Types) == 0 {
-		panic(syntaxError(offset, `a column definition list is required for functions returning "record"`))
-	}
-	source := &sqlast.Call{At: written.At, Name: "jsonb", Args: written.Args}
-	if name == "json_to_recordset" {
-		source.Name = "jsonb_array_elements"
-	}
-	record := b.tableFunction(source, name)[0]
-	for i, t := range alias.Types {
-		value := call(&sqlfunction.RecordField, jsonb, offset, record.copy(), b.literal(alias.Columns[i].Text, offset), b.literal(!t.IsDynamic() && !t.IsArray(), offset))
-		if !t.IsDynamic() && !t.IsArray() {
-			value = value.as(text)
-		}
-		columns = append(columns, column{typed: b.cast(value, t, sqltype.Assignment)})
-	}
-	columns = b.computed(columns)
-	b.inputs.Add(columns.slots()...)
-	return columns
 }

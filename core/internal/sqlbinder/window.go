@@ -116,11 +116,7 @@ func (b *binder) windowArguments(kind plan.WindowKind, offset int, args []typed)
 	case (kind == plan.FirstValue || kind == plan.LastValue) && n == 1, kind == plan.NthValue && n == 2 && count(1):
 		return args, args[0].of
 	}
-	var types []string
-	for _, arg := range args {
-		types = append(types, arg.of.Unsized().String())
-	}
-	panic(mismatch("UndefinedFunction", offset, "function %s(%s) does not exist", plan.WindowNames[kind], strings.Join(types, ", ")))
+	panic(mismatch("UndefinedFunction", offset, "function %s does not exist", signature(plan.WindowNames[kind], args)))
 }
 
 // addWindowCall adds a call to its window, unless that has an equal one, and returns a read of the result.

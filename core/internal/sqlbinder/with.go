@@ -130,14 +130,6 @@ func (b *binder) scanWith(scan *plan.ScanWith, columns relation) relation {
 	return columns
 }
 
-// eachSlot is slots with one for every column.
-func (r relation) eachSlot() (slots []plan.Slot) {
-	for _, c := range r {
-		slots = append(slots, c.Slot)
-	}
-	return slots
-}
-
 func hasVolatile(steps []plan.Step) (found bool) {
 	plan.WalkExprs(steps, func(e *plan.Expr) { found = found || isVolatile(e) })
 	return found

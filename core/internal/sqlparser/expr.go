@@ -27,8 +27,6 @@ const (
 	signs
 )
 
-func at(name ast.Name) ast.At { return ast.At(name.Offset) }
-
 func operation(at ast.At, op string, args ...ast.Expr) *sqlast.Operation {
 	return &sqlast.Operation{At: at, Op: op, Args: args}
 }

@@ -1,6 +1,7 @@
 package sqlparser
 
 import (
+	"github.com/ebbgraph/ebb/core/internal/ast"
 	"github.com/ebbgraph/ebb/core/internal/sqlast"
 	"github.com/ebbgraph/ebb/lexer"
 )
@@ -76,6 +77,16 @@ func (p *parser) functionSource() sqlast.FromItem {
 	return p.call()
 }
 
+// source reads the name of a table, a view or a common table to take rows from. Its text starts at an offset.
+func (p *parser) source(start int) *sqlast.Table {
+	table := p.table()
+	table.Start, table.End = start, p.lastEnd()
+	if hasSchema := p.tokens[p.pos-2].kind == lexer.Dot; !hasSchema {
+		p.sources = append(p.sources, table)
+	}
+	return table
+}
+
 func (p *parser) table() *sqlast.Table {
 	p.accept("only")
 	schema := ""
@@ -87,7 +98,7 @@ func (p *parser) table() *sqlast.Table {
 		p.advance()
 	}
 	name := p.objectName()
-	return &sqlast.Table{At: at(name), Schema: schema, Name: name.Text}
+	return &sqlast.Table{At: ast.At(name.Offset), Schema: schema, Name: name.Text}
 }
 
 // alias reads [AS] [name] [(column [type], ...)].

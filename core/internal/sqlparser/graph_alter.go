@@ -14,11 +14,11 @@ func (p *parser) alterPropertyGraph() *sqlast.AlterPropertyGraph {
 			}
 		}
 	case p.accept("drop"):
-		a.Action, a.OfEdges = sqlast.DropElementTables, p.isEdgeWord()
+		a.Action, a.OfEdges = sqlast.DropElementTables, p.vertexOrEdge()
 		p.expect("tables")
 		a.Dropped, a.Cascade = p.names(), p.cascades()
 	case p.accept("alter"):
-		a.OfEdges = p.isEdgeWord()
+		a.OfEdges = p.vertexOrEdge()
 		p.expect("table")
 		a.Alias = p.name()
 		p.alterElementTable(a)
@@ -29,8 +29,8 @@ func (p *parser) alterPropertyGraph() *sqlast.AlterPropertyGraph {
 	return a
 }
 
-// isEdgeWord reads VERTEX, EDGE or a synonym.
-func (p *parser) isEdgeWord() bool {
+// vertexOrEdge reads VERTEX, EDGE or a synonym.
+func (p *parser) vertexOrEdge() (isEdge bool) {
 	if p.acceptAny("edge", "relationship") {
 		return true
 	}

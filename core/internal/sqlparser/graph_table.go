@@ -87,7 +87,7 @@ func (p *parser) chain(path *ast.Path) {
 		case p.is("("):
 			path.AddVertex(p.element("("))
 			p.expect(")")
-			if rest := p.text[p.tokens[p.pos-1].end:]; strings.HasPrefix(rest, "-->") || strings.HasPrefix(rest, "--(") || strings.HasPrefix(rest, "<--") {
+			if rest := p.text[p.lastEnd():]; strings.HasPrefix(rest, "-->") || strings.HasPrefix(rest, "--(") || strings.HasPrefix(rest, "<--") {
 				panic(syntaxError(len(p.text)-len(rest), "in SQL, -- starts a comment; write an edge as ->, <- or -"))
 			}
 		case p.is("-"), p.is("<"):

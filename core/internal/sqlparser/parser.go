@@ -109,6 +109,9 @@ func (p *parser) offset() int { return int(p.start) }
 
 func (p *parser) at() ast.At { return ast.At(p.start) }
 
+// lastEnd is the offset after the token that was last read.
+func (p *parser) lastEnd() int { return int(p.tokens[p.pos-1].end) }
+
 func (p *parser) advance() {
 	p.pos = min(p.pos+1, len(p.tokens)-1)
 	p.spend.Token(p.pos + 1)
@@ -165,6 +168,16 @@ func (p *parser) acceptAny(choices ...string) bool {
 		}
 	}
 	return false
+}
+
+// acceptOneOf reads one of some phrases, which are in capitals, and returns its position or -1.
+func (p *parser) acceptOneOf(phrases []string) int {
+	for i, phrase := range phrases {
+		if p.accept(strings.ToLower(phrase)) {
+			return i
+		}
+	}
+	return -1
 }
 
 func (p *parser) expect(words string) {

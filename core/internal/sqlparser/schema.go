@@ -131,7 +131,7 @@ func (p *parser) change() (c sqlast.Change) {
 		case p.acceptAny("type", "set data type"):
 			c.Kind, c.Column.Type = sqlast.ChangeType, p.typeName()
 			if p.accept("using") {
-				c.Using = p.exprAbove(noOperator)
+				c.Using = p.expr()
 			}
 		default:
 			panic(p.absentStatement(ast.Name{Offset: offset, Text: "alter column ..."}, 1))

@@ -173,7 +173,7 @@ func (p *parser) preparedName() ast.Name {
 func (p *parser) execute() *ast.Execute {
 	execute := &ast.Execute{Name: p.preparedName(), IsSQL: true}
 	if p.is("(") {
-		p.eachInParentheses(func() { execute.Args = append(execute.Args, p.expr()) })
+		execute.Args = p.exprsInParentheses()
 	}
 	return execute
 }

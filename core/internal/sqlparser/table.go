@@ -171,13 +171,12 @@ func (p *parser) references(c *sqlast.Constraint) {
 }
 
 func (p *parser) action() sqlast.Action {
-	for action, words := range sqlast.ActionWords {
-		if p.accept(strings.ToLower(words)) {
-			if p.kind == lexer.LeftParen {
-				panic(unsupported(p.offset(), "%s of only some columns is not supported", words))
-			}
-			return sqlast.Action(action)
-		}
+	action := p.acceptOneOf(sqlast.ActionWords[:])
+	if action < 0 {
+		panic(p.expected(strings.Join(sqlast.ActionWords[:], " or ")))
 	}
-	panic(p.expected(strings.Join(sqlast.ActionWords[:], " or ")))
+	if p.kind == lexer.LeftParen {
+		panic(unsupported(p.offset(), "%s of only some columns is not supported", sqlast.ActionWords[action]))
+	}
+	return sqlast.Action(action)
 }

@@ -4,7 +4,6 @@ import (
 	"strings"
 
 	"github.com/ebbgraph/ebb/core/internal/sqlast"
-	"github.com/ebbgraph/ebb/lexer"
 )
 
 func (p *parser) createView(orReplace bool) *sqlast.CreateView {
@@ -43,17 +42,4 @@ func (p *parser) dropView() *sqlast.Drop {
 	drop := p.drop(false)
 	drop.View = true
 	return drop
-}
-
-// lastEnd is the offset after the token that was last read.
-func (p *parser) lastEnd() int { return int(p.tokens[p.pos-1].end) }
-
-// source reads the name of a table, a view or a common table to take rows from. Its text starts at an offset.
-func (p *parser) source(start int) *sqlast.Table {
-	table := p.table()
-	table.Start, table.End = start, p.lastEnd()
-	if hasSchema := p.tokens[p.pos-2].kind == lexer.Dot; !hasSchema {
-		p.sources = append(p.sources, table)
-	}
-	return table
 }

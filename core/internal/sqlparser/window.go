@@ -47,16 +47,6 @@ func (p *parser) window() *sqlast.Window {
 	return w
 }
 
-// acceptOneOf reads one of some phrases, which are in capitals, and returns its position or -1.
-func (p *parser) acceptOneOf(phrases []string) int {
-	for i, phrase := range phrases {
-		if p.accept(strings.ToLower(phrase)) {
-			return i
-		}
-	}
-	return -1
-}
-
 func (p *parser) frame() *sqlast.Frame {
 	offset, unit := p.offset(), p.acceptOneOf(framing.UnitWords[:])
 	if unit < 0 {

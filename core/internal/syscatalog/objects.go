@@ -61,7 +61,8 @@ func NewObjects(tables catalog.Catalog, roleNames, graphNames []string, canLogIn
 		all.add(&object{objectName: objectName{graphs, "", name}})
 	}
 	for _, name := range roleNames {
-		if role := all.add(&object{objectName: objectName{roles, "", name}}); canLogIn(name) {
+		role := all.add(&object{objectName: objectName{roles, "", name}})
+		if canLogIn(name) {
 			role.kind = "login"
 		}
 	}

@@ -156,12 +156,13 @@ func constraintRows(r *rows) {
 		}
 		var index, parentOID int64
 		var parentKeys []any
-		key := o.key
-		if key != nil {
+		key := &catalog.ForeignKey{}
+		if o.key != nil {
+			key = o.key
 			parent := r.relation(key.Parent)
 			index, parentOID = r.relation(parent.table.UniqueOn(key.ParentColumns).Name).oid, parent.oid
 			parentKeys = numbers(parent.table, key.ParentColumns)
-		} else if key = (&catalog.ForeignKey{}); o.kind != "c" {
+		} else if o.kind != "c" {
 			index = r.relation(o.name).oid
 		}
 		r.add(o.oid, o.name, o.kind, r.relation(o.scope).oid, numbers(o.table, o.columns), o.definition, o.comment,
@@ -196,10 +197,10 @@ func namedRows(r *rows) {
 
 func labelRows(r *rows) {
 	for _, o := range r.list {
+		if o.class != graphs {
+			continue
+		}
 		for _, kind := range [...]datum.Kind{datum.KindVertex, datum.KindEdge} {
-			if o.class != graphs {
-				break
-			}
 			for _, label := range r.Labels(o.name, kind) {
 				r.add(label, o.oid, kind.String()[:1])
 			}
