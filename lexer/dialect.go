@@ -99,9 +99,7 @@ func (o *opening) isSQL() bool {
 	case o.accept("drop"):
 		return o.accept(sqlObjects) || o.accept("index") && o.dropsSQLIndex()
 	}
-	rest := o.scanner.s.text[o.Offset:]
-	escaped, _ := escapeAt(rest)
-	return strings.HasPrefix(rest, `\`) && escaped < 0 // a command of psql's
+	return startsPsqlCommand(o.scanner.s.text[o.Offset:])
 }
 
 const sqlObjects = "table property extension view materialized schema sequence type domain function procedure aggregate rule"

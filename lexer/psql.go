@@ -5,6 +5,12 @@ import "strings"
 // A script that was written for psql, as pg_dump's are, has two things besides statements:
 // commands that start with a backslash, and the lines of data after COPY ... FROM STDIN.
 
+// startsPsqlCommand tells a command's backslash from that of an escape in Cypher's first word.
+func startsPsqlCommand(text string) bool {
+	escaped, _ := escapeAt(text)
+	return strings.HasPrefix(text, `\`) && escaped < 0
+}
+
 // atDumpGuard reports whether a line of pg_dump's starts here that only forbids psql's other commands.
 func (s *Scanner) atDumpGuard() bool {
 	rest := s.text[s.pos:]
@@ -64,7 +70,7 @@ func (c Copy) HasData() bool { return c.End > 0 || strings.TrimSpace(c.Data) != 
 
 // skipPsql skips a command of psql's, or a COPY with its data, and returns where its text ends.
 func (s *Scanner) skipPsql() (end int, terminated, found bool) {
-	if s.peek(0) == '\\' {
+	if startsPsqlCommand(s.text[s.pos:]) {
 		s.skipLine()
 		return s.pos, true, true
 	}

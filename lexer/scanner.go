@@ -164,18 +164,23 @@ func (s *Scanner) decimal() Kind {
 		s.digits(isDigit)
 		kind = Float
 	}
-	if s.peek(0)|0x20 == 'e' {
-		marker := 1
-		if sign := s.peek(1); sign == '+' || sign == '-' {
-			marker++
-		}
-		if isDigit(s.peek(marker)) {
-			s.pos += marker
-			s.digits(isDigit)
-			kind = Float
-		}
+	if s.exponent() {
+		kind = Float
 	}
 	return kind
+}
+
+// exponent skips one, and reports whether there was one.
+func (s *Scanner) exponent() bool {
+	marker := 1
+	if sign := s.peek(1); sign == '+' || sign == '-' {
+		marker++
+	}
+	if s.peek(0)|0x20 != 'e' || !isDigit(s.peek(marker)) {
+		return false
+	}
+	s.pos += marker
+	return s.digits(isDigit)
 }
 
 // digits skips digits, which single underscores may group, and reports whether there were any.

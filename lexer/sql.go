@@ -85,9 +85,7 @@ func (s *Scanner) sqlNumber() (Kind, Flaw) {
 		return kind, flaw
 	}
 	s.pos++
-	if s.peek(0)|0x20 == 'e' && isDigit(s.peek(1)) {
-		s.decimal()
-	}
+	s.exponent()
 	return Float, NoFlaw
 }
 

@@ -33,6 +33,7 @@ func TestEachStatementIsSplitByItsOwnLanguage(t *testing.T) {
 	statements := []string{
 		`SELECT 'a;''b\', "c;""d", E'\';', $$ ';$x$ $$, $x$ $$; $x$ -- it's; not the end` + "\n, 1 /* a /* b */ ; */ // 2",
 		`MATCH (a)--(b) RETURN 'a\';', "b;", ` + "`c;`",
+		`\u0052ETURN 1`,
 		"BEGIN",
 		"SELECT $1, a$b$",
 	}
