@@ -4,10 +4,12 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/ebbgraph/ebb/agtype/fault"
 	"github.com/ebbgraph/ebb/core/internal/ast"
 	"github.com/ebbgraph/ebb/core/internal/catalog"
 	"github.com/ebbgraph/ebb/core/internal/sqlast"
 	"github.com/ebbgraph/ebb/core/internal/sqlbinder"
+	"github.com/ebbgraph/ebb/executor/plan"
 )
 
 func (c *Change) alterTable(s *sqlast.AlterTable) {
@@ -102,7 +104,7 @@ func (c *Change) changeType(table *catalog.Table, change sqlast.Change) {
 	if column.Generated.Expr != nil {
 		c.Then = append(c.Then, c.FillColumn(table, column, name.Offset))
 	} else {
-		c.Then = append(c.Then, c.ConvertColumn(old, column, change.Using, name.Offset))
+		c.convertColumn(old, column, change.Using, name.Offset)
 	}
 	if column.NotNull {
 		c.Then = append(c.Then, c.VerifyNotNull(table, name))
@@ -112,6 +114,18 @@ func (c *Change) changeType(table *catalog.Table, change sqlast.Change) {
 			c.Then = append(c.Then, c.VerifyCheck(table, check))
 		}
 	}
+}
+
+// convertColumn refuses a USING that would read new values, where PostgreSQL's would read the old ones.
+func (c *Change) convertColumn(old *catalog.Table, column *catalog.Column, using ast.Expr, offset int) {
+	conversion := c.ConvertColumn(old, column, using, offset)
+	plan.WalkExprs(conversion.Body.Steps, func(e *plan.Expr) {
+		if using != nil && e.Op == plan.Property && slices.Contains(c.converted, e.Name) {
+			panic(fault.New(fault.Syntax, "UnsupportedFeature",
+				`a USING that reads column "%s" after the same statement has changed its type is not supported`, e.Name).At(e.Offset))
+		}
+	})
+	c.Then, c.converted = append(c.Then, conversion), append(c.converted, column.Name)
 }
 
 // userOfType names a generated column or a foreign key that relies on a column's type, if there is one.

@@ -23,6 +23,8 @@ type Change struct {
 	Then []*plan.Statement
 	// before is the catalog that the statement found.
 	before catalog.Catalog
+	// converted names the columns to which it has given a new type.
+	converted []string
 }
 
 // Apply panics with a *fault.Error if a statement cannot be carried out.

@@ -170,7 +170,9 @@ func (c *Change) changeIdentity(table *catalog.Table, change sqlast.Change) {
 	case d.Sequence != nil:
 		column.Sequence = c.altered(column.Sequence, *d.Sequence)
 	default:
+		what := "sequence " + column.Sequence.Name
 		column.Identity, column.Sequence, column.SequenceACL, column.SequenceComment = sqlast.NoIdentity, nil, nil, ""
+		c.dropDependents(what, name, false)
 	}
 }
 

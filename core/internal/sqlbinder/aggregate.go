@@ -68,7 +68,11 @@ func (b *binder) aggregate(written *sqlast.Call) typed {
 		b.refusingWindows(nestedWindows, bindArgs)
 	} else {
 		b.refusingAggregates(withinAggregate, bindArgs)
-		b.refuseOuterAggregate(args, offset)
+		inputs := slices.Concat(args, order)
+		if filter.Expr != nil {
+			inputs = append(inputs, filter)
+		}
+		b.refuseOuterAggregate(inputs, offset)
 	}
 	fold := func(def *function.Def, t sqltype.Type, args ...typed) typed {
 		if filter.Expr != nil {
@@ -127,6 +131,11 @@ func (b *binder) refuseOuterAggregate(args []typed, offset int) {
 // gathering binds one of gathered: it collects each row's sort keys and arguments, and finishes when it has them all.
 func (b *binder) gathering(written *sqlast.Call, args, order []typed, fold func(*function.Def, sqltype.Type, ...typed) typed) typed {
 	name, offset := gathered[written.Name].name, written.Offset()
+	for _, key := range order { // rows are told apart by their sort keys too, so any other key would let repeats through
+		if written.Distinct && !slices.ContainsFunc(args, func(arg typed) bool { return same(arg.Expr, key.Expr) }) {
+			panic(invalid("InvalidColumnReference", key.Offset, "in an aggregate with DISTINCT, ORDER BY expressions must appear in argument list"))
+		}
+	}
 	switch name {
 	case "string_agg":
 		_, args = b.resolve(name, offset, args)

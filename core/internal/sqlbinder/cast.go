@@ -48,7 +48,7 @@ func (b *binder) cast(e typed, t sqltype.Type, how sqltype.Coercion) typed {
 			return e
 		}
 	}
-	return call(def, t, e.Offset, e)
+	return converted(def, t, e)
 }
 
 // convertLiteral returns what a cast gives, if a plan can hold that as a literal.

@@ -52,7 +52,12 @@ func (b *binder) exprs(written []ast.Expr) []typed {
 func (b *binder) parameter(name string, offset int) typed {
 	e := node(plan.Parameter, sqltype.Type{}, offset)
 	e.Name = name
-	if !slices.ContainsFunc(b.statement.Parameters, func(other *plan.Expr) bool { return other.Name == name }) {
+	// The list is searched only if a cypher() has added to it, since an INSERT may have thousands of parameters.
+	_, isKnown := b.statement.ParameterTypes[name]
+	if !isKnown && len(b.statement.Parameters) > len(b.statement.ParameterTypes) {
+		isKnown = slices.ContainsFunc(b.statement.Parameters, func(other *plan.Expr) bool { return other.Name == name })
+	}
+	if !isKnown {
 		b.statement.Parameters = append(b.statement.Parameters, e.copy().Expr)
 		if b.statement.ParameterTypes == nil {
 			b.statement.ParameterTypes = map[string]uint32{}

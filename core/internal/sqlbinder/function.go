@@ -3,7 +3,6 @@ package sqlbinder
 import (
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/ebbgraph/ebb/agtype/fault"
 	"github.com/ebbgraph/ebb/core/internal/sqlast"
@@ -31,10 +30,8 @@ func (b *binder) function(written *sqlast.Call) typed {
 		return b.groupingFunction(written)
 	case givesSet(name):
 		panic(misplacedSet(offset))
-	case written.Star || written.Distinct || written.Filter != nil || written.OrderBy != nil:
-		b.requireKnown(name, offset)
-		panic(invalid("WrongObjectType", offset, "%s is not an aggregate function, so it cannot take *, DISTINCT, ORDER BY or FILTER", name))
 	}
+	b.refuseAggregateSyntax(written)
 	args := b.arguments(name, written.Args)
 	if value, found := b.systemFunction(name, offset, args); found {
 		return value
@@ -76,6 +73,13 @@ func (b *binder) function(written *sqlast.Call) typed {
 	}
 }
 
+func (b *binder) refuseAggregateSyntax(written *sqlast.Call) {
+	if written.Star || written.Distinct || written.Filter != nil || written.OrderBy != nil {
+		b.requireKnown(written.Name, written.Offset())
+		panic(invalid("WrongObjectType", written.Offset(), "%s is not an aggregate function, so it cannot take *, DISTINCT, ORDER BY or FILTER", written.Name))
+	}
+}
+
 func (b *binder) leastOrGreatest(def *function.Def, offset int, args []typed) typed {
 	return b.extreme(args, b.unify(strings.ToUpper(def.Name), args), func(t sqltype.Type, args ...typed) typed { return call(def, t, offset, args...) })
 }
@@ -94,7 +98,7 @@ func (b *binder) resolve(name string, offset int, args []typed) (*sqlfunction.Ov
 	}
 	def := sqlfunction.Resolve(name, types)
 	switch {
-	case def == nil && !unicode.IsLetter(rune(name[0])) && len(args) > 0:
+	case def == nil && strings.ContainsAny(name[:1], "+-*/<>=~!@#%^&|?") && len(args) > 0:
 		panic(noOperator(name, offset, args...))
 	case def == nil:
 		b.requireKnown(name, offset)

@@ -73,9 +73,11 @@ func (b *binder) group(g *grouping, s *sqlast.Select, results, after relation) {
 		grouped = append(grouped, column{typed: set.copy()})
 	}
 	computed := b.groupBy(g, grouped)
-	for _, c := range after {
+	for i, c := range slices.Concat(after, g.inputs()) {
 		walk(c.Expr, func(e *plan.Expr) {
-			if at := positionOf(typed{Expr: e}, keys); at >= 0 && e.Op != plan.Literal {
+			// A literal stands for a key only as a whole column, which a set that leaves the key out makes null.
+			mayBeKey := e.Op != plan.Literal || s.GroupingSets != nil && i < len(after) && e == c.Expr
+			if at := positionOf(typed{Expr: e}, keys); at >= 0 && mayBeKey {
 				*e = *computed[at].at(e.Offset).Expr
 			} else if e.Func == &groupingCall {
 				*e = *b.groupingValue(e, set, keys).Expr

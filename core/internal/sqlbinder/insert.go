@@ -22,12 +22,14 @@ func (b *binder) insert(written *sqlast.Insert) relation {
 	b.requireOnTargets(table, targets[:min(len(targets), len(values))], written.Table.Offset())
 	b.begin("INSERT", offset)
 	row, alias := b.newRowValues(table, targets, values), cmp.Or(written.Table.Alias.Name.Text, table.Name)
-	if written.OnConflict != nil {
-		row = b.upsert(table, alias, row, written.OnConflict)
-	} else {
-		b.createRow(table, row)
+	returning := func(row relation) relation {
+		return b.returning(written.Returning, aliased(b.masked(table, row), sqlast.Alias{Name: ast.Name{Text: alias}}))
 	}
-	return b.returning(written.Returning, aliased(b.masked(table, row), sqlast.Alias{Name: ast.Name{Text: alias}}))
+	if written.OnConflict != nil {
+		return b.upsert(table, alias, row, written.OnConflict, returning)
+	}
+	b.createRow(table, row)
+	return returning(row)
 }
 
 // targetsOf returns the columns that are named, or if none is, all of them.

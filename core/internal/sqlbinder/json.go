@@ -34,7 +34,7 @@ func toJSON(e typed) typed {
 	if e.of == jsonb {
 		return e
 	}
-	return call(sqlfunction.ToJSON(e.of), jsonb, e.Offset, e)
+	return converted(sqlfunction.ToJSON(e.of), jsonb, e)
 }
 
 func buildJSONArray(offset int, args []typed) typed {

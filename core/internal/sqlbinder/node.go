@@ -63,6 +63,14 @@ func call(def *function.Def, t sqltype.Type, offset int, args ...typed) typed {
 	return e
 }
 
+// converted calls a function that was made for a value's SQL type. The node has that type as its Name,
+// since a plan does not otherwise tell c from c::text, and same must.
+func converted(def *function.Def, t sqltype.Type, value typed) typed {
+	e := call(def, t, value.Offset, value)
+	e.Name = value.of.String()
+	return e
+}
+
 func (b *binder) literal(value any, offset int) typed {
 	e := node(plan.Literal, sqltype.Type{}, offset)
 	e.Literal = value

@@ -67,7 +67,7 @@ func (b *binder) selectQuery(s *sqlast.Select, q *sqlast.Query) (columns relatio
 			b.refusingWindows("window functions are not allowed in HAVING", func() { having = relation{{typed: b.condition(s.Having, "HAVING")}} })
 		}
 		if s.GroupBy != nil || s.GroupingSets != nil || g.callsGrouping || having != nil || g.step.Calls != nil {
-			b.group(g, s, columns, slices.Concat(columns, distinctOn, having, keys.columns, g.inputs()))
+			b.group(g, s, columns, slices.Concat(columns, distinctOn, having, keys.columns))
 		}
 		if having != nil {
 			b.filter(having[0].typed)

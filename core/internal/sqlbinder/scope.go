@@ -62,14 +62,6 @@ func (r relation) values() (values []typed) {
 	return values
 }
 
-func (r relation) copies() relation {
-	copied := slices.Clone(r)
-	for i, c := range r {
-		copied[i].typed = c.copy()
-	}
-	return copied
-}
-
 // named lists the columns that [table.]name could mean.
 func (r relation) named(table, name string) (found relation) {
 	for _, c := range r {

@@ -2,6 +2,7 @@ package sqlbinder
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/ebbgraph/ebb/core/internal/ast"
@@ -39,6 +40,7 @@ func (b *binder) functionRows(written *sqlast.Call, alias sqlast.Alias, withOrdi
 
 // tableFunction binds a function in FROM. One that gives no set gives one row.
 func (b *binder) tableFunction(written *sqlast.Call, name string) (columns relation) {
+	before, floor := len(b.steps), b.nextSlot()
 	b.refusingAggregates("functions in FROM", func() {
 		if givesSet(written.Name) {
 			columns = b.setFunction(written)
@@ -48,6 +50,11 @@ func (b *binder) tableFunction(written *sqlast.Call, name string) (columns relat
 	})
 	columns[0].name, columns[0].isWholeRow = cmp.Or(columns[0].name, name), len(columns) == 1
 	columns = b.computed(columns)
+	// A function that reads nothing of the row is called once. Only a volatile one could show the difference.
+	if own := (&plan.Pipeline{Steps: slices.Clone(b.steps[before:])}); (before > 0 || b.batched) && hasVolatile(own.Steps) && !readsBelow(own, floor) {
+		b.steps = b.steps[:before]
+		return b.joinOnce(name, own, columns)
+	}
 	b.inputs.Add(columns.slots()...)
 	return columns
 }
@@ -96,6 +103,7 @@ func (b *binder) setFunction(written *sqlast.Call) relation {
 	if written.Over != nil {
 		b.windowFunction(written) // which says why it is none
 	}
+	b.refuseAggregateSyntax(written)
 	name, args, offset := written.Name, b.exprs(written.Args), written.Offset()
 	unwind := func(items typed, t sqltype.Type) typed {
 		item := b.newVariable(name, t, offset)

@@ -10,8 +10,8 @@ import (
 	"github.com/ebbgraph/ebb/executor/plan"
 )
 
-// upsert takes the rows in turn, so that each meets those before it, and returns the ones that it wrote.
-func (b *binder) upsert(table *catalog.Table, alias string, proposed relation, written *sqlast.OnConflict) (result relation) {
+// upsert takes the rows in turn, so that each meets those before it, and gives what returning makes of each that it writes.
+func (b *binder) upsert(table *catalog.Table, alias string, proposed relation, written *sqlast.OnConflict, returning func(relation) relation) (result relation) {
 	arbiters, offset := arbitersOf(table, written), written.Offset()
 	if written.Columns != nil || written.Constraint.Text != "" {
 		b.Require(table, sqlast.MaySelect, offset, arbiters[0].Columns...)
@@ -33,7 +33,7 @@ func (b *binder) upsert(table *catalog.Table, alias string, proposed relation, w
 			if branch == 0 {
 				b.filter(test(plan.Not, conflict.copy()))
 				b.createRow(table, proposed)
-				return proposed.copies()
+				return returning(proposed)
 			}
 			b.filter(conflict.copy())
 			row, old := findConflict(arbiters[0])
@@ -42,7 +42,7 @@ func (b *binder) upsert(table *catalog.Table, alias string, proposed relation, w
 				b.where(written.Where, "WHERE")
 				b.refusingAggregates("UPDATE", func() { updated = b.assign(table, row, old, written.Set) })
 			})
-			return updated.copies()
+			return returning(updated)
 		})
 	})
 	b.emit(&plan.Apply{Origin: b.origin, Body: body, Returns: true, Fresh: result.slots()})

@@ -27,17 +27,18 @@ type commonTable struct {
 
 // with notes the common tables of the present pipeline, which has no steps yet. Each is bound when it is first read.
 func (b *binder) with(tables []sqlast.CommonTable) {
+	seen := map[string]bool{}
 	for i := range tables {
 		t := &tables[i]
 		name := t.Alias.Name
-		if slices.ContainsFunc(tables[:i], func(t sqlast.CommonTable) bool { return t.Alias.Name.Text == name.Text }) {
+		if seen[name.Text] {
 			panic(invalid("DuplicateAlias", name.Offset, `WITH query name "%s" specified more than once`, name.Text))
 		}
 		if t.OwnReferences == nil && (t.Search != nil || t.Cycle != nil) {
 			panic(syntaxError(name.Offset, "WITH query is not recursive"))
 		}
 		b.share(t)
-		b.hasWith = true
+		b.hasWith, seen[name.Text] = true, true
 	}
 }
 

@@ -129,9 +129,8 @@ func (b *binder) update(written *sqlast.Update) relation {
 
 func (b *binder) delete(written *sqlast.Delete) relation {
 	table, row, columns := b.targetRows("DELETE", sqlast.MayDelete, &written.Write, written.Using, written.Where)
-	results := b.computed(b.returning(written.Returning, b.masked(table, columns))) // while the row can still be read
 	b.deleteRow(row)
-	return results
+	return b.returning(written.Returning, b.masked(table, columns))
 }
 
 func (b *binder) deleteRow(row *plan.Expr) {
@@ -199,9 +198,15 @@ func (b *binder) setItem(row *plan.Expr, name string, value typed) plan.SetItem 
 	return plan.SetItem{Target: typed{Expr: row}.copy().Expr, Key: b.literal(name, row.Offset).Expr, Value: value.Expr}
 }
 
+// returning binds the RETURNING of the write that is the last step. It is computed before that step,
+// while a deleted row can still be read, and a subquery finds the tables as they were.
 func (b *binder) returning(items []sqlast.Item, columns relation) (results relation) {
+	last := len(b.steps) - 1
+	write := b.steps[last]
+	b.steps = b.steps[:last]
 	b.within(columns, func() {
-		b.refusingAggregates("RETURNING", func() { results = b.items(items, true) })
+		b.refusingAggregates("RETURNING", func() { results = b.computed(b.items(items, true)) })
 	})
+	b.emit(write)
 	return results
 }

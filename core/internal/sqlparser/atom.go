@@ -135,6 +135,9 @@ func (p *parser) typedLiteral() ast.Expr {
 		return p.atom()
 	}
 	cast := &sqlast.Cast{At: p.at(), Type: p.typeName()}
+	if cast.Type.Kind == sqltype.Char { // before a literal, char does not mean char(1)
+		cast.Type.Size = 0
+	}
 	literal, text := &ast.Literal{At: p.at()}, p.stringValue()
 	if cast.Type.Kind == sqltype.Interval && among(p.word, " year month day hour minute second ") {
 		text += " " + p.label().Text

@@ -106,7 +106,8 @@ func (p *parser) copyOption(c *sqlast.Copy) {
 	case "text", "csv", "binary":
 		c.IsCSV, c.IsBinary = option == "csv", option == "binary"
 	case "header":
-		c.Header, c.MatchHeader = !among(lower, " false off 0 "), lower == "match"
+		c.MatchHeader = lower == "match"
+		c.Header = c.MatchHeader || value == "" || isOn(name, value)
 	case "encoding":
 		c.Encoding = value
 	case "null":

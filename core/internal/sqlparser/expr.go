@@ -244,9 +244,12 @@ func (p *parser) prefixed() ast.Expr {
 	case op == "-" && p.peek(1).kind == lexer.Integer && p.wordAt(2) != "::":
 		p.advance()
 		return p.number(at, "-") // so that the least integer of each size is one
-	case op == "-", op == "+", op == "~":
+	case op == "-", op == "+":
 		p.advance()
 		return operation(at, op, p.exprAbove(signs))
+	case op == "~": // binds less tightly than arithmetic, so ~1 + 2 is ~3
+		p.advance()
+		return operation(at, op, p.exprAbove(others))
 	}
 	e := p.atom()
 	for {

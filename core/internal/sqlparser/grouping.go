@@ -28,10 +28,13 @@ func (p *parser) product(s *sqlast.Select, left, right groupingSets) (sets group
 	if len(right) == 1 && right[0] == nil {
 		return left
 	}
-	if len(left) == 1 && len(right) == 1 { // which keeps a long plain list linear
-		return groupingSets{append(left[0], right[0]...)}
-	}
 	p.limitSets(s, len(left)*len(right))
+	if len(right) == 1 { // appending in place keeps a long list of plain keys linear
+		for i := range left {
+			left[i] = append(left[i], right[0]...)
+		}
+		return left
+	}
 	for _, first := range left {
 		for _, second := range right {
 			sets = append(sets, slices.Concat(first, second))

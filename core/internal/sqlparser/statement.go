@@ -116,7 +116,7 @@ func (p *parser) explain() *ast.Explain {
 			}
 			switch {
 			case among(option.Text, " analyze analyse "):
-				explain.Analyze = !among(value, " off false 0 ")
+				explain.Analyze = isOn(option, value)
 			case option.Text == "format" && value == "text", among(option.Text, " verbose costs timing buffers summary memory "):
 			default:
 				panic(unsupported(option.Offset, "the EXPLAIN option %s %s is not supported", strings.ToUpper(option.Text), value))
@@ -144,6 +144,18 @@ func (p *parser) optionValue() string {
 		return text
 	default:
 		return p.label().Text
+	}
+}
+
+// isOn returns what the value of a boolean option means.
+func isOn(option ast.Name, value string) bool {
+	switch strings.ToLower(value) {
+	case "true", "on", "yes", "1":
+		return true
+	case "false", "off", "no", "0":
+		return false
+	default:
+		panic(syntaxError(option.Offset, `invalid value for boolean option "%s": %s`, option.Text, value))
 	}
 }
 

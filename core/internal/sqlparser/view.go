@@ -20,19 +20,15 @@ func (p *parser) createView(orReplace bool) *sqlast.CreateView {
 }
 
 func (p *parser) viewOption(c *sqlast.CreateView) {
-	name, isOn := p.label(), true
+	name, value := p.label(), "on"
 	if p.accept("=") {
-		offset, value := p.offset(), strings.ToLower(p.optionValue())
-		isOn = among(value, " true on yes 1 ")
-		if !isOn && !among(value, " false off no 0 ") && name.Text != "check_option" {
-			panic(syntaxError(offset, `invalid value for boolean option "%s": %s`, name.Text, value))
-		}
+		value = p.optionValue()
 	}
 	switch name.Text {
 	case "security_invoker":
-		c.Invoker = isOn
+		c.Invoker = isOn(name, value)
 	case "security_barrier":
-		c.Barrier = isOn
+		c.Barrier = isOn(name, value)
 	default:
 		panic(unsupported(name.Offset, "the view option %s is not supported", name.Text))
 	}
