@@ -71,7 +71,7 @@ func isVerifier(text string) bool {
 	iterations, rest, _ := strings.Cut(rest, ":")
 	salt, keys, _ := strings.Cut(rest, "$")
 	storedKey, serverKey, _ := strings.Cut(keys, ":")
-	count, _ := strconv.Atoi(iterations)
-	return isSCRAM && count > 0 && salt != "" && len(salt)%4 == 0 && len(storedKey) == keyLength && len(serverKey) == keyLength &&
+	count, err := strconv.Atoi(iterations)
+	return isSCRAM && err == nil && count > 0 && salt != "" && len(salt)%4 == 0 && len(storedKey) == keyLength && len(serverKey) == keyLength &&
 		strings.Trim(salt+storedKey+serverKey, "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/=") == ""
 }

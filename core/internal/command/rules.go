@@ -79,12 +79,13 @@ func compileRule(c *Context, rule *schema.Rule, s *ast.CreateRule) {
 			return nil
 		}
 		bind := func(c *Context) *plan.Statement { return binder.BindRuleExpr(s, written, c.State().Procedures) }
-		plan.WalkExprs(bind(c).Body.Steps, func(e *plan.Expr) {
-			rule.ReadsGraph = rule.ReadsGraph || e.Query != nil || e.Func != nil && e.Func.Reads&function.ReadsGraph != 0
-			if e.Op == plan.Property && e.Args[0].Type&^datum.TypeEntity == 0 {
-				rule.Reads = append(rule.Reads, e.Name)
-			}
-		})
+		switch failure := fault.Catch(func() { noteReads(rule, bind(c)) }); {
+		case failure == nil:
+		case c.restoring && failure.Code == "ProcedureNotFound": // a host defines its procedures only after opening
+			rule.ReadsGraph = true
+		default:
+			panic(failure)
+		}
 		return ruleProgram(c.Shared, bind)
 	}
 	rule.Value, rule.Check = expression(s.Value), expression(s.Check)
@@ -92,10 +93,19 @@ func compileRule(c *Context, rule *schema.Rule, s *ast.CreateRule) {
 		return
 	}
 	bind := func(c *Context) *plan.Statement { return binder.BindTrigger(s, c.State().Procedures) }
-	if !c.restoring { // a host defines its procedures only after opening
+	if !c.restoring { // it may call a host's procedure too
 		bind(c)
 	}
 	rule.Body = ruleProgram(c.Shared, bind)
+}
+
+func noteReads(rule *schema.Rule, bound *plan.Statement) {
+	plan.WalkExprs(bound.Body.Steps, func(e *plan.Expr) {
+		rule.ReadsGraph = rule.ReadsGraph || e.Query != nil || e.Func != nil && e.Func.Reads&function.ReadsGraph != 0
+		if e.Op == plan.Property && e.Args[0].Type&^datum.TypeEntity == 0 {
+			rule.Reads = append(rule.Reads, e.Name)
+		}
+	})
 }
 
 func dropRule(c *Context, s *ast.DropRule) {
