@@ -208,7 +208,7 @@ func (s *survey) metaData(*ctx.Context) (rows [][]any) {
 		}
 	}
 	addKeys(datum.KindVertex, s.labels, "node")
-	addKeys(datum.KindEdge, s.edges, "relationship")
+	addKeys(datum.KindEdge, s.types, "relationship")
 	for _, f := range s.fans(true) {
 		rows = append(rows,
 			[]any{f.label, f.edgeType, f.count, false, false, false, "RELATIONSHIP", false, f.others, "node"},
@@ -234,8 +234,7 @@ func (s *survey) describeKeys(entity datum.Kind, c *class) object {
 
 func (s *survey) metaSchema(*ctx.Context) [][]any {
 	whole, edgeKeys := object{}, object{}
-	for _, c := range s.edges {
-		name := c.labels[0]
+	for name, c := range s.types {
 		keys := s.describeKeys(datum.KindEdge, c)
 		edgeKeys[name] = keys
 		if s.labels[name] != nil {
@@ -261,21 +260,29 @@ func (s *survey) metaSchema(*ctx.Context) [][]any {
 }
 
 func (s *survey) metaStats(*ctx.Context) [][]any {
-	var vertices, edges int64
 	labels, types, patterns, keys := object{}, object{}, object{}, object{}
-	for _, c := range append(sortedClasses(s.vertices), sortedClasses(s.edges)...) {
-		vertices += c.count
-		for key := range c.keys {
-			keys[key] = nil
+	tally := func(classes map[string]*class) (count int64) {
+		for _, c := range classes {
+			count += c.count
+			for key := range c.keys {
+				keys[key] = nil
+			}
 		}
+		return count
 	}
-	for _, c := range s.edges {
-		types[c.labels[0]], vertices, edges = c.count, vertices-c.count, edges+c.count
+	vertices, edges := tally(s.vertices), tally(s.edges)
+	for name, c := range s.types {
+		types[name] = c.count
 	}
 	for name, c := range s.labels {
 		labels[name] = c.count
 	}
-	vertex := func(label string) string { return "(" + ":"[:min(len(label), 1)] + label + ")" }
+	vertex := func(label string) string {
+		if label == "" {
+			return "()"
+		}
+		return "(:" + label + ")"
+	}
 	for _, l := range s.sortedLinks() {
 		if l.start == "" || l.end == "" {
 			patterns[vertex(l.start)+"-[:"+l.edgeType+"]->"+vertex(l.end)] = s.count(l)

@@ -14,10 +14,10 @@ import (
 // grows with the graph's sets of labels and their keys, and not with its entities.
 type survey struct {
 	schema *schema.Schema
-	// vertices has a class for each set of labels, and edges one for each type, by their names as in :`A`:`B`.
+	// vertices and edges have a class for each set of labels, by its name as in :`A`:`B`. Only an edge of a property graph has several.
 	vertices, edges map[string]*class
-	// labels has a class for each label, with all the vertices that have it.
-	labels map[string]*class
+	// labels and types have a class for each name, with all the vertices or edges that have it.
+	labels, types map[string]*class
 	// links counts the edges between each two labels, under names joined by linkSeparator: the start's, the type and the end's.
 	// An empty name stands for any vertex.
 	links map[string]int64
@@ -43,7 +43,7 @@ type keyUse struct {
 // takeSurvey reads no properties unless it is asked for keys.
 func takeSurvey(shared *Shared, env *function.Env, wantsKeys bool) *survey {
 	graph := callersCensus(shared, env)
-	s := &survey{schema: graph.schema, vertices: map[string]*class{}, edges: map[string]*class{}, labels: map[string]*class{}, links: map[string]int64{}}
+	s := &survey{schema: graph.schema, vertices: map[string]*class{}, edges: map[string]*class{}, links: map[string]int64{}}
 	// The store shares one slice among the entities that have the same labels.
 	known := map[*string]*class{}
 	classOf := func(entity datum.Value) *class {
@@ -71,7 +71,8 @@ func takeSurvey(shared *Shared, env *function.Env, wantsKeys bool) *survey {
 	}
 	graph.each(datum.KindVertex, nil, visit)
 	graph.each(datum.KindEdge, nil, visit)
-	s.sumByLabel(env, links)
+	s.labels, s.types = sumByLabel(env, s.vertices), sumByLabel(env, s.edges)
+	s.sumLinks(env, links)
 	return s
 }
 
@@ -114,10 +115,11 @@ func (c *class) note(env *function.Env, properties datum.Value) {
 	}
 }
 
-func (s *survey) sumByLabel(env *function.Env, links map[[3]*class]int64) {
-	for _, part := range s.vertices {
+func sumByLabel(env *function.Env, parts map[string]*class) map[string]*class {
+	wholes := map[string]*class{}
+	for _, part := range parts {
 		for _, label := range part.labels {
-			whole := classIn(s.labels, label, []string{label})
+			whole := classIn(wholes, label, []string{label})
 			whole.count += part.count
 			for key, use := range part.keys {
 				sum := whole.use(key)
@@ -126,10 +128,16 @@ func (s *survey) sumByLabel(env *function.Env, links map[[3]*class]int64) {
 			env.Spend(1 + len(part.keys))
 		}
 	}
+	return wholes
+}
+
+func (s *survey) sumLinks(env *function.Env, links map[[3]*class]int64) {
 	for link, count := range links {
 		for _, start := range append([]string{""}, link[0].labels...) {
 			for _, end := range append([]string{""}, link[2].labels...) {
-				s.links[start+linkSeparator+link[1].labels[0]+linkSeparator+end] += count
+				for _, edgeType := range link[1].labels {
+					s.links[start+linkSeparator+edgeType+linkSeparator+end] += count
+				}
 			}
 			env.Spend(1 + len(link[2].labels))
 		}
