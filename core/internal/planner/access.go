@@ -49,13 +49,21 @@ func (w access) changes(other access) bool {
 	case w.part != other.part:
 		return false
 	case w.part == members && w.kinds == datum.TypeVertex && !w.anyNames:
-		return !other.write && !slices.ContainsFunc(other.names, func(name string) bool { return !slices.Contains(w.names, name) })
+		return !other.write && hasAllNames(w.names, other.names)
 	case w.part == members && other.write:
 		return false
 	default:
-		return len(w.names) == 0 || len(other.names) == 0 ||
-			slices.ContainsFunc(w.names, func(name string) bool { return slices.Contains(other.names, name) })
+		return mayShareName(w.names, other.names)
 	}
+}
+
+// mayShareName takes an empty list for any name.
+func mayShareName(a, b []string) bool {
+	return len(a) == 0 || len(b) == 0 || slices.ContainsFunc(a, func(name string) bool { return slices.Contains(b, name) })
+}
+
+func hasAllNames(list, names []string) bool {
+	return !slices.ContainsFunc(names, func(name string) bool { return !slices.Contains(list, name) })
 }
 
 func (w access) conflictsWith(other access) bool {

@@ -40,7 +40,7 @@ func (p *planner) consumerAfter(steps []plan.Step, end *consumer, isOutermost bo
 		c.folded.Add(end.folded.List()...)
 	}
 	for _, step := range slices.Backward(steps[:at]) {
-		c.read.Add(readBy(step)...)
+		c.read.Add(usageOfStep(step).slots...)
 		for _, slot := range step.Yields() {
 			c.read.Take(slot)
 		}
@@ -63,18 +63,12 @@ func isLimit(step plan.Step) bool {
 	return is
 }
 
-func readBy(step plan.Step) []plan.Slot {
-	var u usage
-	u.pipeline(&plan.Pipeline{Steps: []plan.Step{step}})
-	return u.slots
-}
-
 // keepsMultiplicities reports whether a step gives the same for equal rows, whichever others it is given.
 func keepsMultiplicities(step plan.Step) bool {
 	switch step.(type) {
 	case *plan.Match, *plan.Project, *plan.Filter, *plan.Unwind, *plan.Optional,
 		*plan.Scan, *plan.IndexScan, *plan.Lookup, *plan.Seek, *plan.Join, *plan.Endpoints, *plan.Expand, *plan.PathSearch:
-		return !isVolatile(&plan.Pipeline{Steps: []plan.Step{step}})
+		return !usageOfStep(step).volatile
 	default:
 		return false
 	}
@@ -85,7 +79,7 @@ func takesMultiplicities(step plan.Step) bool {
 	case *plan.Distinct:
 		return true
 	case *plan.Aggregate:
-		return !isVolatile(&plan.Pipeline{Steps: []plan.Step{step}}) && !slices.ContainsFunc(s.Calls, func(call plan.AggregateCall) bool {
+		return !usageOfStep(step).volatile && !slices.ContainsFunc(s.Calls, func(call plan.AggregateCall) bool {
 			return needsWeight(&call) && call.Func.Aggregate.AddWeighted == nil
 		})
 	default:
@@ -153,61 +147,4 @@ func (p *planner) mayRaiseEarly(arg *plan.Expr) bool {
 func mayGiveEntity(e *plan.Expr) bool {
 	isProperty := e.Op == plan.Property && e.Args[0].Op == plan.Variable
 	return e.Op == plan.Variable || !isProperty && slices.ContainsFunc(e.Args, mayGiveEntity)
-}
-
-// simplifyAggregates has an aggregate over a pattern read the pattern's own elements, or nothing, so that
-// the search can see which of them need not be listed.
-func simplifyAggregates(_ *plan.Statement, steps []plan.Step) []plan.Step {
-	var found batch.SlotSet // and so never null
-	first := 0              // of the projects just before
-	for at, step := range steps {
-		switch s := step.(type) {
-		case *plan.Project:
-			continue
-		case *plan.Match:
-			for _, edge := range s.Edges {
-				found.Add(edge.Slot, edge.Left, edge.Right)
-			}
-		case *plan.Aggregate:
-			if len(found.List()) > 0 {
-				inlineArguments(steps[first:at], s, &found)
-			}
-			found = batch.SlotSet{}
-		}
-		first = at + 1
-	}
-	return dropEmptyProjects(steps)
-}
-
-func inlineArguments(projects []plan.Step, aggregate *plan.Aggregate, found *batch.SlotSet) {
-	sources := map[plan.Slot]*plan.Expr{}
-	for _, step := range projects {
-		for _, binding := range step.(*plan.Project).Bindings {
-			sources[binding.Slot] = binding.Value
-		}
-	}
-	for i := range aggregate.Calls {
-		call := &aggregate.Calls[i]
-		if len(call.Args) == 1 && call.Args[0].Op == plan.Variable {
-			if source := substitute(call.Args[0], sources); source != nil && !mayRaise(source) {
-				call.Args = []*plan.Expr{source}
-			}
-		}
-		if found.Has(countedSlot(call)) {
-			call.Args = nil
-		}
-	}
-	// No later step can read a binding, since an Aggregate passes on only its keys and results.
-	var read batch.SlotSet
-	read.Add(readBy(aggregate)...)
-	for _, step := range slices.Backward(projects) {
-		project := step.(*plan.Project)
-		for i, binding := range slices.Backward(project.Bindings) {
-			if read.Has(binding.Slot) || mayRaise(binding.Value) {
-				read.Add(usageOf(binding.Value).slots...)
-			} else {
-				project.Bindings = slices.Delete(project.Bindings, i, i+1)
-			}
-		}
-	}
 }

@@ -34,7 +34,8 @@ func (p *planner) measureDegrees(pat *pattern) {
 			sums := p.sumDegrees(vertex.Labels, e.Labels, direction)
 			e.count, skews[i][end] = min(e.count, max(sums.Edges, 1)), max(1, sums.Vertices*sums.Squares/max(sums.Edges*sums.Edges, 1))
 			e.crowding[end] = math.Sqrt(max(1, skews[i][end]-sums.Vertices/max(sums.Edges, 1))) // less what chance alone would give
-			if len(vertex.Labels) == 0 {                                                        // it can only be one of those that have such edges
+			// It can only be one of the vertices that have such edges.
+			if len(vertex.Labels) == 0 {
 				vertex.count = min(vertex.count, max(sums.Vertices, 1))
 			}
 		}

@@ -82,7 +82,7 @@ func (p *pattern) addEquality(eq equality) {
 	switch {
 	case owner.Op == plan.Property && !p.rules.IsVirtual(owner.Name):
 		eq.by, eq.key, owner = byProperty, owner.Name, owner.Args[0]
-	case owner.Op == plan.Call && (owner.Func.Name == "id" || owner.Func.Name == "elementId"):
+	case isCallOf(owner, "id"), isCallOf(owner, "elementId"):
 		eq.by, eq.asText, owner = byID, owner.Func.Name != "id", owner.Args[0]
 	}
 	if owner.Op != plan.Variable {

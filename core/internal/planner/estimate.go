@@ -1,8 +1,6 @@
 package planner
 
 import (
-	"slices"
-
 	"github.com/ebbgraph/ebb/agtype/datum"
 	"github.com/ebbgraph/ebb/executor/plan"
 )
@@ -27,7 +25,7 @@ func listLength(list *plan.Expr) float64 {
 	if list.Op == plan.List {
 		return float64(len(list.Args))
 	}
-	if list.Op == plan.Call && list.Func.Name == "range" && len(list.Args) == 2 {
+	if isCallOf(list, "range") && len(list.Args) == 2 {
 		first, firstKnown := integerLiteral(list.Args[0])
 		if last, lastKnown := integerLiteral(list.Args[1]); firstKnown && lastKnown {
 			return float64(last) - float64(first) + 1
@@ -165,8 +163,7 @@ func (p *pattern) apply(m move, found elementSet, rows float64) (after, cost flo
 // joinConditions counts the conditions between a vertex and others that wait only for it.
 func (p *pattern) joinConditions(vertex int, found elementSet) (count int) {
 	for _, number := range p.elements[vertex].conditions {
-		needs := p.conditions[number].needs
-		if len(needs) > 1 && !slices.ContainsFunc(needs, func(need int) bool { return need != vertex && !found.has(need) }) {
+		if c := &p.conditions[number]; len(c.needs) > 1 && c.waitsOnlyFor(vertex, found) {
 			count++
 		}
 	}

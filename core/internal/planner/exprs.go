@@ -15,6 +15,8 @@ func hasSubquery(e *plan.Expr) bool {
 	return contains(e, func(e *plan.Expr) bool { return e.Query != nil })
 }
 
+func isCallOf(e *plan.Expr, name string) bool { return e.Op == plan.Call && e.Func.Name == name }
+
 func integerLiteral(e *plan.Expr) (int64, bool) {
 	if e == nil || e.Op != plan.Literal {
 		return 0, false
@@ -25,18 +27,6 @@ func integerLiteral(e *plan.Expr) (int64, bool) {
 
 func predicate(op plan.Op, args ...*plan.Expr) *plan.Expr {
 	return &plan.Expr{Op: op, Type: datum.TypeBool, Offset: args[0].Offset, Args: args}
-}
-
-// conjunction joins two conditions. The first may be nil, and may be changed.
-func conjunction(first, second *plan.Expr) *plan.Expr {
-	if first == nil {
-		return second
-	}
-	if first.Op != plan.And || len(first.Args) == 0 {
-		return predicate(plan.And, append(first.Conjuncts(), second)...)
-	}
-	first.Args = append(first.Args, second)
-	return first
 }
 
 // and joins conditions, any of which may be nil.
@@ -75,76 +65,23 @@ func rebuild(e *plan.Expr, change func(*plan.Expr)) *plan.Expr {
 	return &copied
 }
 
+func clone(e *plan.Expr) *plan.Expr { return rebuild(e, func(*plan.Expr) {}) }
+
 // bind returns a copy of e, which may be nil, that finds a value in place of a slot.
 func bind(e *plan.Expr, slot plan.Slot, value *plan.Expr) *plan.Expr {
 	if e == nil {
 		return nil
 	}
-	unchanged := func(*plan.Expr) {}
 	if contains(e, func(e *plan.Expr) bool { return e.Query != nil && slices.Contains(usageOf(e).slots, slot) }) {
-		return &plan.Expr{Op: plan.Let, Type: e.Type, Offset: e.Offset, Slot: slot, Args: []*plan.Expr{rebuild(value, unchanged), rebuild(e, unchanged)}}
+		return &plan.Expr{Op: plan.Let, Type: e.Type, Offset: e.Offset, Slot: slot, Args: []*plan.Expr{clone(value), clone(e)}}
 	}
 	return rebuild(e, func(e *plan.Expr) {
 		if e.Op == plan.Variable && e.Slot == slot {
 			offset := e.Offset
-			*e = *rebuild(value, unchanged)
+			*e = *clone(value)
 			e.Offset = offset
 		}
 	})
-}
-
-// usage gathers what an expression depends on, inside its subqueries too. Those
-// must not have been planned yet.
-type usage struct {
-	slots    []plan.Slot
-	volatile bool
-	// subqueries is how many hold the part being read, and deepest the most that did.
-	subqueries, deepest int
-}
-
-func usageOf(e *plan.Expr) usage {
-	var u usage
-	u.expr(e)
-	return u
-}
-
-// isOnly reports whether the expression reads one slot and nothing else.
-func (u usage) isOnly(slot plan.Slot) bool {
-	return len(u.slots) > 0 && u.deepest == 0 && !slices.ContainsFunc(u.slots, func(other plan.Slot) bool { return other != slot })
-}
-
-func (u *usage) expr(e *plan.Expr) {
-	e.Walk(func(e *plan.Expr) {
-		switch {
-		case e.Op == plan.Variable:
-			u.slots = append(u.slots, e.Slot)
-		case e.Func != nil:
-			u.volatile = u.volatile || e.Func.Volatile
-		case e.Query != nil:
-			u.subqueries++
-			u.deepest = max(u.deepest, u.subqueries)
-			u.pipeline(e.Query)
-			u.subqueries--
-			if e.Op == plan.Collect {
-				u.slots = append(u.slots, e.Slot)
-			}
-		}
-	})
-}
-
-func (u *usage) pipeline(p *plan.Pipeline) {
-	for _, step := range p.Steps {
-		for _, e := range plan.Exprs(step) {
-			u.expr(e)
-		}
-		for _, body := range step.Bodies() {
-			u.pipeline(body)
-		}
-		u.slots = append(u.slots, step.Reads().Slots...)
-		if scan, isScan := step.(*plan.ScanWith); isScan && scan.Varies() { // its rows change, though no slot tells
-			u.volatile = true
-		}
-	}
 }
 
 // mayFail reports whether some row could make a condition raise an error.

@@ -62,7 +62,8 @@ func (p *planner) factorizeBefore(steps []plan.Step, consumer plan.Step) []plan.
 			f.calls = append(f.calls, weightedCall{AggregateCall: &aggregate.Calls[i]})
 		}
 	}
-	steps = f.weigh(f.count(steps))
+	steps = f.count(steps)
+	f.weigh(steps)
 	for _, call := range f.calls {
 		if needsWeight(call.AggregateCall) {
 			call.Weight = f.weightOf(&call)
@@ -93,10 +94,10 @@ func (f *factorizer) count(steps []plan.Step) []plan.Step {
 			step = f.countOptional(s)
 		}
 		if filter, isFilter := step.(*plan.Filter); isFilter && filter.Repeats != nil {
-			f.rechecked.Add(readBy(step)...)
+			f.rechecked.Add(usageOfStep(step).slots...)
 			f.attempts = append(f.attempts, filter.Repeats)
 		} else {
-			f.read.Add(readBy(step)...)
+			f.read.Add(usageOfStep(step).slots...)
 		}
 		reversed = append(reversed, step)
 	}
@@ -144,7 +145,7 @@ func countsOf(step plan.Step) (slots []plan.Slot) {
 }
 
 // weigh goes from the first step to the last, and follows the factors of each call's multiplicity.
-func (f *factorizer) weigh(steps []plan.Step) []plan.Step {
+func (f *factorizer) weigh(steps []plan.Step) {
 	var bound batch.SlotSet
 	for _, step := range steps {
 		if combine, isCombine := step.(*plan.Combine); isCombine {
@@ -161,7 +162,6 @@ func (f *factorizer) weigh(steps []plan.Step) []plan.Step {
 			}
 		}
 	}
-	return steps
 }
 
 func (f *factorizer) addPartials(combine *plan.Combine, bound *batch.SlotSet) {

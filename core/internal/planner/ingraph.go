@@ -50,7 +50,7 @@ func dropUnread(steps []plan.Step) []plan.Step {
 	for _, step := range slices.Backward(steps) {
 		project, isProject := step.(*plan.Project)
 		if _, isFilter := step.(*plan.Filter); isFilter || step == steps[len(steps)-1] {
-			read.pipeline(&plan.Pipeline{Steps: []plan.Step{step}})
+			read.step(step)
 			continue
 		} else if !isProject {
 			break
@@ -94,9 +94,9 @@ func filterEarlier(steps []plan.Step, filter *plan.Filter) []plan.Step {
 	for _, condition := range filter.Condition.Conjuncts() {
 		// One that may fail must not overtake its guard.
 		if moved := substitute(condition, sources); moved != nil && (late == nil || !mayFail(moved)) {
-			early = conjunction(early, moved)
+			addConjunct(&early, moved)
 		} else {
-			late = conjunction(late, condition)
+			addConjunct(&late, condition)
 		}
 	}
 	if early != nil {

@@ -235,8 +235,8 @@ func (p *placer) absorbBound(measure pathMeasure, op plan.Op, bound *plan.Expr) 
 		}
 		return true
 	}
-	if op != plan.Greater && op != plan.GreaterOrEqual && measure == byCost == p.IsWeighted() && !usageOf(bound).volatile {
-		p.Limits = append(p.Limits, rebuild(bound, func(*plan.Expr) {}))
+	if op != plan.Greater && op != plan.GreaterOrEqual && (measure == byCost) == p.IsWeighted() && !usageOf(bound).volatile {
+		p.Limits = append(p.Limits, clone(bound))
 	}
 	return false
 }

@@ -9,7 +9,7 @@ import (
 // screenEnds tells each search for every path what the filters just after it ask of its far end. It comes
 // after the buffers have been placed, since a filter behind one of those may see other data than the search.
 func screenEnds(statement *plan.Statement) {
-	for _, pipeline := range pipelinesOf(statement) {
+	for _, pipeline := range pipelinesOf(statement.Body) {
 		for at, step := range pipeline.Steps {
 			search, isSearch := step.(*plan.PathSearch)
 			if isSearch && !search.Into && search.Pattern.Selector.Keeps == plan.EveryPath && search.Pattern.MaxLength() >= plan.LongPath {

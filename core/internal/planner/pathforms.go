@@ -74,8 +74,6 @@ type pathPart struct {
 
 func (part pathPart) isAll() bool { return !part.skipsFirst && !part.skipsLast && !part.isOfOneHop }
 
-func isCallOf(e *plan.Expr, name string) bool { return e.Op == plan.Call && e.Func.Name == name }
-
 func (p *placer) partOf(list *plan.Expr) pathPart {
 	switch {
 	case isCallOf(list, "nodes"):

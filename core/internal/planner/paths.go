@@ -25,29 +25,6 @@ func preparePaths(statement *plan.Statement) {
 	pruneToReachability(statement, steps)
 }
 
-// allSteps lists the steps of a pipeline at any depth, with those of its subqueries.
-func allSteps(root *plan.Pipeline) (steps []plan.Step) {
-	pipelines, isListed := []*plan.Pipeline{root}, map[*plan.Pipeline]bool{}
-	for i := 0; i < len(pipelines); i++ {
-		for _, step := range pipelines[i].Steps {
-			steps, pipelines = append(steps, step), append(pipelines, step.Bodies()...)
-			walkOwnExprs(step, func(e *plan.Expr) {
-				if e.Query != nil && !isListed[e.Query] {
-					pipelines, isListed[e.Query] = append(pipelines, e.Query), true
-				}
-			})
-		}
-	}
-	return steps
-}
-
-// walkOwnExprs does not go into a step's bodies or subqueries.
-func walkOwnExprs(step plan.Step, visit func(*plan.Expr)) {
-	for _, e := range plan.Exprs(step) {
-		e.Walk(visit)
-	}
-}
-
 // carryCosts replaces each cost(p) with the slot in which p's search leaves its cost. A path's value
 // has no room for that, so the slot is made to go wherever p's does.
 func carryCosts(steps []plan.Step) {
@@ -64,7 +41,7 @@ func carryCosts(steps []plan.Step) {
 	}
 	for _, step := range steps {
 		walkOwnExprs(step, func(e *plan.Expr) {
-			if e.Op != plan.Call || e.Func.Name != "cost" {
+			if !isCallOf(e, "cost") {
 				return
 			}
 			path := e.Args[0]

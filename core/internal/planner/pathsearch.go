@@ -16,10 +16,6 @@ func typesOf(edge *plan.PatternEdge) []string {
 	return edge.Types
 }
 
-func sharesType(a, b []string) bool {
-	return len(a) == 0 || len(b) == 0 || slices.ContainsFunc(a, func(name string) bool { return slices.Contains(b, name) })
-}
-
 // isSelective reports whether an element is a path of which only some are kept for each pair of ends.
 func (e *element) isSelective() bool {
 	return e.isPath() && e.edge.Path.Selector.Keeps != plan.EveryPath
@@ -28,7 +24,7 @@ func (e *element) isSelective() bool {
 // rivals returns the edges and paths that edge uniqueness keeps apart from one.
 func (p *pattern) rivals(e *element) (rivals []int) {
 	for i := len(p.Vertices); i < len(p.elements); i++ {
-		if other := &p.elements[i]; other != e && other.edge.Trail == e.edge.Trail && (p.typesOverlap || sharesType(e.Labels, other.Labels)) {
+		if other := &p.elements[i]; other != e && other.edge.Trail == e.edge.Trail && (p.typesOverlap || mayShareName(e.Labels, other.Labels)) {
 			rivals = append(rivals, i)
 		}
 	}
@@ -125,7 +121,7 @@ func (w *stepWriter) pathSearch(e *element, from, to int) {
 func (w *stepWriter) hasConditionOn(vertex int) bool {
 	return slices.ContainsFunc(w.elements[vertex].conditions, func(number int) bool {
 		c := &w.conditions[number]
-		return !c.last && c.expr.Op != plan.NotEqual && !slices.ContainsFunc(c.needs, func(need int) bool { return need != vertex && !w.found.has(need) })
+		return !c.last && c.expr.Op != plan.NotEqual && c.waitsOnlyFor(vertex, w.found)
 	})
 }
 

@@ -61,6 +61,10 @@ type condition struct {
 	selectivity float64
 }
 
+func (c *condition) waitsOnlyFor(element int, found elementSet) bool {
+	return !slices.ContainsFunc(c.needs, func(need int) bool { return need != element && !found.has(need) })
+}
+
 // elementSet has a bit for each element of a pattern.
 type elementSet []uint64
 

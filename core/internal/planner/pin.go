@@ -74,17 +74,3 @@ func pin(rest []plan.Step, shared *batch.SlotSet) []plan.Step {
 	*step.Estimate() = 1
 	return []plan.Step{step}
 }
-
-// noteStoredKeys finds the aggregates that need not copy their keys. A statement that writes may buffer rows on the way.
-func (p *planner) noteStoredKeys(steps []plan.Step) {
-	for at := 1; at < len(steps) && p.isSteady && !p.AlwaysBuffer; at++ {
-		aggregate, isAggregate := steps[at].(*plan.Aggregate)
-		if !isAggregate || len(aggregate.Keys) == 0 {
-			continue
-		}
-		aggregate.HasStoredKeys = !slices.ContainsFunc(aggregate.Keys, func(key plan.Slot) bool {
-			e := bindingOf(steps[at-1:at], key)
-			return e == nil || e.Op != plan.Property || e.Args[0].Type&^datum.TypeEntity != 0 || p.Schema.IsVirtual(e.Name)
-		})
-	}
-}

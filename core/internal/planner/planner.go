@@ -5,7 +5,7 @@
 //     to every pipeline (rewrite.go);
 //  2. replace each Match with the cheapest steps that find it (search.go, match.go), and
 //     let one row stand for many where an aggregate or the like follows (factorize.go);
-//  3. let an index do a sort (index.go), or if the statement writes,
+//  3. let an index do a sort (indexorder.go), or if the statement writes,
 //     buffer between steps, and take rows in turn within them, where reads and
 //     writes would otherwise interleave (ordering.go);
 //  4. keep what all rows share out of those buffers (pin.go), and spare long paths that a filter would drop (pathends.go).
@@ -196,4 +196,12 @@ func (p *planner) rowsAfter(step plan.Step, rows, runs float64, later func() *co
 		}
 	}
 	return rows
+}
+
+// remember adds to a map that most statements never need to make.
+func remember[K comparable, V any](m *map[K]V, key K, value V) {
+	if *m == nil {
+		*m = map[K]V{}
+	}
+	(*m)[key] = value
 }

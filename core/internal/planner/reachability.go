@@ -121,12 +121,6 @@ func (r *reachability) step(step plan.Step, ignoresDuplicates bool) bool {
 	}
 }
 
-func isVolatile(p *plan.Pipeline) bool {
-	var u usage
-	u.pipeline(p)
-	return u.volatile
-}
-
 func (r *reachability) markEnds(match *plan.Match) {
 	r.fuseLine(&pathMatch{match, r.statement})
 	for i := range match.Edges {
@@ -158,7 +152,7 @@ func (r *reachability) fuseLine(m *pathMatch) {
 		}
 		isWorthIt = isWorthIt || path != nil && path.MaxLength() > longestListed &&
 			slices.ContainsFunc(edges, func(other plan.PatternEdge) bool {
-				return other.Slot != edge.Slot && sharesType(typesOf(&edge), typesOf(&other))
+				return other.Slot != edge.Slot && mayShareName(typesOf(&edge), typesOf(&other))
 			})
 	}
 	// A condition between the ends must be local, and no better place to start from.

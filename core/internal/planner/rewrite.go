@@ -32,7 +32,7 @@ var rewrites = []rewrite{
 
 // applyRewrites calls applied after each one has been through every pipeline.
 func applyRewrites(statement *plan.Statement, isPlain bool, applied func(name string)) {
-	pipelines := pipelinesOf(statement)
+	pipelines := pipelinesOf(statement.Body)
 	if !isPlain {
 		describeSubqueries(statement, pipelines)
 	}
@@ -45,26 +45,6 @@ func applyRewrites(statement *plan.Statement, isPlain bool, applied func(name st
 		}
 		applied(r.name)
 	}
-}
-
-// pipelinesOf lists each pipeline once, before those within it.
-func pipelinesOf(statement *plan.Statement) []*plan.Pipeline {
-	pipelines := []*plan.Pipeline{statement.Body}
-	listed := map[*plan.Pipeline]bool{} // several expressions may share a subquery
-	list := func(e *plan.Expr) {
-		if e.Query != nil && !listed[e.Query] {
-			pipelines, listed[e.Query] = append(pipelines, e.Query), true
-		}
-	}
-	for i := 0; i < len(pipelines); i++ {
-		for _, step := range pipelines[i].Steps {
-			pipelines = append(pipelines, step.Bodies()...)
-			for _, e := range step.Reads().Exprs {
-				e.Walk(list)
-			}
-		}
-	}
-	return pipelines
 }
 
 // fuseCreates makes one step of a run of CREATEs, such as a dump has thousands of.
@@ -94,7 +74,7 @@ func absorbFilters(_ *plan.Statement, steps []plan.Step) []plan.Step {
 			open, _ = step.(*plan.Match)
 			return false
 		}
-		open.Condition = conjunction(open.Condition, filter.Condition)
+		addConjunct(&open.Condition, filter.Condition)
 		return true
 	})
 }

@@ -6,11 +6,9 @@ import (
 	"github.com/ebbgraph/ebb/executor/plan"
 )
 
-func calls(e *plan.Expr, name string) bool { return e.Op == plan.Call && e.Func.Name == name }
-
 // addCircle notes that a distance, if it is one between points, is at most a radius.
 func (p *pattern) addCircle(distance, radius *plan.Expr) {
-	if calls(distance, "point.distance") {
+	if isCallOf(distance, "point.distance") {
 		p.addRegion(distance.Args[0], plan.Circle, distance.Args[1], radius)
 		p.addRegion(distance.Args[1], plan.Circle, distance.Args[0], radius)
 	}
@@ -26,7 +24,8 @@ func (p *pattern) addRegion(side *plan.Expr, shape plan.Shape, first, second *pl
 	}
 	needs, _ := p.needs(usageOf(first))
 	more, _ := p.needs(usageOf(second))
-	if needs = slices.Concat(needs, more); !slices.Contains(needs, i) {
+	needs = slices.Concat(needs, more)
+	if !slices.Contains(needs, i) {
 		p.elements[i].bounds = append(p.elements[i].bounds, bound{key: side.Name, value: first, needs: needs, shape: shape, second: second})
 	}
 }

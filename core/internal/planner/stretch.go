@@ -118,9 +118,7 @@ func (e *element) stretches(found elementSet) (stretches []plan.Stretch, isUniqu
 	slices.SortStableFunc(stretches, func(a, b plan.Stretch) int { return len(b.Equal) + len(usedKeys(b)) - len(a.Equal) - len(usedKeys(a)) })
 	var kept []plan.Stretch
 	for _, s := range stretches {
-		if !slices.ContainsFunc(kept, func(better plan.Stretch) bool {
-			return !slices.ContainsFunc(usedKeys(s), func(key string) bool { return !slices.Contains(usedKeys(better), key) })
-		}) {
+		if !slices.ContainsFunc(kept, func(better plan.Stretch) bool { return hasAllNames(usedKeys(better), usedKeys(s)) }) {
 			kept = append(kept, s)
 		}
 	}

@@ -38,7 +38,8 @@ func (p *planner) subquery(e *plan.Expr, rows float64) {
 		return
 	}
 	f := &factorizer{planner: p}
-	e.Query.Steps, e.Query.Batched = f.weigh(f.count(e.Query.Steps)), true
+	e.Query.Steps, e.Query.Batched = f.count(e.Query.Steps), true
+	f.weigh(e.Query.Steps)
 	if e.Op == plan.Count {
 		e.Query.Weight = f.product(f.factors)
 	}
@@ -155,12 +156,4 @@ func isUncorrelated(body *plan.Pipeline, used usage) bool {
 		})
 	}
 	return !slices.ContainsFunc(used.slots, func(slot plan.Slot) bool { return !own.Has(slot) })
-}
-
-// remember adds to a map that most statements never need to make.
-func remember[K comparable, V any](m *map[K]V, key K, value V) {
-	if *m == nil {
-		*m = map[K]V{}
-	}
-	(*m)[key] = value
 }
