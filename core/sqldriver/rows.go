@@ -98,7 +98,8 @@ func (r *rows) Next(row []driver.Value) error {
 func (r *rows) Close() error {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	for r.ahead = nil; r.fetch(false); {
+	r.ahead = nil
+	for r.fetch(false) {
 	}
 	return r.err
 }

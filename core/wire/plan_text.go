@@ -11,7 +11,8 @@ func (p *Plan) Lines(analyzed bool) []string {
 	indents, roles := make([]string, len(p.Steps)), make([]string, len(p.Steps))
 	for i, step := range p.Steps {
 		if step.Parent >= 0 {
-			if indents[i] = indents[step.Parent] + "    "; roles[step.Parent] != step.Role {
+			indents[i] = indents[step.Parent] + "    "
+			if roles[step.Parent] != step.Role {
 				lines, roles[step.Parent] = append(lines, indents[step.Parent]+"  "+step.Role+":"), step.Role
 			}
 		}

@@ -54,7 +54,7 @@ func (c ageCall) loadEdges() {
 		Run: func(env *function.Env, args []datum.Value, _ func(...datum.Value) bool) {
 			if args[0].IsNull() {
 				f.record = args[1].Int()
-				panic(f.fault("there is no vertex with the label %q and the id %d; load its file first", fieldText(env.Mem, args[3]).Str(), args[2].Int()))
+				panic(f.fault("there is no vertex with the label %q and the id %d; load its file first", textOf(args[3]), args[2].Int()))
 			}
 		},
 	}
@@ -108,7 +108,8 @@ func (f *ageFile) readHeader(names []datum.Value) {
 			panic(f.fault("column %d needs a name of its own", i+1))
 		}
 	}
-	switch f.header = names; {
+	f.header = names
+	switch {
 	case len(names) == 1 && strings.ContainsAny(names[0].Str(), ";\t|"):
 		panic(f.fault("the header is one column, %.60q; AGE's files have commas between their fields", names[0].Str()))
 	case len(names) < f.ends:
@@ -124,10 +125,7 @@ func isInteger(text string) bool {
 }
 
 func (f *ageFile) id(fields []datum.Value, column int) datum.Value {
-	text := ""
-	if field := fields[column]; !field.IsNull() {
-		text = trimmed(field).Str()
-	}
+	text := textOf(trimmed(fields[column]))
 	id, err := strconv.ParseInt(text, 10, 64)
 	if err != nil {
 		panic(f.fault("the %s must be an integer, not %.60q", f.header[column].Str(), text))

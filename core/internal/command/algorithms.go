@@ -34,14 +34,7 @@ func (h algorithmHost) Replace(old, next *projection.Projection) {
 	})
 }
 
-func (h algorithmHost) GraphName() string {
-	for name, graph := range h.Running.State().Graphs {
-		if graph.Graph == h.Running.Graph {
-			return name
-		}
-	}
-	return ""
-}
+func (h algorithmHost) GraphName() string { return enteredName(h.Running) }
 
 func (h algorithmHost) Query(text, role string, params datum.Value, take func(names []string, columns []batch.Vector, n int)) {
 	c := h.Running

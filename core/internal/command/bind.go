@@ -21,11 +21,7 @@ func BindAs(c *Context, role string, query *ast.Query) *plan.Statement {
 		return bound
 	}
 	for _, used := range BindList(c, []ast.Expr{query.Graph.NameFrom}, false).Parameters {
-		isListed := false
-		for _, other := range bound.Parameters {
-			isListed = isListed || other.Name == used.Name
-		}
-		if !isListed {
+		if !slices.ContainsFunc(bound.Parameters, func(other *plan.Expr) bool { return other.Name == used.Name }) {
 			bound.Parameters = append(bound.Parameters, used)
 		}
 	}

@@ -99,7 +99,7 @@ type Shared struct {
 	Algorithms *algorithm.Library
 	// validated is the last catalog whose SQL is known to replay.
 	validated *database.Catalog
-	// objects are those of the catalog numbered, which is the last that a statement has asked about.
+	// numbered is the last catalog that a statement has read system tables of, and objects gives its objects their OIDs.
 	numbered *database.Catalog
 	objects  *syscatalog.Objects
 	// defined has the rows of each procedure that the host has defined.
@@ -137,46 +137,4 @@ func (c *Context) Environment() executor.Environment {
 	state := c.State()
 	_, deferred := c.Join(c.Graph)
 	return executor.Environment{Schema: state.SchemaOf(c.Graph), Role: state.Role, Deferred: deferred, Graphs: c, Transactions: c}
-}
-
-// EmitRow gives a row of a report, whose cells are strings, integers, booleans, values or nil.
-func (c *Context) EmitRow(cells ...any) {
-	var columns []batch.Vector
-	for _, value := range goValues(c.Mem, cells) {
-		columns = append(columns, batch.Vector{value})
-	}
-	c.Emit(columns, 1, nil)
-}
-
-func goValues(mem *ctx.Context, row []any) []datum.Value {
-	values := make([]datum.Value, len(row))
-	for i, cell := range row {
-		values[i] = goValue(mem, cell)
-	}
-	return values
-}
-
-// object is a cell that is a map of cells.
-type object = map[string]any
-
-func goValue(mem *ctx.Context, cell any) datum.Value {
-	switch cell := cell.(type) {
-	case string:
-		return datum.String(mem, cell)
-	case datum.Value:
-		return cell
-	case bool:
-		return datum.Bool(cell)
-	case int64:
-		return datum.Int(cell)
-	case []string:
-		return cellList(mem, cell)
-	case object:
-		entries := datum.NewEntries(mem, len(cell))[:0]
-		for key, inner := range cell {
-			entries = append(entries, datum.Entry{Key: datum.String(mem, key), Value: goValue(mem, inner)})
-		}
-		return datum.Map(entries)
-	}
-	return datum.Null
 }

@@ -45,8 +45,8 @@ func exportedGraph(c *Context, name string) exporter.Graph {
 		c.Enter(graph.Graph)
 		return c.Environment()
 	}}
-	if view := graph.JoinIndex(); view != nil {
-		exported.Rules, exported.Definition = database.NoSchema, view.Text // its rules are the engine's own
+	if joinIndex := graph.JoinIndex(); joinIndex != nil {
+		exported.Rules, exported.Definition = database.NoSchema, joinIndex.Text // its rules are the engine's own
 	}
 	return exported
 }
@@ -63,7 +63,7 @@ func addAllButMain(c *Context, host *exporter.Host, tables catalog.Catalog) {
 	}
 	for _, name := range state.GraphNames() {
 		isMissing := func(e *store.ElementTable) bool { return tables.Table(e.Table) == nil }
-		if view := state.Graphs[name].JoinIndex(); view != nil && slices.ContainsFunc(view.Elements, isMissing) {
+		if joinIndex := state.Graphs[name].JoinIndex(); joinIndex != nil && slices.ContainsFunc(joinIndex.Elements, isMissing) {
 			leaveOut("property graph", name)
 		} else if name != database.MainGraph {
 			host.Graphs = append(host.Graphs, exportedGraph(c, name))

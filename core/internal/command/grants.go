@@ -1,10 +1,6 @@
 package command
 
-import (
-	"strings"
-
-	"github.com/ebbgraph/ebb/agtype/datum"
-)
+import "strings"
 
 func showGrants(c *Context) {
 	c.Describe("kind", "name", "column", "role", "privileges", "definition")
@@ -15,11 +11,6 @@ func showGrants(c *Context) {
 		return name
 	}
 	for _, g := range c.State().Tables.GrantsSeenBy(c.State().Role) {
-		words := g.Privileges.Words()
-		privileges := datum.NewItems(c.Mem, len(words))
-		for i, word := range words {
-			privileges[i] = datum.String(c.Mem, word)
-		}
-		c.EmitRow(strings.ToLower(g.Kind), g.Name, orNull(g.Column), orNull(g.Grantee), datum.List(privileges), g.Statement())
+		c.EmitRow(strings.ToLower(g.Kind), g.Name, orNull(g.Column), orNull(g.Grantee), g.Privileges.Words(), g.Statement())
 	}
 }

@@ -64,13 +64,12 @@ func GraphFor(c *Context, ref ast.GraphRef) (name string, graph database.Graph) 
 	return name, c.State().Graph(name, ref.Offset)
 }
 
-// enteredName is that of the graph which the run is in.
+// enteredName is that of the graph which the run is in. The graph of the tables' rows has an empty one.
 func enteredName(c *Context) string {
-	state := c.State()
-	for name, graph := range state.Graphs {
-		if graph.Graph == c.Graph && name != catalog.Graph {
+	for name, graph := range c.State().Graphs {
+		if graph.Graph == c.Graph {
 			return name
 		}
 	}
-	return state.InUse
+	return ""
 }

@@ -11,7 +11,7 @@ import (
 	"github.com/ebbgraph/ebb/executor/transfer/importer"
 )
 
-// importedTables takes an import's rows the way of CREATE TABLE and COPY.
+// importedTables writes an import's rows through CREATE TABLE and COPY.
 type importedTables struct{ *Context }
 
 // sqlKinds has the type for a column of values of one kind. Any other is agtype.
@@ -54,11 +54,12 @@ func (t importedTables) Fill(name string, columns []importer.TableColumn, rows f
 	load.Rows.Run = func(env *function.Env, _ []datum.Value, emit func(...datum.Value) bool) {
 		mark := env.Mem.Mark()
 		rows(func(row []datum.Value) (at int, refused *fault.Error) {
-			if refused = fault.Catch(func() {
+			refused = fault.Catch(func() {
 				for at = range row {
 					row[at] = assigned(env, row[at], targets[at])
 				}
-			}); refused == nil {
+			})
+			if refused == nil {
 				emit(row...)
 			}
 			env.Mem.Rewind(mark)

@@ -1,6 +1,7 @@
 package command
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/ebbgraph/ebb/agtype/datum"
@@ -36,7 +37,7 @@ func neo4jProcedures(shared *Shared) []*function.Procedure {
 		report("db.ping", "Gives true.", columns(flag, "success"), func(*function.Env) [][]any { return [][]any{{true}} }),
 		report("db.info", "Gives the name of the query's graph, which is also its id. No date is kept.", columns(text, "id", "name", "creationDate"),
 			func(*function.Env) [][]any {
-				name := enteredName(shared.Running)
+				name := cmp.Or(enteredName(shared.Running), shared.Running.State().InUse)
 				return [][]any{{name, name, nil}}
 			}),
 		report("dbms.components", "Gives the version of Neo4j that Ebb follows, under the name that clients look for.",
@@ -45,7 +46,7 @@ func neo4jProcedures(shared *Shared) []*function.Procedure {
 		report("db.indexes", "Lists the indexes, with the columns of Neo4j 4.",
 			slices.Concat(columns(datum.TypeInt, "id"), columns(text, "name", "state"), columns(datum.TypeFloat, "populationPercent"),
 				columns(text, "uniqueness", "type", "entityType"), columns(list, "labelsOrTypes", "properties"), columns(text, "provider")),
-			func(env *function.Env) [][]any { return oldIndexRows(shared.Running, env) }),
+			func(env *function.Env) [][]any { return neo4j4IndexRows(shared.Running, env) }),
 		{
 			Name: "apoc.load.json", Help: "Gives the objects of a JSON file, or those at a path within it.", Columns: columns(datum.TypeMap, "value"),
 			Params: []function.Param{{Name: "url", Type: text}, {Name: "path", Type: text, Optional: true}, {Name: "config", Type: datum.TypeMap, Optional: true}},
@@ -62,8 +63,8 @@ func neo4jProcedures(shared *Shared) []*function.Procedure {
 	}, schemaProcedures(shared)...)
 }
 
-// oldIndexRows has the first columns of SHOW INDEXES, and whether each index has a constraint.
-func oldIndexRows(c *Context, env *function.Env) [][]any {
+// neo4j4IndexRows has the first columns of SHOW INDEXES, and whether each index has a constraint.
+func neo4j4IndexRows(c *Context, env *function.Env) [][]any {
 	const uniquenessAt, constraintAt = 4, 9
 	rows := indexRows(&showRequest{Show: &ast.Show{}, c: c, mem: env.Mem})
 	for i, row := range rows {

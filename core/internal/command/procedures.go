@@ -111,11 +111,7 @@ func report(name, help string, columns []function.Param, rows func(*function.Env
 	return &function.Procedure{
 		Name: name, Help: help, Columns: columns,
 		Run: func(env *function.Env, _ []datum.Value, emit func(...datum.Value) bool) {
-			for _, row := range rows(env) {
-				if !emit(goValues(env.Mem, row)...) {
-					return
-				}
-			}
+			emitRows(env, rows(env), emit)
 		},
 	}
 }

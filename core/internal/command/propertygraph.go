@@ -84,7 +84,8 @@ func dropGraphsOver(c *Context, table ast.Name, column string, cascade bool) {
 		if !state.Graphs[name].JoinIndex().Uses(table.Text, column) {
 			continue
 		}
-		if what := "table " + table.Text; !cascade {
+		if !cascade {
+			what := "table " + table.Text
 			if column != "" {
 				what = "column " + column + " of " + what
 			}

@@ -11,7 +11,6 @@ import (
 	"github.com/ebbgraph/ebb/core/internal/binder"
 	"github.com/ebbgraph/ebb/executor/index/semantic"
 	"github.com/ebbgraph/ebb/executor/schema"
-	"github.com/ebbgraph/ebb/lexer"
 )
 
 // configureRule computes the name, the type and the options of an index or a constraint.
@@ -52,7 +51,7 @@ func computeName(c *Context, parameter ast.Expr) string {
 func storedOption(c *Context, e ast.Expr) datum.Value {
 	switch e := e.(type) {
 	case *ast.Literal:
-		return goValues(c.Values, []any{e.Value})[0]
+		return goValue(c.Values, e.Value)
 	case *ast.Map:
 		entries := datum.NewEntries(c.Values, len(e.Keys))
 		for i, key := range e.Keys {
@@ -139,65 +138,4 @@ func defaultName(rule *schema.Rule) string {
 		suffix = "type"
 	}
 	return rule.Label + "_" + strings.Join(rule.Keys, "_") + "_" + suffix
-}
-
-// indexType is the word that stands before INDEX.
-func indexType(rule *schema.Rule) string {
-	if rule.Method != 0 {
-		return [...]string{semantic.Vector: "VECTOR", semantic.FullText: "FULLTEXT"}[rule.Method]
-	}
-	return [...]string{"RANGE", "TEXT", "POINT", "LOOKUP"}[rule.Form]
-}
-
-func entityType(rule *schema.Rule) string {
-	if rule.Entity == datum.KindEdge {
-		return "RELATIONSHIP"
-	}
-	return "NODE"
-}
-
-// createStatement writes the statement that makes an index or a constraint, as Neo4j words it. It has no parameters.
-func createStatement(rule *schema.Rule) string {
-	list := func(prefix, between string, names []string) string {
-		quoted := make([]string, len(names))
-		for i, name := range names {
-			quoted[i] = prefix + lexer.QuoteName(name)
-		}
-		return strings.Join(quoted, between)
-	}
-	labels := ":" + list("", "|", rule.Labels())
-	if rule.Form == schema.LookupIndex {
-		labels = ""
-	}
-	target, keys, lookup := "(n"+labels+")", list("n.", ", ", rule.Keys), "labels(n)"
-	if rule.Entity == datum.KindEdge {
-		target, keys, lookup = "()-[r"+labels+"]-()", list("r.", ", ", rule.Keys), "type(r)"
-	}
-	head := lexer.QuoteName(rule.Name) + " FOR " + target
-	if rule.Kind == schema.Constraint {
-		return "CREATE CONSTRAINT " + head + " REQUIRE (" + keys + ") IS " + requirement(rule)
-	}
-	subject := "(" + keys + ")"
-	if rule.Form == schema.LookupIndex {
-		subject = "EACH " + lookup
-	} else if rule.Method == semantic.FullText {
-		subject = "EACH [" + keys + "]"
-	}
-	if rule.Method != 0 {
-		subject += " OPTIONS " + rule.Settings.Options(rule.Method)
-	}
-	return "CREATE " + indexType(rule) + " INDEX " + head + " ON " + subject
-}
-
-// requirement is what follows IS in a constraint.
-func requirement(rule *schema.Rule) string {
-	switch {
-	case rule.Unique && rule.NotNull:
-		return entityType(rule) + " KEY"
-	case rule.Unique:
-		return "UNIQUE"
-	case rule.NotNull:
-		return "NOT NULL"
-	}
-	return ":: " + rule.Type.String()
 }

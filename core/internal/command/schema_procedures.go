@@ -24,12 +24,7 @@ func schemaProcedures(shared *Shared) []*function.Procedure {
 			for _, config := range args {
 				refuseOptions(name, config, "sample", "maxRels")
 			}
-			for _, row := range rows(takeSurvey(shared, env, wantsKeys), env.Mem) {
-				env.Spend(1)
-				if !emit(goValues(env.Mem, row)...) {
-					return
-				}
-			}
+			emitRows(env, rows(takeSurvey(shared, env, wantsKeys), env.Mem), emit)
 		}
 		return p
 	}

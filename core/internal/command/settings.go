@@ -35,11 +35,7 @@ func settingProcedures(shared *Shared) []*function.Procedure {
 				rows = append(rows, []any{s.Name, s.Help, s.Value, true, s.Initial, s.Initial, s.Value != s.Initial, nil})
 			}
 		}
-		for _, row := range sortRows(rows, 0) {
-			if !emit(goValues(env.Mem, row)...) {
-				return
-			}
-		}
+		emitRows(env, sortRows(rows, 0), emit)
 	}
 	check := func(env *function.Env, args []datum.Value, emit func(...datum.Value) bool) {
 		row := []any{true, ""}

@@ -92,26 +92,3 @@ func namesIn(value datum.Value, show *ast.Show) (names []string) {
 func (r *showRequest) wants(name string) bool {
 	return r.Names == nil || slices.Contains(r.names, name)
 }
-
-// sortRows orders rows by a column of strings.
-func sortRows(rows [][]any, column int) [][]any {
-	slices.SortStableFunc(rows, func(a, b []any) int { return strings.Compare(a[column].(string), b[column].(string)) })
-	return rows
-}
-
-// cellMap makes a map of keys and cells in turn.
-func cellMap(mem *ctx.Context, pairs ...any) datum.Value {
-	values, entries := goValues(mem, pairs), datum.NewEntries(mem, len(pairs)/2)
-	for i := range entries {
-		entries[i] = datum.Entry{Key: values[2*i], Value: values[2*i+1]}
-	}
-	return datum.Map(entries)
-}
-
-func cellList(mem *ctx.Context, texts []string) datum.Value {
-	items := datum.NewItems(mem, len(texts))
-	for i, text := range texts {
-		items[i] = datum.String(mem, text)
-	}
-	return datum.List(items)
-}

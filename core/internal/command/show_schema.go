@@ -22,7 +22,7 @@ func indexRows(r *showRequest) (rows [][]any) {
 		}
 		var labels, keys any
 		if rule.Form != schema.LookupIndex {
-			labels, keys = cellList(r.mem, rule.Labels()), cellList(r.mem, rule.Keys)
+			labels, keys = rule.Labels(), rule.Keys
 		}
 		rows = append(rows, []any{
 			int64(i + 1), rule.Name, "ONLINE", datum.Float(100), indexType(rule), entityType(rule), labels, keys, indexProvider(rule), nameIfUnique(rule), nil, nil,
@@ -48,7 +48,7 @@ func constraintRows(r *showRequest) (rows [][]any) {
 			kind = entityType(rule) + "_" + kind
 		}
 		rows = append(rows, []any{
-			int64(i + 1), rule.Name, kind, entityType(rule), cellList(r.mem, rule.Labels()), cellList(r.mem, rule.Keys), nameIfUnique(rule), propertyType,
+			int64(i + 1), rule.Name, kind, entityType(rule), rule.Labels(), rule.Keys, nameIfUnique(rule), propertyType,
 			options, createStatement(rule),
 		})
 	}

@@ -25,9 +25,9 @@ func showTables(c *Context) {
 		if table.IsSequence {
 			continue
 		}
-		columns := datum.NewItems(c.Mem, len(table.Columns))
+		columns := make([]string, len(table.Columns))
 		for i, column := range table.Columns {
-			columns[i] = datum.String(c.Mem, column.Name)
+			columns[i] = column.Name
 		}
 		var rows any
 		if table.View == nil && table.Allows(state.Role, sqlast.MaySelect) {
@@ -37,7 +37,7 @@ func showTables(c *Context) {
 		for _, key := range table.ForeignKeys {
 			definition = append(definition, key.Statement(name))
 		}
-		c.EmitRow(name, rows, datum.List(columns), strings.Join(definition, ";\n"))
+		c.EmitRow(name, rows, columns, strings.Join(definition, ";\n"))
 	}
 }
 

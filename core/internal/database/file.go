@@ -1,23 +1,20 @@
 package database
 
 import (
-	"maps"
 	"slices"
 
 	"github.com/ebbgraph/ebb/agtype/fault"
-	"github.com/ebbgraph/ebb/core/internal/catalog"
 	"github.com/ebbgraph/ebb/core/internal/storage"
 	"github.com/ebbgraph/ebb/ctx"
 	"github.com/ebbgraph/ebb/executor/hostio"
 	"github.com/ebbgraph/ebb/executor/store"
-	"github.com/ebbgraph/ebb/lexer"
 )
 
 // File is the file that a database is kept in. Only the holder of the write lock may use it.
 type File struct {
 	db   *Database
 	file *storage.File
-	// contents lists what there is to keep of the catalog listed.
+	// listed is the last catalog whose contents were listed.
 	contents *storage.Contents
 	listed   *Catalog
 	// counts has the values of the counters as the last writer left them.
@@ -82,54 +79,6 @@ func (f *File) close() {
 		f.file.Close()
 	}
 }
-
-func listContents(c *Catalog) *storage.Contents {
-	contents := &storage.Contents{}
-	define := func(graph, name, text string) {
-		contents.Schema = append(contents.Schema, storage.Definition{Graph: graph, Name: name, Text: text})
-	}
-	for _, role := range c.Roles {
-		if verifier := c.Verifiers[role]; verifier != "" {
-			define("", "", "CREATE ROLE "+catalog.Quote(role)+" PASSWORD '"+verifier+"'")
-		} else {
-			define("", "", "CREATE ROLE "+lexer.QuoteName(role))
-		}
-	}
-	for _, name := range slices.Sorted(maps.Keys(c.Graphs)) {
-		graph := c.Graphs[name]
-		if graph.JoinIndex() != nil {
-			continue // its tables hold its data
-		}
-		contents.Graphs = append(contents.Graphs, storage.Graph{Name: name, Graph: graph.Graph})
-		for _, rules := range graph.Schema {
-			for _, rule := range rules {
-				if !rule.Internal {
-					define(name, rule.Name, rule.Text)
-				}
-				if rule.Semantic != nil {
-					contents.Schema[len(contents.Schema)-1].Index = rule.Semantic
-				}
-			}
-		}
-	}
-	for _, text := range c.Tables.Statements() {
-		define("", "", text)
-	}
-	for _, name := range c.PropertyGraphs() {
-		define("", "", c.Graphs[name].JoinIndex().Text)
-	}
-	for _, text := range c.Tables.ViewStatements() {
-		define("", "", text)
-	}
-	for _, sequence := range c.Tables.Sequences() {
-		contents.Counters = append(contents.Counters, storage.Counter{Name: sequence.Name, Value: &sequence.Last},
-			storage.Counter{Name: CalledCounter(sequence.Name), Value: &sequence.Called})
-	}
-	return contents
-}
-
-// CalledCounter names the counter that is 0 until a sequence has given its Last. A file without it means 1.
-func CalledCounter(sequence string) string { return "\x00" + sequence }
 
 // Save writes a copy of the database to a file of the host's. Its buffers go under mem.
 func (db *Database) Save(mem *ctx.Context, pace storage.Pace) {

@@ -95,7 +95,7 @@ func (d *describer) step(step plan.Step) (operator, detail string) {
 func (d *describer) access(step plan.Step) (operator, detail string) {
 	switch s := step.(type) {
 	case *plan.Match: // only a plan that is partly made has one
-		return "Match", join(s.Yields(), d.slot) + prefixed(" WHERE ", d.expr(s.Condition))
+		return "Match", join(s.Yields(), d.slot) + d.where(s.Condition)
 	case *plan.Scan:
 		return "Scan", d.element(s.Element, "")
 	case *plan.Lookup:

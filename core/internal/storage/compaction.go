@@ -37,7 +37,10 @@ func (f *File) appraise(contents *Contents) {
 // committed, in memory too, and a failure leaves them safe.
 func (f *File) CompactIfDue(contents *Contents, pace Pace) {
 	f.appraise(contents)
-	if f.end.offset > 2*f.worth+leastWaste && !f.isPutOff() && writeFailure(func() { f.compact(contents, pace) }) != nil {
+	if f.end.offset <= 2*f.worth+leastWaste || f.isPutOff() {
+		return
+	}
+	if writeFailure(func() { f.compact(contents, pace) }) != nil {
 		f.putOff()
 	}
 }

@@ -44,7 +44,7 @@ func (c *Contents) footprint() (bytes int64) {
 	return bytes
 }
 
-// kept is what a file holds, as far as telling what is new needs it.
+// kept is enough of what a file holds to tell what a commit adds to it.
 type kept struct {
 	contents *Contents
 	// homes has, for each graph, its tables. Ids above a table's last are of new entities.

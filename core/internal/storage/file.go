@@ -48,7 +48,8 @@ func Open(file hostio.DatabaseFile, mem *ctx.Context, mayCreate bool, pace Pace)
 	if size < f.confirmed {
 		panic(recoverable("it has been cut short, to %d bytes of at least %d", size, f.confirmed))
 	}
-	if found := f.findEnd(size, pace); f.end.offset < f.confirmed {
+	found := f.findEnd(size, pace)
+	if f.end.offset < f.confirmed {
 		panic(recoverable("a checksum fails after byte %d", max(found.bad, f.end.offset)))
 	}
 	f.Torn = f.end.offset != size

@@ -53,8 +53,9 @@ func (f *File) Load(into Graphs, space *spill.Space, pace Pace) Loaded {
 		l.leaveGraph()
 	})
 	if failure != nil && failure.Class != fault.File && failure.Class != fault.Cancelled {
-		panic(Damaged("in the frame at byte %d, %s", l.offset, failure.Message))
-	} else if failure != nil {
+		failure = Damaged("in the frame at byte %d, %s", l.offset, failure.Message)
+	}
+	if failure != nil {
 		panic(failure)
 	}
 	return l.Loaded

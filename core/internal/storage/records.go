@@ -20,7 +20,7 @@ const (
 	tagLabels     tag = 7  // labels, id*
 	tagDelete     tag = 8  // id*
 	tagLastID     tag = 9  // id
-	tagSchema     tag = 10 // nothing: forget every definition and counter
+	tagSchema     tag = 10 // nothing: forget every definition and counter; only version 1 writes it
 	tagDefinition tag = 11 // graph, name, text
 	tagCounter    tag = 12 // name, value
 	tagRevision   tag = 13 // nothing: put the definitions aside, for tagKeep
