@@ -106,12 +106,20 @@ func (o *set) setUnderRules(rows batch.Rows) {
 	o.kept = append(o.kept, rows...)
 	changed, old := o.changed[:0], o.old[:0]
 	for i := range o.items {
-		if o.items[i].isFirstOfTarget(o.items[:i]) {
-			entities := o.withoutRepeats(o.items[i].target(rows), changed)
-			changed, old = append(changed, entities), append(old, o.rules.oldProperties(entities, o.relabels))
+		item := &o.items[i]
+		if !item.isFirstOfTarget(o.items[:i]) {
+			o.applyItem(item, rows, nil)
+			continue
 		}
+		// A computed target may be volatile, or read what an earlier item wrote, so the rules get the very entities that are written.
+		targets := item.target(rows)
+		entities := o.withoutRepeats(targets, changed)
+		if item.Target.Op != plan.Variable {
+			o.rules.using.Require(entities, o.reader.Role, "change this")
+		}
+		changed, old = append(changed, entities), append(old, o.rules.oldProperties(entities, o.relabels))
+		o.applyItem(item, rows, targets)
 	}
-	o.setFor(rows)
 	o.rules.written(changed, old)
 }
 
@@ -138,18 +146,26 @@ func (o *set) withoutRepeats(entities batch.Vector, earlier []batch.Vector) batc
 
 func (o *set) setFor(rows batch.Rows) {
 	for i := range o.items {
-		mark := o.scratch.Mark()
-		if rows, entities := o.targets(&o.items[i], rows); len(rows) > 0 {
-			o.apply(&o.items[i], rows, entities)
-		}
-		o.scratch.Release(mark)
+		o.applyItem(&o.items[i], rows, nil)
 	}
 }
 
-// targets returns the rows whose target is not null, with their targets. As in AGE, a
+// applyItem applies one item to some rows. It computes their targets if those are nil.
+func (o *set) applyItem(item *setItem, rows batch.Rows, targets batch.Vector) {
+	mark := o.scratch.Mark()
+	if targets == nil {
+		targets = item.target(rows)
+	}
+	if rows, entities := o.withoutNulls(item, rows, targets); len(rows) > 0 {
+		o.write(item, rows, entities)
+	}
+	o.scratch.Release(mark)
+}
+
+// withoutNulls returns the rows whose target is not null, with their targets. As in AGE, a
 // deleted one takes the write, which then shows only if the statement returns it.
-func (o *set) targets(item *setItem, rows batch.Rows) (batch.Rows, batch.Vector) {
-	entities, nulls := item.target(rows), 0
+func (o *set) withoutNulls(item *setItem, rows batch.Rows, entities batch.Vector) (batch.Rows, batch.Vector) {
+	nulls := 0
 	o.At = item.Target.Offset
 	for _, entity := range entities {
 		switch {
@@ -172,7 +188,7 @@ func (o *set) targets(item *setItem, rows batch.Rows) (batch.Rows, batch.Vector)
 	return keptRows, kept
 }
 
-func (o *set) apply(item *setItem, rows batch.Rows, entities batch.Vector) {
+func (o *set) write(item *setItem, rows batch.Rows, entities batch.Vector) {
 	switch {
 	case item.Relabels():
 		o.relabel(item, rows, entities)
