@@ -20,7 +20,7 @@ type Queue struct {
 	reader *tuplestore.Reader
 	causes []cause
 	count  int64
-	// dropped holds ranges of events that a rollback to a savepoint undid.
+	// dropped holds the ranges of events that rollbacks to savepoints undid, in order.
 	dropped [][2]int64
 	// torn stays set if an append fails, which may leave the store unreadable.
 	torn bool
@@ -72,8 +72,20 @@ func (q *Queue) DropSince(count int64) {
 	if count == 0 {
 		q.Close()
 	} else if count < q.count {
-		q.dropped = append(slices.DeleteFunc(q.dropped, func(r [2]int64) bool { return r[0] >= count }), [2]int64{count, q.count})
+		kept := len(q.dropped)
+		for kept > 0 && q.dropped[kept-1][0] >= count {
+			kept--
+		}
+		q.dropped = append(q.dropped[:kept], [2]int64{count, q.count})
 	}
+}
+
+// isDropped must be asked about events in order, since it forgets the ranges that they have passed.
+func (q *Queue) isDropped(number int64) bool {
+	for len(q.dropped) > 0 && q.dropped[0][1] <= number {
+		q.dropped = q.dropped[1:]
+	}
+	return len(q.dropped) > 0 && q.dropped[0][0] <= number
 }
 
 func (q *Queue) add(run *batch.Run, c cause, entity, old datum.Value) {

@@ -41,9 +41,8 @@ func (r *Rules) fireAll(q *Queue) {
 			event[i] = datum.Copy(r.eventScratch.Context, value)
 		}
 		q.events.Trim()
-		number, c := event[eventNumber].Int(), q.causes[event[eventCause].Int()]
-		isDropped := slices.ContainsFunc(q.dropped, func(span [2]int64) bool { return span[0] <= number && number < span[1] })
-		if !isDropped && slices.Contains(r.reader.Schema[schema.Trigger], c.trigger) {
+		c := q.causes[event[eventCause].Int()]
+		if !q.isDropped(event[eventNumber].Int()) && slices.Contains(r.reader.Schema[schema.Trigger], c.trigger) {
 			r.root.fire(c, event[eventEntity:][:1], event[eventOld:][:1])
 		}
 		r.Run.Spend(eventWidth)

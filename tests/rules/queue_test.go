@@ -77,3 +77,18 @@ func TestAQueueThatCannotSpillFailsItsStatement(t *testing.T) {
 		assert.Equal(t, int64(0), db.Query(readChain).Rows[0][0])
 	}
 }
+
+func TestOnlyTheEventsBetweenRollbacksFire(t *testing.T) {
+	db := harness.Open(t)
+	db.Query("CREATE TRIGGER note FOR (s:S) AFTER INSERT DEFERRED EXECUTE { CREATE (:Note {n: s.n}) }")
+	for _, text := range []string{
+		"BEGIN", "CREATE (:S {n: 1})",
+		"SAVEPOINT a", "CREATE (:S {n: 2})", "ROLLBACK TO a",
+		"SAVEPOINT b", "CREATE (:S {n: 3})", "ROLLBACK TO b", "CREATE (:S {n: 4})",
+		"SAVEPOINT c", "CREATE (:S {n: 5})", "SAVEPOINT d", "CREATE (:S {n: 6})", "ROLLBACK TO d", "CREATE (:S {n: 7})", "ROLLBACK TO c",
+		"CREATE (:S {n: 8})", "COMMIT",
+	} {
+		db.Query(text)
+	}
+	assert.Equal(t, [][]any{{int64(1)}, {int64(4)}, {int64(8)}}, db.Query("MATCH (x:Note) RETURN x.n ORDER BY x.n").Rows)
+}
