@@ -1,6 +1,7 @@
 package write
 
 import (
+	"fmt"
 	"strings"
 
 	"github.com/ebbgraph/ebb/agtype/datum"
@@ -82,11 +83,13 @@ func (c *constraint) check(ref datum.Ref, nameBoth bool) {
 		return
 	}
 	if c.Unique {
-		if twin := c.Tree.Twin(ref); twin != store.NoRef && c.Duplicate != nil {
+		switch twin := c.Tree.Twin(ref); {
+		case twin == store.NoRef:
+		case c.Duplicate != nil:
 			panic(c.duplicateKey(ref, nameBoth))
-		} else if twin != store.NoRef && nameBoth {
+		case nameBoth:
 			panic(c.broken("UniquenessViolation", "%s %d and %s %d both have %s", c.Entity, graph.Entity(ref).ID(), c.Entity, graph.Entity(twin).ID(), c.values(ref)))
-		} else if twin != store.NoRef {
+		default:
 			panic(c.broken("UniquenessViolation", "another %s has %s", c.Entity, c.values(ref)))
 		}
 	}
@@ -113,12 +116,11 @@ func (c *constraint) duplicateKey(ref datum.Ref, isNew bool) *fault.Error {
 }
 
 func (c *constraint) values(ref datum.Ref) string {
-	const longest = 200
 	parts := make([]string, len(c.keys))
 	for i, key := range c.keys {
 		text := datum.Buffer{Mem: c.run.Mem}
 		text.WriteText(c.run.Graph.PropertyAt(ref, key), nil, c.run.Values)
-		parts[i] = c.Keys[i] + " = " + string(text.Bytes()[:min(text.Len(), longest)])
+		parts[i] = fmt.Sprintf("%s = %.200s", c.Keys[i], text.Bytes())
 	}
 	return strings.Join(parts, ", ")
 }
