@@ -53,14 +53,6 @@ type withVirtuals struct {
 	virtuals []Generator
 }
 
-// isFor reports whether a rule applies. In a property graph, a rule's label is the alias of an element table.
-func (v *withVirtuals) isFor(rule *schema.Rule, entity datum.Value) bool {
-	if joinIndex := v.JoinIndex(); joinIndex != nil {
-		return joinIndex.ElementOf(entity.Ref()).Alias == rule.Label
-	}
-	return entity.Kind() == rule.Entity && slices.Contains(v.Labels(entity), rule.Label)
-}
-
 func (v *withVirtuals) compute(mem *ctx.Context, g Generator, entity datum.Value) datum.Value {
 	mark := v.scratch.Mark()
 	value := datum.Copy(mem, g.Value(v.scratch.Single(entity), nil)[0])
@@ -71,7 +63,7 @@ func (v *withVirtuals) compute(mem *ctx.Context, g Generator, entity datum.Value
 // Property implements datum.Entities.
 func (v *withVirtuals) Property(mem *ctx.Context, entity datum.Value, key string) datum.Value {
 	for _, g := range v.virtuals {
-		if g.Keys[0] == key && v.isFor(g.Rule, entity) {
+		if g.Keys[0] == key && g.IsFor(v.Graph, entity) {
 			return v.compute(mem, g, entity)
 		}
 	}
@@ -84,7 +76,7 @@ func (v *withVirtuals) Properties(mem *ctx.Context, entity datum.Value) datum.Va
 	entries := datum.NewEntries(mem, stored.Len()+len(v.virtuals))[:stored.Len()]
 	copy(entries, stored.Entries())
 	for _, g := range v.virtuals {
-		if !v.isFor(g.Rule, entity) {
+		if !g.IsFor(v.Graph, entity) {
 			continue
 		}
 		entries = slices.DeleteFunc(entries, func(e datum.Entry) bool { return e.Key.Str() == g.Keys[0] })

@@ -17,7 +17,7 @@ import (
 func computeWords(op plan.Op, left, right numbers, out []int64) bool {
 	var wrong int64 // its sign is set
 	a, b, aStride, bStride := left.at, right.at, left.stride, right.stride
-	if (op == plan.Divide || op == plan.Modulo) && bStride == 0 && divideByOne(op, left, *ctx.At[int64](b), out) {
+	if (op == plan.Divide || op == plan.Modulo) && bStride == 0 && divideByConstant(op, left, *ctx.At[int64](b), out) {
 		return true
 	}
 	switch op {
@@ -58,9 +58,9 @@ func computeWords(op plan.Op, left, right numbers, out []int64) bool {
 	return wrong >= 0
 }
 
-// divideByOne multiplies by the divisor's reciprocal, as Granlund and Montgomery do. That is
+// divideByConstant multiplies by the divisor's reciprocal, as Granlund and Montgomery do. That is
 // exact if all the operands are below 2^31, and it reports whether they were.
-func divideByOne(op plan.Op, left numbers, divisor int64, out []int64) bool {
+func divideByConstant(op plan.Op, left numbers, divisor int64, out []int64) bool {
 	const width = 31
 	if divisor <= 0 || divisor>>width != 0 || *ctx.At[uint64](left.at)>>width != 0 {
 		return false

@@ -32,7 +32,7 @@ func (b *Builder) Nesting(next Operator, fresh []plan.Slot, bodies ...*plan.Pipe
 }
 
 // Start implements Starter.
-func (o *Nesting) Start() { o.Out.unwanted = false }
+func (o *Nesting) Start() { o.Out.Start() }
 
 // Body is a nested pipeline with the slots that it needs from its owner's rows.
 type Body struct {

@@ -91,7 +91,7 @@ type Pipeline struct {
 }
 
 // Step is one stage of a pipeline. Row security, the ordering of reads and writes, and
-// every walk of a plan go by what its methods declare. Those are in steps.go, and have no defaults.
+// every walk of a plan go by what its methods declare. They have no defaults, so that a new step cannot leave one out.
 type Step interface {
 	Reads() Input
 	Writes() Changes

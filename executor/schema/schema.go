@@ -178,6 +178,14 @@ func (r *Rule) Covers(e plan.Element) bool {
 	return r.Entity == e.Kind && slices.Contains(e.Labels, r.Label) && (e.Kind == datum.KindVertex || len(e.Labels) == 1)
 }
 
+// IsFor reports whether a rule applies to an entity, even a deleted one. In a property graph, its label is the alias of an element table.
+func (r *Rule) IsFor(graph *store.Graph, entity datum.Value) bool {
+	if joinIndex := graph.JoinIndex(); joinIndex != nil {
+		return joinIndex.ElementOf(entity.Ref()).Alias == r.Label
+	}
+	return entity.Kind() == r.Entity && slices.Contains(graph.Labels(entity), r.Label)
+}
+
 // Target writes what a rule is for, as a pattern.
 func (d *Declaration) Target() string {
 	labels := strings.Join(d.Labels(), "|")

@@ -42,7 +42,7 @@ type ElementTable struct {
 
 	class    Class
 	selector *Selector // of its rows
-	columns  []Key     // the column of each of the joinIndex's keys
+	columns  []Key     // the column of each of the join index's keys
 	entities refMap    // by row
 	finders  []*finder // of a vertex table
 	// waiting lists the rows of an edge table that name a vertex which is not there.

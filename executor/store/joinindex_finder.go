@@ -85,7 +85,8 @@ func (f *finder) split(mem *ctx.Context) {
 	f.mask += old
 	for chain := range old {
 		vertex := f.first.get(chain)
-		for f.first.put(mem, chain, NoRef); vertex != NoRef; {
+		f.first.put(mem, chain, NoRef)
+		for vertex != NoRef {
 			next := f.next.get(vertex)
 			f.link(mem, vertex, f.hashes.get(vertex))
 			vertex = next

@@ -31,7 +31,8 @@ func (j *JoinIndex) readProperty(owners []datum.Value, key Key, out []datum.Valu
 		if key != NoKey {
 			column = e.columns[key]
 		}
-		for done += j.tables.ReadProperty(out[done:end], column, out[done:end]); done < end; done++ {
+		done += j.tables.ReadProperty(out[done:end], column, out[done:end])
+		for ; done < end; done++ {
 			out[done] = j.tables.PropertyAt(out[done].Ref(), column) // the statement has deleted a row
 		}
 	}

@@ -22,7 +22,7 @@ const rowWork = 4
 // as they now are, so it does no harm to tell it of a row twice, or of an undone write.
 type refresher struct {
 	*JoinIndex
-	txn   *Txn // of the joinIndex's graph
+	txn   *Txn // of the join index's graph
 	spend func(units int)
 }
 

@@ -57,7 +57,8 @@ func (t *Txn) overwrite(col *column, entities, values []datum.Value, logAdded bo
 		}
 		switch {
 		case old != datum.KindNull:
-			if log.add(record{words[ref&rowMask], ref, what(action(old), col.key)}); kind == datum.KindNull {
+			log.add(record{words[ref&rowMask], ref, what(action(old), col.key)})
+			if kind == datum.KindNull {
 				filled--
 			}
 		case kind == datum.KindNull:

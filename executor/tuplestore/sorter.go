@@ -75,9 +75,6 @@ func (s *Sorter) forgetEntries() {
 	s.cutoff = sortEntry{}
 }
 
-// IsEmpty reports whether no row has been kept.
-func (s *Sorter) IsEmpty() bool { return s.entries.Len() == 0 && len(s.runs) == 0 }
-
 // Add copies in a row of columns.
 func (s *Sorter) Add(columns []batch.Vector, row int) {
 	const leastSlack = 64

@@ -27,15 +27,10 @@ func (r *Rules) storeGenerated(g access.Generator, scratch *batch.Scratch, entit
 // refuseGenerated fails if a key is generated for any of the entities.
 func (r *Rules) refuseGenerated(entities batch.Vector, key string) {
 	for _, rule := range r.reader.Schema[schema.Generated] {
-		if rule.Keys[0] == key && slices.ContainsFunc(entities, func(entity datum.Value) bool { return r.isFor(rule, entity) }) {
+		if rule.Keys[0] == key && slices.ContainsFunc(entities, func(entity datum.Value) bool { return rule.IsFor(r.Run.Graph, entity) }) {
 			panic(fault.New(fault.Constraint, "GeneratedProperty", "the property %s of %s is generated, and cannot be written", key, rule.Target()))
 		}
 	}
-}
-
-// isFor reports whether a rule applies to an entity, even a deleted one.
-func (r *Rules) isFor(rule *schema.Rule, entity datum.Value) bool {
-	return entity.Kind() == rule.Entity && slices.Contains(r.Run.Graph.Labels(entity), rule.Label)
 }
 
 // Generate gives a new generated property to the entities that are there already.

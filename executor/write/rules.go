@@ -68,7 +68,7 @@ func (r *clauseRules) oldProperties(entities batch.Vector, relabels bool) batch.
 	old := ctx.MakeZero[datum.Value](r.scratch.Context, len(entities))
 	for _, t := range r.triggers {
 		for row, entity := range entities {
-			if old[row].IsNull() && entity.IsEntity() && (relabels || r.isFor(t.Rule, entity)) {
+			if old[row].IsNull() && entity.IsEntity() && (relabels || t.IsFor(r.Run.Graph, entity)) {
 				old[row] = r.reader.Entities().Properties(r.scratch.Context, entity)
 			}
 		}
