@@ -41,7 +41,7 @@ func (b *Buffer) WriteBinary(v Value, entities Entities, scratch *ctx.Context) {
 	case KindBool:
 		b.appendByte(markFalse + byte(truth(v.Bool())))
 	case KindInt:
-		b.packInt(v.Int())
+		b.WriteInt(v.Int())
 	case KindFloat:
 		b.used += len(msgp.AppendFloat64(b.spare(msgp.Float64Size), v.Float()))
 	case KindVertex:
@@ -66,7 +66,7 @@ func (b *Buffer) WriteBinary(v Value, entities Entities, scratch *ctx.Context) {
 		b.packChildren(v, entities, scratch)
 		b.closeExtension(start)
 	case KindString:
-		b.packString(v.Str())
+		b.WriteString(v.Str())
 	case KindNumeric, KindDate, KindLocalTime, KindTime, KindLocalDateTime, KindDateTime, KindDuration:
 		b.packTypedText(v)
 	case KindPoint:
@@ -81,11 +81,13 @@ func (b *Buffer) WriteArrayHeader(n int) {
 	b.used += len(msgp.AppendArrayHeader(b.spare(msgp.ArrayHeaderSize), uint32(n)))
 }
 
-func (b *Buffer) packInt(i int64) {
+// WriteInt writes an integer in the binary form.
+func (b *Buffer) WriteInt(i int64) {
 	b.used += len(msgp.AppendInt64(b.spare(msgp.Int64Size), i))
 }
 
-func (b *Buffer) packString(s string) {
+// WriteString writes a string in the binary form.
+func (b *Buffer) WriteString(s string) {
 	b.used += len(msgp.AppendString(b.spare(msgp.StringPrefixSize+len(s)), s))
 }
 
@@ -93,7 +95,7 @@ func (b *Buffer) packTypedText(v Value) {
 	var room [maxPlainText]byte
 	text := plainText(room[:0], v)
 	start := b.openExtension(ExtensionTypedText, 2)
-	b.packString(v.Kind().String())
+	b.WriteString(v.Kind().String())
 	b.used += len(msgp.AppendStringFromBytes(b.spare(msgp.StringPrefixSize+len(text)), text))
 	b.closeExtension(start)
 }
@@ -106,11 +108,11 @@ func (b *Buffer) packChildren(v Value, entities Entities, scratch *ctx.Context) 
 
 func (b *Buffer) packVertex(v Value, entities Entities, scratch *ctx.Context) {
 	start := b.openExtension(ExtensionVertex, 3)
-	b.packInt(v.ID())
+	b.WriteInt(v.ID())
 	labels := entities.Labels(v)
 	b.WriteArrayHeader(len(labels))
 	for _, label := range labels {
-		b.packString(label)
+		b.WriteString(label)
 	}
 	b.WriteBinary(entities.Properties(scratch, v), entities, scratch)
 	b.closeExtension(start)
@@ -118,11 +120,11 @@ func (b *Buffer) packVertex(v Value, entities Entities, scratch *ctx.Context) {
 
 func (b *Buffer) packEdge(v Value, entities Entities, scratch *ctx.Context) {
 	start := b.openExtension(ExtensionEdge, 5)
-	b.packInt(v.ID())
-	b.packString(entities.Labels(v)[0])
+	b.WriteInt(v.ID())
+	b.WriteString(entities.Labels(v)[0])
 	from, to := entities.Endpoints(v)
-	b.packInt(from.ID())
-	b.packInt(to.ID())
+	b.WriteInt(from.ID())
+	b.WriteInt(to.ID())
 	b.WriteBinary(entities.Properties(scratch, v), entities, scratch)
 	b.closeExtension(start)
 }

@@ -79,7 +79,7 @@ func (b *Buffer) printPointAsJSON(p spatial.Point) {
 
 func (b *Buffer) packPoint(p spatial.Point) {
 	start := b.openExtension(ExtensionPoint, 1+p.CRS.Dimensions())
-	b.packInt(p.CRS.SRID())
+	b.WriteInt(p.CRS.SRID())
 	for _, c := range p.Coordinates[:p.CRS.Dimensions()] {
 		b.used += len(msgp.AppendFloat64(b.spare(msgp.Float64Size), c))
 	}

@@ -7,12 +7,6 @@ import (
 	"github.com/ebbgraph/ebb/ctx"
 )
 
-// WriteInt writes an integer in the binary form.
-func (b *Buffer) WriteInt(i int64) { b.packInt(i) }
-
-// WriteString writes a string in the binary form.
-func (b *Buffer) WriteString(s string) { b.packString(s) }
-
 // storedJSONNull is the type's name in the typed text that a file has for JSONNull.
 const storedJSONNull = "jsonb"
 
@@ -21,8 +15,8 @@ func (b *Buffer) WriteStored(v Value) {
 	switch v.Kind() {
 	case KindJSONNull:
 		start := b.openExtension(ExtensionTypedText, 2)
-		b.packString(storedJSONNull)
-		b.packString("null")
+		b.WriteString(storedJSONNull)
+		b.WriteString("null")
 		b.closeExtension(start)
 	case KindList: // it may be an array of jsonb
 		if v.IsPacked() {

@@ -1,6 +1,9 @@
 package temporal
 
-import "strconv"
+import (
+	"math"
+	"strconv"
+)
 
 // MaxText is the most bytes in the text of a moment or a duration.
 const MaxText = len("+999999999-12-31T23:59:59.999999999+17:59:59[]") + maxZoneName
@@ -122,4 +125,16 @@ func appendFraction(text []byte, nanos, power int64) []byte {
 		nanos, first = nanos/power, first/power
 	}
 	return appendPadded(append(text, '.'), nanos, first)
+}
+
+// AppendDigits adds a number, with zeros before it up to a width.
+func AppendDigits(text []byte, number int64, width int) []byte {
+	const widest = 10
+	if number < 0 {
+		text, number = append(text, '-'), -number
+	}
+	for ; width > widest; width-- {
+		text = append(text, '0')
+	}
+	return appendPadded(text, number, int64(math.Pow10(width-1)))
 }

@@ -1,7 +1,6 @@
 package temporal
 
 import (
-	"math"
 	"strings"
 	"time"
 )
@@ -99,11 +98,11 @@ func (p Pattern) appendPart(text []byte, next part, m Moment) []byte {
 	case letter == 'a':
 		return append(text, "AP"[m.Component("hour")/12], 'M')
 	case letter == 'S' && !p.IsSimple:
-		return appendDigits(text, m.Component("nanosecond"), 9)[:len(text)+min(width, 9)]
+		return AppendDigits(text, m.Component("nanosecond"), 9)[:len(text)+min(width, 9)]
 	case strings.IndexByte("XxZzV", letter) >= 0:
 		return p.appendZone(text, next, m)
 	case letter == 'y' && width == 2:
-		return appendDigits(text, floorMod(m.Component("year"), 100), 2)
+		return AppendDigits(text, floorMod(m.Component("year"), 100), 2)
 	}
 	number := m.Component(componentOf(next.letter))
 	switch next.letter {
@@ -114,7 +113,7 @@ func (p Pattern) appendPart(text []byte, next part, m Moment) []byte {
 	case 'k':
 		number = (number+23)%24 + 1
 	}
-	return appendDigits(text, number, width)
+	return AppendDigits(text, number, width)
 }
 
 // componentOf takes a letter that stands for a number.
@@ -131,18 +130,6 @@ func appendName(text []byte, name string, width int) []byte {
 		name = name[:3]
 	}
 	return append(text, name...)
-}
-
-// appendDigits writes at least as many as the width.
-func appendDigits(text []byte, number int64, width int) []byte {
-	const widest = 10
-	if number < 0 {
-		text, number = append(text, '-'), -number
-	}
-	for ; width > widest; width-- {
-		text = append(text, '0')
-	}
-	return appendPadded(text, number, int64(math.Pow10(width-1)))
 }
 
 func (p Pattern) appendZone(text []byte, next part, m Moment) []byte {
@@ -164,7 +151,7 @@ func (p Pattern) appendZone(text []byte, next part, m Moment) []byte {
 	if minutes < 0 {
 		sign, minutes = '-', -minutes
 	}
-	text = appendDigits(append(text, sign), minutes/60, 2)
+	text = AppendDigits(append(text, sign), minutes/60, 2)
 	switch {
 	case next.letter == 'Z':
 	case width == 1 && (p.IsSimple || minutes%60 == 0):
@@ -172,5 +159,5 @@ func (p Pattern) appendZone(text []byte, next part, m Moment) []byte {
 	case width == 3 || width == 5:
 		text = append(text, ':')
 	}
-	return appendDigits(text, minutes%60, 2)
+	return AppendDigits(text, minutes%60, 2)
 }

@@ -117,7 +117,7 @@ func checkCast(env *Env, v, cast datum.Value, want datum.Kind) datum.Value {
 		return cast
 	}
 	if v.Kind() == datum.KindString {
-		panic(fault.New(fault.Argument, "InvalidArgumentValue", "cannot cast the string %.60q to %s", v.Str(), want.WithArticle()))
+		panic(invalidArgument("cannot cast the string %.60q to %s", v.Str(), want.WithArticle()))
 	}
 	panic(outOfRange("cannot cast %.60s to %s: it is out of range", stringOf(env, v).Str(), want.WithArticle()))
 }

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/ebbgraph/ebb/agtype/datum"
-	"github.com/ebbgraph/ebb/agtype/fault"
 	"github.com/ebbgraph/ebb/ctx"
 )
 
@@ -164,7 +163,7 @@ func countCommon(a, b []datum.Value) (common int) {
 func vectors(env *Env, args []datum.Value) (a, b []float64) {
 	n := args[0].Len()
 	if n != args[1].Len() || n == 0 {
-		panic(fault.New(fault.Argument, "InvalidArgumentValue", "the vectors must be of one length and not empty, but have %d and %d items", n, args[1].Len()))
+		panic(invalidArgument("the vectors must be of one length and not empty, but have %d and %d items", n, args[1].Len()))
 	}
 	both := ctx.MakeZero[float64](env.Mem, 2*n)
 	for side, list := range args {

@@ -76,7 +76,7 @@ func labelList(env *Env, args []datum.Value) datum.Value {
 		for i := range labelCount(names) {
 			name := labelAt(names, i)
 			if name.Len() == 0 {
-				panic(fault.New(fault.Argument, "InvalidArgumentValue", "a label or a type cannot be empty"))
+				panic(invalidArgument("a label or a type cannot be empty"))
 			}
 			if !slices.ContainsFunc(items, func(other datum.Value) bool { return other.Str() == name.Str() }) {
 				items = append(items, name)

@@ -74,10 +74,7 @@ func entry(env *Env, owner, key datum.Value) (value datum.Value, found bool) {
 	case owner.Kind() == datum.KindMap:
 		return owner.Get(key.Str())
 	case owner.IsEntity():
-		if env.Graph.Deleted(owner) {
-			panic(DeletedEntity())
-		}
-		value = env.Graph.Property(env.Mem, owner, key.Str())
+		value = valueAt(env, owner, key.Str())
 	}
 	return value, !value.IsNull()
 }

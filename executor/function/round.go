@@ -7,7 +7,6 @@ import (
 	"strconv"
 
 	"github.com/ebbgraph/ebb/agtype/datum"
-	"github.com/ebbgraph/ebb/agtype/fault"
 	"github.com/ebbgraph/ebb/agtype/numeric"
 )
 
@@ -44,7 +43,7 @@ func round(env *Env, args []datum.Value) datum.Value {
 	if len(args) > 2 {
 		mode = roundingMode(slices.Index(roundingModes, args[2].Str()))
 		if mode < 0 {
-			panic(fault.New(fault.Argument, "InvalidArgumentValue", "round(): mode must be one of %v, not %.60q", roundingModes, args[2].Str()))
+			panic(invalidArgument("round(): mode must be one of %v, not %.60q", roundingModes, args[2].Str()))
 		}
 	}
 	if args[0].Kind() == datum.KindNumeric {

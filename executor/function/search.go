@@ -4,7 +4,6 @@ import (
 	"math"
 
 	"github.com/ebbgraph/ebb/agtype/datum"
-	"github.com/ebbgraph/ebb/agtype/fault"
 	"github.com/ebbgraph/ebb/ctx"
 	"github.com/ebbgraph/ebb/executor/index/fulltext"
 )
@@ -82,20 +81,16 @@ func listAnalyzers(env *Env, _ []datum.Value, emit func(...datum.Value) bool) {
 	}
 }
 
-func invalidSearch(format string, args ...any) *fault.Error {
-	return fault.New(fault.Argument, "InvalidArgumentValue", format, args...)
-}
-
 func count(name string, v datum.Value) int {
 	if v.Kind() != datum.KindInt || v.Int() < 0 {
-		panic(invalidSearch("%s must be an integer that is not negative", name))
+		panic(invalidArgument("%s must be an integer that is not negative", name))
 	}
 	return int(min(v.Int(), math.MaxInt32))
 }
 
 func (s *Search) run(env *Env, index datum.Value, options []datum.Value, emit func(...datum.Value) bool) {
 	if index.IsNull() || s.Query.IsNull() {
-		panic(invalidSearch("neither the index's name nor the query can be null"))
+		panic(invalidArgument("neither the index's name nor the query can be null"))
 	}
 	s.Index = index.Str()
 	if len(options) > 0 && !options[0].IsNull() {
@@ -110,11 +105,11 @@ func (s *Search) set(name string, v datum.Value) {
 	switch {
 	case name == "among":
 		if v.Kind() != datum.KindList {
-			panic(invalidSearch("among must be a list, not %s", v.Kind().WithArticle()))
+			panic(invalidArgument("among must be a list, not %s", v.Kind().WithArticle()))
 		}
 		for _, item := range v.All() {
 			if item.Kind() != s.Kind && !item.IsNull() {
-				panic(invalidSearch("each item of among must be %s, not %s", s.Kind.WithArticle(), item.Kind().WithArticle()))
+				panic(invalidArgument("each item of among must be %s, not %s", s.Kind.WithArticle(), item.Kind().WithArticle()))
 			}
 		}
 		s.Among = v
@@ -125,8 +120,8 @@ func (s *Search) set(name string, v datum.Value) {
 	case name == "limit" && s.IsText:
 		s.Limit = count(name, v)
 	case s.IsText:
-		panic(invalidSearch("a full-text search has no option %.40q; it has among, skip and limit", name))
+		panic(invalidArgument("a full-text search has no option %.40q; it has among, skip and limit", name))
 	default:
-		panic(invalidSearch("a vector search has no option %.40q; it has among and ef", name))
+		panic(invalidArgument("a vector search has no option %.40q; it has among and ef", name))
 	}
 }

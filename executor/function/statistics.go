@@ -54,7 +54,7 @@ func addTotal(function string, env *Env, kept *ctx.Context, states []ctx.Ptr, ar
 			t.floats += v.Float() * float64(weight)
 		case datum.KindNumeric, datum.KindDuration:
 			if t.others.IsNull() || t.others.Kind() == v.Kind() {
-				t.addOther(env, kept, Repeated(env, v, weight))
+				Accumulate(env, kept, &t.others, Repeated(env, v, weight))
 			}
 		default:
 			panic(wrongKind(function, "value", amounts, v))
@@ -81,7 +81,7 @@ func mergeTotals(env *Env, kept *ctx.Context, into, from ctx.Ptr) {
 		panic(fault.New(fault.Type, "InvalidArgumentValue", "a sum cannot mix numbers and durations"))
 	}
 	if !other.others.IsNull() {
-		t.addOther(env, kept, other.others)
+		Accumulate(env, kept, &t.others, other.others)
 	}
 }
 
@@ -91,13 +91,14 @@ func wrapsOfProduct(value, weight int64) int64 {
 	return int64(high) - value>>63&weight + int64(low>>63)
 }
 
-func (t *total) addOther(env *Env, kept *ctx.Context, v datum.Value) {
-	before := t.others
+// Accumulate adds to a sum that lives in kept, and is null at first.
+func Accumulate(env *Env, kept *ctx.Context, sum *datum.Value, v datum.Value) {
+	before := *sum
 	if !before.IsNull() {
 		v = datum.Add(env.Mem, before, v)
 	}
 	env.spendBytes(v.PayloadSize())
-	t.others = datum.Copy(kept, v)
+	*sum = datum.Copy(kept, v)
 	datum.Free(kept, before)
 }
 

@@ -73,7 +73,7 @@ var epochFunctions = []Def{
 		Params: []Param{{Name: "milliseconds", Type: datum.TypeInt}},
 		Help:   "The datetime in UTC that lies this many milliseconds after the start of 1970.",
 		Call: func(env *Env, args []datum.Value) datum.Value {
-			return datum.Moment(env.Mem, temporal.FromEpoch(args[0].Int()/1000, args[0].Int()%1000*1e6, temporal.Zone{}))
+			return datum.Moment(env.Mem, fromMilliseconds(args[0].Int(), ""))
 		},
 	},
 }

@@ -5,7 +5,6 @@ import (
 	"unicode"
 
 	"github.com/ebbgraph/ebb/agtype/datum"
-	"github.com/ebbgraph/ebb/agtype/fault"
 	"github.com/ebbgraph/ebb/executor/kernel"
 	"github.com/ebbgraph/ebb/executor/unitext"
 )
@@ -16,7 +15,7 @@ func normalize(env *Env, args []datum.Value) datum.Value {
 	name := textOr(args, 1, "NFC")
 	form := slices.Index(unitext.FormNames, name)
 	if form < 0 {
-		panic(fault.New(fault.Argument, "InvalidArgumentValue", "normalize(): form must be NFC, NFD, NFKC or NFKD, not %.40q", name))
+		panic(invalidArgument("normalize(): form must be NFC, NFD, NFKC or NFKD, not %.40q", name))
 	}
 	return unitext.Normalize(env.Mem, args[0], unitext.Form(form), env.Spend)
 }

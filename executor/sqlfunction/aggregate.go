@@ -107,7 +107,7 @@ func addToTotals(env *function.Env, kept *ctx.Context, states []ctx.Ptr, args []
 			t.carried = datum.Float(sum)
 			continue
 		}
-		accumulate(env, kept, &t.carried, v)
+		function.Accumulate(env, kept, &t.carried, v)
 	}
 }
 
@@ -134,16 +134,6 @@ func scaled(env *function.Env, v datum.Value, weight int64) datum.Value {
 	default:
 		return function.Repeated(env, v, weight)
 	}
-}
-
-// accumulate adds to a sum that lives in kept, and is null at first.
-func accumulate(env *function.Env, kept *ctx.Context, sum *datum.Value, v datum.Value) {
-	before := *sum
-	if !before.IsNull() {
-		v = datum.Add(env.Mem, before, v)
-	}
-	*sum = datum.Copy(kept, v)
-	datum.Free(kept, before)
 }
 
 // Ordering is how one key of an ORDER BY within an aggregate sorts.

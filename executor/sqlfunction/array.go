@@ -47,7 +47,7 @@ func stringToArray(env *function.Env, args []datum.Value) datum.Value {
 	case args[0].Len() == 0:
 		return datum.ListOf(env.Mem, nil)
 	case args[1].IsNull(): // into characters, as Cypher does for an empty separator
-		return split(env, []datum.Value{args[0], args[0].Substring(0, 0)})
+		return split(env, pair(env, args[0], args[0].Substring(0, 0)))
 	case args[1].Len() == 0:
 		return datum.ListOf(env.Mem, args[:1])
 	default:

@@ -21,9 +21,7 @@ func (t table) addArrayBounds() {
 		}
 		return datum.Int(int64(dimensions(args[0])))
 	}), agtype)
-	subscripts := t.add("generate_subscripts", integer, ofList(generateSubscripts), agtype, bigint, boolean)
-	subscripts.defs = append(subscripts.defs, t.add("generate_subscripts", integer, ofList(generateSubscripts), agtype, bigint).defs...)
-	subscripts.givingSet("")
+	t.add("generate_subscripts", integer, ofList(generateSubscripts), agtype, bigint, boolean).givingSet("").optional(1)
 }
 
 func generateSubscripts(env *function.Env, args []datum.Value) datum.Value {

@@ -165,7 +165,7 @@ func writeField(out *datum.Buffer, m temporal.Moment, template string, unpadded 
 		}
 		var room [32]byte
 		if f.layout == "" {
-			sqltype.WriteBytes(out, sqltype.AppendPadded(room[:0], m.Component(f.component), f.width))
+			sqltype.WriteBytes(out, temporal.AppendDigits(room[:0], m.Component(f.component), f.width))
 			return len(f.pattern)
 		}
 		written := civil(m).AppendFormat(room[:0], f.layout)

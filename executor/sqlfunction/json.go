@@ -143,7 +143,7 @@ func follow(env *function.Env, v datum.Value, path []datum.Value) datum.Value {
 var includes = cypher("@>")
 
 func containsJSON(env *function.Env, args []datum.Value) datum.Value {
-	return includes(env, append(datum.NewItems(env.Mem, 2)[:0], args[0].AsMember(), args[1].AsMember()))
+	return includes(env, pair(env, args[0].AsMember(), args[1].AsMember()))
 }
 
 func jsonArrayLength(_ *function.Env, args []datum.Value) datum.Value {
@@ -184,7 +184,7 @@ func eachEntry(convert func(*function.Env, datum.Value) datum.Value) body {
 		entries := entriesOf(args[0])
 		rows := datum.NewItems(env.Mem, len(entries))
 		for i, entry := range entries {
-			rows[i] = datum.List(append(datum.NewItems(env.Mem, 2)[:0], entry.Key, convert(env, entry.Value)))
+			rows[i] = datum.List(pair(env, entry.Key, convert(env, entry.Value)))
 		}
 		return datum.List(rows)
 	}

@@ -116,7 +116,7 @@ func (e *pathEdit) apply(env *function.Env, owner datum.Value, depth int) datum.
 		case found && isLast && e.inserts:
 			panic(invalidArgument("cannot replace existing key"))
 		case found && isLast && e.deletes:
-			return deleteMember(env, append(datum.NewItems(env.Mem, 2)[:0], owner, step))
+			return deleteMember(env, pair(env, owner, step))
 		case found, isLast && e.creates:
 			return datum.Map(append(copyEntries(env, owner), datum.Entry{Key: step, Value: replace(old)}))
 		}

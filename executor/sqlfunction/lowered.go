@@ -33,7 +33,7 @@ func extreme(better int) body {
 // Keyed makes the function that gives [key, value], so that min or least can choose a value by its key.
 func Keyed(key *function.Def) *function.Def {
 	return &function.Def{Name: "keyed", Params: sqltype.TakesAny, Call: func(env *function.Env, args []datum.Value) datum.Value {
-		return datum.List(append(datum.NewItems(env.Mem, 2)[:0], key.Call(env, args), args[0]))
+		return datum.List(pair(env, key.Call(env, args), args[0]))
 	}}
 }
 

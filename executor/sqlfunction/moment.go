@@ -83,7 +83,7 @@ func fromEpoch(env *function.Env, args []datum.Value) datum.Value {
 
 func swapped(f body) body {
 	return func(env *function.Env, args []datum.Value) datum.Value {
-		return f(env, append(datum.NewItems(env.Mem, 2)[:0], args[1], args[0]))
+		return f(env, pair(env, args[1], args[0]))
 	}
 }
 

@@ -116,7 +116,9 @@ func (t table) addMissing(name string, takes ...sqltype.Kind) {
 func (a added) optional(count int) {
 	for _, o := range a.defs {
 		for left := 1; left <= count; left++ {
-			a.table[o.Name] = append(a.table[o.Name], &Overload{Def: o.Def, Takes: o.Takes[:len(o.Takes)-left], Gives: o.Gives})
+			shorter := *o
+			shorter.Takes = o.Takes[:len(o.Takes)-left]
+			a.table[o.Name] = append(a.table[o.Name], &shorter)
 		}
 	}
 }
@@ -141,14 +143,20 @@ func (a added) variadic() added {
 	return a
 }
 
-func (a added) givingSet(columns ...string) {
+func (a added) givingSet(columns ...string) added {
 	for _, o := range a.defs {
 		o.Columns, o.Returns = columns, datum.TypeList
 	}
+	return a
 }
 
 // cypher borrows a function that is the same in both languages.
 func cypher(name string) body { return function.Lookup(name).Call }
+
+// pair makes two arguments, or the items of a list, without using Go's heap.
+func pair(env *function.Env, first, second datum.Value) []datum.Value {
+	return append(datum.NewItems(env.Mem, 2)[:0], first, second)
+}
 
 // Names lists the functions.
 func Names() []string { return slices.Sorted(maps.Keys(overloads())) }

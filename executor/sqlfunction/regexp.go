@@ -25,10 +25,8 @@ func (t table) addRegularExpressions() {
 	t.add("regexp_replace", text, regexpReplace, text, text, text, integer, integer, text).optional(3)
 	t.add("regexp_match", textArray, regexpMatch, text, text, text).optional(1)
 	t.add("regexp_split_to_array", textArray, regexpSplit("regexp_split_to_array"), text, text, text).optional(1)
-	for _, takes := range [...][]sqltype.Kind{{text, text}, {text, text, text}} {
-		t.add("regexp_matches", textArray, regexpMatches, takes...).givingSet("regexp_matches")
-		t.add("regexp_split_to_table", text, regexpSplit("regexp_split_to_table"), takes...).givingSet("regexp_split_to_table")
-	}
+	t.add("regexp_matches", textArray, regexpMatches, text, text, text).givingSet("regexp_matches").optional(1)
+	t.add("regexp_split_to_table", text, regexpSplit("regexp_split_to_table"), text, text, text).givingSet("regexp_split_to_table").optional(1)
 	t.add("substring", text, substringMatching, text, text)
 	t.add("substring", text, substringSimilar, text, text, text)
 	t.add("similar_to_escape", text, similarToEscape, text, text).optional(1)

@@ -28,7 +28,7 @@ func (t table) addTexts() {
 	t.add("right", text, right, text, bigint)
 	t.add("strpos position", integer, position, text, text)
 	t.add("starts_with", boolean, startsWith, text, text)
-	t.add("replace", text, replace, text, text, text)
+	t.add("replace", text, cypher("replace"), text, text, text)
 	t.add("translate", text, translate, text, text, text)
 	t.add("split_part", text, splitPart, text, text, bigint)
 	t.add("repeat", text, repeat, text, bigint)
@@ -78,7 +78,7 @@ func initcap(env *function.Env, args []datum.Value) datum.Value {
 func trimming(f body) body {
 	return func(env *function.Env, args []datum.Value) datum.Value {
 		if len(args) == 1 {
-			return f(env, append(datum.NewItems(env.Mem, 2)[:0], args[0], datum.String(env.Mem, " ")))
+			return f(env, pair(env, args[0], datum.String(env.Mem, " ")))
 		}
 		return f(env, args)
 	}
@@ -132,15 +132,6 @@ func startsWith(_ *function.Env, args []datum.Value) datum.Value {
 	return datum.Bool(strings.HasPrefix(args[0].Str(), args[1].Str()))
 }
 
-var replaceAll = cypher("replace")
-
-func replace(env *function.Env, args []datum.Value) datum.Value {
-	if args[1].Len() == 0 {
-		return args[0]
-	}
-	return replaceAll(env, args)
-}
-
 func translate(env *function.Env, args []datum.Value) datum.Value {
 	out := datum.Buffer{Mem: env.Mem}
 	for _, r := range args[0].Str() {
@@ -178,18 +169,7 @@ func splitPart(_ *function.Env, args []datum.Value) datum.Value {
 	return args[0].Substring(start, start+len(part))
 }
 
-func repeated(env *function.Env, v datum.Value, times int64) datum.Value {
-	result, out := datum.NewBytes(env.Mem, datum.KindString, int(min(max(times, 0), datum.MaxSize+1))*v.Len())
-	for filled := copy(out, v.Str()); filled < len(out); {
-		filled += copy(out[filled:], out[:filled])
-	}
-	env.Spend(len(out) >> 6)
-	return result
-}
-
-func repeat(env *function.Env, args []datum.Value) datum.Value {
-	return repeated(env, args[0], args[1].Int())
-}
+var repeat = cypher("apoc.text.repeat")
 
 func padding(before bool) body {
 	return func(env *function.Env, args []datum.Value) datum.Value {
@@ -200,7 +180,7 @@ func padding(before bool) body {
 		if missing <= 0 || fill.Len() == 0 {
 			return characters(args[0], 0, args[1].Int())
 		}
-		fill = characters(repeated(env, fill, missing/length(fill)+1), 0, missing)
+		fill = characters(repeat(env, pair(env, fill, datum.Int(missing/length(fill)+1))), 0, missing)
 		if before {
 			return datum.Add(env.Mem, fill, args[0])
 		}

@@ -58,16 +58,16 @@ func exactVariance(lostDegrees int64, isRoot bool) *function.Aggregate {
 				if s := ctx.At[exactSpread](states[i]); !v.IsNull() {
 					v = datum.ToNumeric(env.Mem, v)
 					s.count++
-					accumulate(env, kept, &s.sum, v)
-					accumulate(env, kept, &s.squares, datum.Multiply(env.Mem, v, v))
+					function.Accumulate(env, kept, &s.sum, v)
+					function.Accumulate(env, kept, &s.squares, datum.Multiply(env.Mem, v, v))
 				}
 			}
 		},
 		Merge: func(env *function.Env, kept *ctx.Context, into, from ctx.Ptr) {
 			if s, other := ctx.At[exactSpread](into), ctx.At[exactSpread](from); other.count > 0 {
 				s.count += other.count
-				accumulate(env, kept, &s.sum, other.sum)
-				accumulate(env, kept, &s.squares, other.squares)
+				function.Accumulate(env, kept, &s.sum, other.sum)
+				function.Accumulate(env, kept, &s.squares, other.squares)
 			}
 		},
 		Result: func(env *function.Env, state ctx.Ptr) datum.Value {

@@ -64,22 +64,13 @@ func appendMoment(text []byte, m temporal.Moment) []byte {
 }
 
 func appendClock(text []byte, seconds, nanos int64) []byte {
-	text = append(AppendPadded(text, seconds/3600, 2), ':')
-	text = AppendPadded(append(AppendPadded(text, seconds/60%60, 2), ':'), seconds%60, 2)
+	text = append(temporal.AppendDigits(text, seconds/3600, 2), ':')
+	text = append(temporal.AppendDigits(text, seconds/60%60, 2), ':')
+	text = temporal.AppendDigits(text, seconds%60, 2)
 	if nanos == 0 {
 		return text
 	}
-	return bytes.TrimRight(AppendPadded(append(text, '.'), nanos, 9), "0")
-}
-
-// AppendPadded adds a number that is not negative, with zeros before it up to a width.
-func AppendPadded(text []byte, n int64, width int) []byte {
-	for rest := n / 10; width > 1; rest, width = rest/10, width-1 {
-		if rest == 0 {
-			text = append(text, '0')
-		}
-	}
-	return strconv.AppendInt(text, n, 10)
+	return bytes.TrimRight(temporal.AppendDigits(append(text, '.'), nanos, 9), "0")
 }
 
 // appendInterval writes a plus on a part that follows a negative one.
