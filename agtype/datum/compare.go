@@ -263,15 +263,3 @@ func typeError(format string, args ...any) *fault.Error {
 func unhandled(kind Kind) *fault.Error {
 	return fault.New(fault.Internal, "UnhandledKind", "no case for a value of kind %d", kind)
 }
-
-// WithArticle names the kind for a sentence: "an integer", "a list", "null".
-func (k Kind) WithArticle() string {
-	switch name := k.String(); {
-	case k == KindNull:
-		return name
-	case strings.IndexByte("aeiou", name[0]) >= 0:
-		return "an " + name
-	default:
-		return "a " + name
-	}
-}

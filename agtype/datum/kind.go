@@ -42,6 +42,18 @@ var kindNames = [kindCount]string{
 
 func (k Kind) String() string { return kindNames[k] }
 
+// WithArticle names the kind for a sentence: "an integer", "a list", "null".
+func (k Kind) WithArticle() string {
+	switch name := k.String(); {
+	case k == KindNull:
+		return name
+	case strings.IndexByte("aeiou", name[0]) >= 0:
+		return "an " + name
+	default:
+		return "a " + name
+	}
+}
+
 // HasPayload reports whether values of this kind point into a context.
 func (k Kind) HasPayload() bool { return k >= KindList }
 

@@ -7,9 +7,6 @@ import (
 	"github.com/ebbgraph/ebb/ctx"
 )
 
-// owners have keys. As in Neo4j, an entity will do wherever APOC takes a map.
-const owners = datum.TypeMap | datum.TypeEntity
-
 var takesKeysWithDefaults = []Param{
 	{Name: "map", Type: owners}, {Name: "keys", Type: datum.TypeList},
 	{Name: "defaults", Type: datum.TypeList, Optional: true}, {Name: "fail", Type: datum.TypeBool, Optional: true},
@@ -134,20 +131,6 @@ var apocMapFunctions = []Def{
 // keyOf gives the text of a value that is to be a map's key.
 func keyOf(env *Env, function string, v datum.Value) datum.Value {
 	return stringOf(env, fieldOf(function, "each key", scalars, v))
-}
-
-// valueAt is null for anything that is not one of the owners.
-func valueAt(env *Env, owner datum.Value, key string) (v datum.Value) {
-	switch {
-	case owner.Kind() == datum.KindMap:
-		v, _ = owner.Get(key)
-	case !owner.IsEntity():
-	case env.Graph.Deleted(owner):
-		panic(DeletedEntity())
-	default:
-		v = env.Graph.Property(env.Mem, owner, key)
-	}
-	return v
 }
 
 // copyEntries leaves room for some more.

@@ -76,8 +76,6 @@ func itemsAmong(env *Env, list, other datum.Value, areIn bool) datum.Value {
 	return datum.List(kept)
 }
 
-func eitherIsNull(args []datum.Value) bool { return args[0].IsNull() || args[1].IsNull() }
-
 func unionAll(env *Env, args []datum.Value) datum.Value {
 	switch {
 	case args[0].IsNull():

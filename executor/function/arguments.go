@@ -34,6 +34,16 @@ func boolOr(args []datum.Value, i int, otherwise bool) bool {
 	return args[i].Bool()
 }
 
+// fieldOf returns the value of a field, if it has the type that the field needs.
+func fieldOf(function, key string, want datum.Type, value datum.Value) datum.Value {
+	if !want.Has(value.Kind()) {
+		panic(wrongKind(function, key, want, value))
+	}
+	return value
+}
+
+func eitherIsNull(args []datum.Value) bool { return args[0].IsNull() || args[1].IsNull() }
+
 // items views those of a list, and accounts for a pass over them. Null has none.
 func (env *Env) items(list datum.Value) []datum.Value {
 	if list.IsNull() {

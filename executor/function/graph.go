@@ -5,7 +5,10 @@ import (
 	"github.com/ebbgraph/ebb/agtype/fault"
 )
 
-var takesOwner = []Param{{Name: "owner", Type: datum.TypeEntity | datum.TypeMap}}
+// owners have keys. As in Neo4j, an entity will do wherever APOC takes a map.
+const owners = datum.TypeMap | datum.TypeEntity
+
+var takesOwner = []Param{{Name: "owner", Type: owners}}
 
 var graphFunctions = []Def{
 	{
@@ -132,6 +135,20 @@ func propertiesOf(env *Env, owner datum.Value) datum.Value {
 	all := env.Graph.Properties(env.Mem, owner)
 	env.Spend(all.Len())
 	return all
+}
+
+// valueAt is null for anything that is not one of the owners.
+func valueAt(env *Env, owner datum.Value, key string) (v datum.Value) {
+	switch {
+	case owner.Kind() == datum.KindMap:
+		v, _ = owner.Get(key)
+	case !owner.IsEntity():
+	case env.Graph.Deleted(owner):
+		panic(DeletedEntity())
+	default:
+		v = env.Graph.Property(env.Mem, owner, key)
+	}
+	return v
 }
 
 func keys(env *Env, args []datum.Value) datum.Value {

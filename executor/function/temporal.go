@@ -132,11 +132,3 @@ func readFields(fields *temporal.Fields, m datum.Value) {
 		}
 	}
 }
-
-// fieldOf returns the value of a field, if it has the type that the field needs.
-func fieldOf(function, key string, want datum.Type, value datum.Value) datum.Value {
-	if !want.Has(value.Kind()) {
-		panic(wrongKind(function, key, want, value))
-	}
-	return value
-}

@@ -100,27 +100,6 @@ func appendInterval(text []byte, d temporal.Duration) []byte {
 	return appendClock(text, d.Seconds, d.Nanos)
 }
 
-func writeArray(out *datum.Buffer, env *function.Env, items []datum.Value) {
-	out.Append("{")
-	for i, item := range items {
-		env.Spend(1)
-		if i > 0 {
-			out.Append(",")
-		}
-		own := datum.Buffer{Mem: env.Mem}
-		Write(&own, env, item)
-		switch text := own.Value().Str(); {
-		case item.IsNull():
-			out.Append("NULL")
-		case item.Kind() == datum.KindList, text != "" && !strings.ContainsAny(text, "{},\"\\ \t\r\n") && !strings.EqualFold(text, "null"):
-			out.Append(text)
-		default:
-			WriteQuoted(out, text, `"`, `"\`, `\`)
-		}
-	}
-	out.Append("}")
-}
-
 // WriteQuoted adds a text between quotes, with an escape before each of some special characters.
 func WriteQuoted(out *datum.Buffer, text, quote, special, escape string) {
 	out.Append(quote)
