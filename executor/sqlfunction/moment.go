@@ -36,8 +36,8 @@ func (t table) addMoments() {
 		t.add("+", gives, swapped(moving(gives, datum.Add)), interval, k)
 		t.add("-", gives, moving(gives, datum.Subtract), k, interval)
 		t.add("extract", numeric, extract, text, k)
-		t.add("date_part", double, castTo(double, extract), text, k)
-		if k != date {
+		if k != date { // date_part takes a date as a timestamp, which has hours
+			t.add("date_part", double, castTo(double, extract), text, k)
 			t.add("-", interval, elapsed, k, k)
 		}
 	}

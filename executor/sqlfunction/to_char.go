@@ -24,34 +24,60 @@ var templateFields = [...]struct {
 	{"MS", "millisecond", "", 3}, {"US", "microsecond", "", 6}, {"AM", "", "PM", 0}, {"PM", "", "PM", 0}, {"TZ", "", "MST", 0},
 }
 
+// unsupportedFields are how PostgreSQL's other patterns start. They must not pass as plain text.
+var unsupportedFields = [...]string{
+	"A.D.", "A.M.", "AD", "B.C.", "BC", "CC", "D", "FF", "FX", "I", "IDDD", "J", "OF", "P.M.", "RM", "SSSS", "TM", "TZH", "TZM", "W", "Y", "YYY",
+}
+
+func hasPattern(template, pattern string) bool {
+	return len(template) >= len(pattern) && strings.EqualFold(template[:len(pattern)], pattern)
+}
+
 func toChar(env *function.Env, args []datum.Value) datum.Value {
 	out, m := datum.Buffer{Mem: env.Mem}, args[0].Moment()
 	for rest := args[1].Str(); rest != ""; {
+		env.Spend(1)
 		if quoted, isQuoted := strings.CutPrefix(rest, `"`); isQuoted {
 			quoted, rest, _ = strings.Cut(quoted, `"`)
 			out.Append(quoted)
 			continue
 		}
-		pattern, unpadded := strings.CutPrefix(rest, "FM")
+		pattern, unpadded := rest, hasPattern(rest, "FM")
+		if unpadded {
+			pattern = rest[len("FM"):]
+		}
 		size := writeField(&out, m, pattern, unpadded)
-		if size > 0 {
+		switch {
+		case isUnsupported(pattern, size):
+			panic(fault.New(fault.Syntax, "UnsupportedFeature", `the pattern of to_char() at "%.10s" is not supported; put plain text in double quotes`, rest))
+		case size > 0:
 			rest = pattern[size:]
-			continue
+		default:
+			out.Append(rest[:1])
+			rest = rest[1:]
 		}
-		if strings.IndexByte("DIJWY", rest[0]) >= 0 {
-			panic(fault.New(fault.Syntax, "UnsupportedFeature", `the pattern of to_char() at "%.10s" is not supported`, rest))
-		}
-		out.Append(rest[:1])
-		rest = rest[1:]
 	}
 	return out.Value()
+}
+
+// isUnsupported reports whether PostgreSQL would read more of a template than the size that writeField did.
+func isUnsupported(template string, size int) bool {
+	for _, pattern := range &unsupportedFields {
+		if len(pattern) > size && hasPattern(template, pattern) {
+			return true
+		}
+	}
+	return size > 0 && hasPattern(template[size:], "TH") // an ordinal's suffix
 }
 
 // writeField returns the length of the pattern that template starts with, or 0 if there is none.
 func writeField(out *datum.Buffer, m temporal.Moment, template string, unpadded bool) int {
 	for _, f := range templateFields {
-		if len(template) < len(f.pattern) || !strings.EqualFold(template[:len(f.pattern)], f.pattern) {
+		if !hasPattern(template, f.pattern) {
 			continue
+		}
+		if f.pattern == "TZ" && !m.Kind.HasZone() {
+			return len(f.pattern)
 		}
 		if unpadded {
 			f.width = 0

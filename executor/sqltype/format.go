@@ -50,7 +50,9 @@ func appendMoment(text []byte, m temporal.Moment) []byte {
 		m = MomentAs(m, TimestampTZ)
 	}
 	if m.Kind.HasDate() {
-		text = m.As(temporal.Date).AppendText(text)
+		var room [temporal.MaxText]byte
+		date := m.As(temporal.Date).AppendText(room[:0])
+		text = append(text, bytes.TrimPrefix(date, []byte("+"))...) // ISO 8601 signs a year past 9999, and PostgreSQL does not
 		if !m.Kind.HasTime() {
 			return text
 		}

@@ -148,6 +148,9 @@ func parseMoment(env *function.Env, text string, k Kind) (m temporal.Moment, ok 
 	if k == Time && m.Clock == nanosPerDay { // which would become the day's start
 		panic(fault.New(fault.Syntax, "UnsupportedFeature", "the time 24:00:00 is not supported; write 23:59:59.999999"))
 	}
+	if k == Date { // a time that rounds up to midnight does not change the day
+		m.Clock = 0
+	}
 	m.Day, m.Clock = m.Day+m.Clock/nanosPerDay, m.Clock%nanosPerDay
 	if k == TimestampTZ {
 		m = InZone(m, zone)

@@ -24,13 +24,14 @@ func parseZone(text string) (zone temporal.Zone, ok bool) {
 	if text == "" {
 		return zone, true
 	}
-	return zone, fault.Catch(func() {
+	raised := fault.Catch(func() {
 		if text[0] == '+' || text[0] == '-' {
 			zone = temporal.ParseZone(text)
 		} else {
 			zone = ZoneNamed(text)
 		}
-	}) == nil
+	})
+	return zone, raised == nil
 }
 
 // ZoneNamed reads the zone of an AT TIME ZONE: an abbreviation, a name, or an offset as POSIX
