@@ -116,8 +116,10 @@ func (l *matchList) appendReplacement(out *datum.Buffer, rest string) {
 
 // groupAt reads {name}, or as many digits as still number a group. It gives -1 for neither.
 func (l *matchList) groupAt(text string) (number, length int) {
-	if name, _, isClosed := strings.Cut(text, "}"); isClosed && text[0] == '{' {
-		return l.pattern.GroupNamed(name[1:]), len(name) + 1
+	if inner, isNamed := strings.CutPrefix(text, "{"); isNamed {
+		if name, _, isClosed := strings.Cut(inner, "}"); isClosed {
+			return l.pattern.GroupNamed(name), len(name) + len("{}")
+		}
 	}
 	for length < len(text) && isDigit(rune(text[length])) && 10*number+int(text[length]-'0') < len(l.groups) {
 		number, length = 10*number+int(text[length]-'0'), length+1

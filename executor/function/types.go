@@ -80,7 +80,7 @@ func valueType(env *Env, args []datum.Value) datum.Value {
 // gatherKinds notes the kinds, null among them, found at each depth of nested lists.
 func gatherKinds(env *Env, levels []datum.Type, values []datum.Value) {
 	for _, v := range values {
-		levels[0] |= 1 << v.Kind()
+		levels[0] |= 1 << v.AsMember().Kind()
 		if v.IsPacked() && v.Len() > 0 {
 			levels[1] |= datum.TypeFloat
 		} else if v.Kind() == datum.KindList {

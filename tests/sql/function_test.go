@@ -53,3 +53,11 @@ func TestToCharRefusesThePatternsThatItLacks(t *testing.T) {
 		assert.Equal(t, "UnsupportedFeature", db.Fail("SELECT to_char(timestamp '2024-05-06', '"+pattern+"')").Code, pattern)
 	}
 }
+
+func TestValueTypeOfJSONNull(t *testing.T) {
+	db := harness.Open(t)
+	db.Query("CREATE TABLE t (id int PRIMARY KEY, j jsonb)")
+	db.Query("INSERT INTO t VALUES (1, 'null')")
+	db.Query("CREATE PROPERTY GRAPH g VERTEX TABLES (t)")
+	assert.Equal(t, "NULL", db.Value("USE g MATCH (n) RETURN valueType(n.j)"))
+}
