@@ -3,6 +3,7 @@ package transfer
 import (
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -110,6 +111,10 @@ func TestFilesThatCannotBeImported(t *testing.T) {
 	for _, c := range []struct{ text, options, message string }{
 		{"", "nodes: 'f'", `cannot import "f": it is empty`},
 		{" \n", "nodes: 'f', format: 'json'", `cannot import "f": it is empty`},
+		{"\" \"\n", "nodes: 'f'", `cannot import "f": it is empty`},
+		{strings.Repeat(",", 20_001) + "a", "nodes: 'f', delimiter: ','", "it has more than 20000 columns"},
+		{"source target \"a\t\"b\n1 2\n", "files: 'f'", "ends after 2 of the 4 columns"},
+		{"[{}]", "edges: 'f'", "edges need the columns source and target"},
 		{"1,2\n3,4", "edges: 'f'", "line 1 looks like data"},
 		{"a,b\nx,y", "edges: 'f'", "edges need the columns source and target"},
 		{"a,b,a\n1,2,3", "nodes: 'f'", `columns 1 and 3 of line 1 are both named "a"`},

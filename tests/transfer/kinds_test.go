@@ -54,6 +54,7 @@ func TestLinksAreProposedByNamesAndValues(t *testing.T) {
 	s := open(t, files{
 		"crew.csv": crew, "trained-by.csv": "Sailor ID,Mentor ID,Year\n12,11,1990\n",
 		"tree.csv": "id,name,parent_id,dept_id\n2,Bob,1,1\n1,Ann,,2\n", "loose.csv": "id,name,parent_id\n2,Bob,1\n1,Ann,9\n",
+		"staff.csv": "Clerk ID,Name,Manager,Mentor ID\n1,Ann,,\n2,Bob,Ann,1\n",
 		"ships.csv": "id,name\n11,Tern\n", "berths.csv": "sailor_id,ship_id\n12,11\n", "logs.csv": "log_id,ship_id,name\n5,11,May\n",
 		"ports.csv": "iata,name\nOSL,Oslo\nFCO,Rome\n", "hops.csv": "from,to\nFCO,OSL\n", "trees.csv": "id|name\n1|Ash\n2|Elm\n", "shades.csv": "Tree.id|Tree.id\n2|1\n",
 	})
@@ -63,6 +64,7 @@ func TestLinksAreProposedByNamesAndValues(t *testing.T) {
 		"nodes: 'crew.csv', label: 'S'; edges: 'trained-by.csv'":                                     {`"Bob" "EDGE" {"year": 1990} "Ann"`},
 		"files: ['trained-by.csv', {file: 'crew.csv', model: '(:S {no: `Sailor ID`, name: Name})'}]": {`"Bob" "TRAINED_BY" {"year": 1990} "Ann"`},
 		"files: ['ports.csv', 'hops.csv']":                                                           {`"Rome" "EDGE" {} "Oslo"`},
+		"files: 'staff.csv'":                                                                         {`"Bob" "MANAGER" {} "Ann"`},
 		"files: 'tree.csv'":                                                                          {`"Bob" "PARENT" {} "Ann"`},
 		"files: ['crew.csv', 'ships.csv', 'berths.csv']":                                             {`"Bob" "BERTHS" {} "Tern"`},
 		"files: ['logs.csv', 'ships.csv']":                                                           {`"May" "SHIP" {} "Tern"`},

@@ -122,3 +122,10 @@ func TestModelsThatCannotBeFollowed(t *testing.T) {
 	}
 	assert.Len(t, s.vertices(), 2)
 }
+
+func TestARowThatMakesItsOwnKeyAmbiguousCannotBeSkipped(t *testing.T) {
+	s := open(t, files{"f": "a\nx\n"})
+	failure := s.Fail("IMPORT {files: 'f', skipBadRows: true, model: 'NEW (:A {k: a})-[:T]->NEW (:A {k: a})-[:T]->(:A {k: a})'}")
+	assert.Contains(t, failure.Message, `line 2, column 1 (a): several vertices with the label A have the k "x"`)
+	assert.Empty(t, s.vertices())
+}

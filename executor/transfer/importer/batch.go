@@ -6,8 +6,8 @@ import (
 	"github.com/ebbgraph/ebb/executor/batch"
 )
 
-// batchOf holds some entities of one element, with their lines and values, to be written a column at a time.
-type batchOf struct {
+// elementBatch holds some entities of one element, with their lines and values, to be written a column at a time.
+type elementBatch struct {
 	entities batch.Vector
 	lines    batch.Rows
 	values   []batch.Vector // for each property
@@ -19,22 +19,22 @@ type waitingEdges struct {
 	starts, targets batch.Vector
 }
 
-func (g *graphLoad) newBatch(properties int) batchOf {
-	b := batchOf{entities: g.Scratch.Vector(g.size)[:0], lines: g.Scratch.Rows(g.size)[:0]}
+func (g *graphLoad) newBatch(properties int) elementBatch {
+	b := elementBatch{entities: g.Scratch.Vector(g.size)[:0], lines: g.Scratch.Rows(g.size)[:0]}
 	for range properties {
 		b.values = append(b.values, g.Scratch.Vector(g.size))
 	}
 	return b
 }
 
-func (b *batchOf) add(ref datum.Ref, line int, row batch.Vector) {
+func (b *elementBatch) add(ref datum.Ref, line int, row batch.Vector) {
 	for i, value := range row {
 		b.values[i][len(b.entities)] = value
 	}
 	b.entities, b.lines = append(b.entities, datum.Entity(datum.KindVertex, 0, ref)), append(b.lines, int32(line))
 }
 
-func (b *batchOf) clear() { b.entities, b.lines = b.entities[:0], b.lines[:0] }
+func (b *elementBatch) clear() { b.entities, b.lines = b.entities[:0], b.lines[:0] }
 
 func (g *graphLoad) beginBatches() {
 	m := &g.source.model

@@ -163,9 +163,12 @@ func inZone(mem *ctx.Context, text string, kind temporal.Kind, zone string) stri
 	if !hasClock {
 		zoned.Append("T00:00")
 	}
-	isNamed := zone[0] != '+' && zone[0] != '-' && zone != "Z"
-	zoned.Append("["[:truth(isNamed)])
-	zoned.Append(zone)
-	zoned.Append("]"[:truth(isNamed)])
+	if zone[0] == '+' || zone[0] == '-' || zone == "Z" {
+		zoned.Append(zone)
+	} else {
+		zoned.Append("[")
+		zoned.Append(zone)
+		zoned.Append("]")
+	}
 	return zoned.Value().Str()
 }

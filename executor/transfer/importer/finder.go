@@ -2,6 +2,7 @@ package importer
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -215,11 +216,15 @@ func (g *graphLoad) find(v *vertexModel) datum.Ref {
 	ref := v.pool.get(v.sought)
 	switch {
 	case ref == several:
-		panic(s.bad(v.id, "AmbiguousID", "several vertices%s have the %s %.40q, so it is no key", withLabel(v.label()), v.key, s.cells[v.id.index].text))
+		panic(s.bad(v.id, "AmbiguousID", "%s", s.whyNoKey(v)))
 	case ref == store.NoRef && len(v.properties) == 1 && s.CreateMissing != nil && !*s.CreateMissing:
 		panic(s.bad(v.id, "UnknownID", "no vertex%s has the %s %.40q; the option createMissing would make it", withLabel(v.label()), v.key, s.cells[v.id.index].text))
 	}
 	return ref
+}
+
+func (s *source) whyNoKey(v *vertexModel) string {
+	return fmt.Sprintf("several vertices%s have the %s %.40q, so it is no key", withLabel(v.label()), v.key, s.cells[v.id.index].text)
 }
 
 func (g *graphLoad) findReference(v *vertexModel) datum.Ref {

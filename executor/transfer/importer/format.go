@@ -24,7 +24,7 @@ func (s *source) extension() string {
 	return strings.ToLower(strings.TrimPrefix(path.Ext(s.Name), "."))
 }
 
-// chooseFormat lets no option speak for a file that the host has converted.
+// chooseFormat ignores the options on format for a file that the host has converted.
 func (s *source) chooseFormat() {
 	switch from := s.text.ConvertedFrom; {
 	case from == "xlsx":
@@ -89,8 +89,11 @@ func (s *source) firstRecords(dialect csv.Dialect) (records [][]string) {
 // looksLikeEdgeList reports whether each line is two whole numbers and perhaps a weight, with white space between.
 func (s *source) looksLikeEdgeList() bool {
 	records := s.firstRecords(csv.Dialect{Words: true})
-	if len(records) > 1 && isEdgeListHeader(records[0]) && s.firstRecords(csv.Dialect{Separator: '\t'})[0][0] != records[0][0] {
-		records = records[1:]
+	if len(records) > 1 && isEdgeListHeader(records[0]) {
+		// A header with tabs between its names is that of a TSV file.
+		if tabbed := s.firstRecords(csv.Dialect{Separator: '\t'}); tabbed == nil || tabbed[0][0] != records[0][0] {
+			records = records[1:]
+		}
 	}
 	return len(records) > 0 && s.As != Table && s.As != Nodes && !slices.ContainsFunc(records, func(words []string) bool {
 		return len(words) < 2 || len(words) > 3 || !isDigits(words[0]) || !isDigits(words[1]) ||

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/ebbgraph/ebb/agtype/datum"
+	"github.com/ebbgraph/ebb/agtype/fault"
 	"github.com/ebbgraph/ebb/ctx"
 	"github.com/ebbgraph/ebb/executor"
 	"github.com/ebbgraph/ebb/executor/batch"
@@ -15,7 +16,7 @@ import (
 type graphLoad struct {
 	*write.Loader
 	*vertexFinder
-	rehearsal
+	previewState
 	hasVertexFiles bool
 	pairs          map[string]*pairSet // by type
 
@@ -162,6 +163,9 @@ func (g *graphLoad) createRow() {
 		}
 		if v.ref == store.NoRef && hasMade && v.pool != nil {
 			v.ref = v.pool.get(v.sought) // the row may name one new vertex twice
+		}
+		if v.ref == several { // part of the row has been made, so it cannot be skipped as a bad one
+			panic(fault.New(fault.File, "AmbiguousID", "%s: %s", s.place(s.line, v.id), s.whyNoKey(v)))
 		}
 		if v.ref == store.NoRef {
 			g.createVertex(v)

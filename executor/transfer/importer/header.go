@@ -60,7 +60,7 @@ func (s *source) readHeader() {
 			s.checkHeader(names)
 		}
 	}
-	for names[len(names)-1] == "" { // spreadsheets pad it
+	for len(names) <= mostColumns && names[len(names)-1] == "" { // spreadsheets pad it
 		names = names[:len(names)-1]
 	}
 	for _, name := range names {

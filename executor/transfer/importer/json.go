@@ -91,7 +91,9 @@ func (s *source) splitObjects(list string) (parts []*source) {
 func (s *source) findShape() {
 	s.shape = plainObjects
 	if s.text.ConvertedFrom != "" {
-		s.shape = apocObjects * shape(truth(s.text.ConvertedFrom != "parquet"))
+		if s.text.ConvertedFrom != "parquet" {
+			s.shape = apocObjects
+		}
 		return
 	}
 	mem := s.job.mem.NewChild("first object", ctx.AllocSet, ctx.SmallSizes)

@@ -1,7 +1,6 @@
 package importer
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/ebbgraph/ebb/agtype/datum"
@@ -58,8 +57,10 @@ func (g *graphLoad) storeClass(c *class) store.Class {
 
 // labels returns those of a row whose label column has some text: A;B, :A:B, or a JSON list.
 func (s *source) labels(e *element, kind datum.Kind, text string) (labels []string) {
+	taken := map[string]bool{}
 	add := func(label string) {
-		if label != "" && !slices.Contains(labels, label) {
+		if label != "" && !taken[label] {
+			taken[label] = true
 			labels = append(labels, strings.Clone(label))
 		}
 	}

@@ -185,7 +185,8 @@ func (s *source) proposeForeignKeys() {
 		candidates := []*referent{s.referentOf(c, false)}
 		if c.namesOwnKind() {
 			for _, key := range [...]*column{own, s.find("name")} {
-				if key != nil && (s.roles[roleID] == nil || key == own) {
+				// A file has one id, which an earlier column's link may have chosen.
+				if key != nil && (s.roles[roleID] == nil || key == s.roles[roleID]) {
 					candidates = append(candidates, &referent{source: s, column: key, key: key.key})
 				}
 			}

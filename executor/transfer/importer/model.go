@@ -24,7 +24,7 @@ type element struct {
 	classes classCache
 	// row has the present row's value for each property.
 	row  batch.Vector
-	made batchOf
+	made elementBatch
 	// madeCount and foundCount are for the report.
 	madeCount, foundCount int64
 }
@@ -68,7 +68,7 @@ type vertexModel struct {
 	lookup
 	counted bitSet // the vertices that the report has counted as made or found
 	// met has the found vertices, which may lack some of the properties that keys names.
-	met  batchOf
+	met  elementBatch
 	keys []string
 }
 
@@ -143,7 +143,7 @@ func (s *source) modelColumn(header string) *column {
 	return c
 }
 
-// deriveModel writes out the model for which a file's options and its columns' roles are short.
+// deriveModel builds the model that a file's options and its columns' roles imply.
 func (s *source) deriveModel() {
 	own := element{labelColumn: s.roles[roleLabel]}
 	for _, c := range s.stored {

@@ -9,8 +9,8 @@ import (
 	"github.com/ebbgraph/ebb/executor/store"
 )
 
-// rehearsal is what a preview keeps in place of the vertices that it does not make.
-type rehearsal struct {
+// previewState is what a preview keeps in place of the vertices that it does not make.
+type previewState struct {
 	// classOf has, for each, its place in classes.
 	classOf   *spill.Array
 	classes   []*class
@@ -55,7 +55,7 @@ func (g *graphLoad) compareValues() {
 	}
 }
 
-func (g *graphLoad) compareColumn(b *batchOf, i int, p *property) {
+func (g *graphLoad) compareColumn(b *elementBatch, i int, p *property) {
 	if g.values == nil {
 		g.values = map[string]*keySpace{}
 	}

@@ -87,7 +87,7 @@ func (j *job) readingsOfText(text string) readings {
 		}
 		return anyNumber
 	}
-	if _, isBoolean := parseBoolean(text); isBoolean {
+	if len(text) == 4 && strings.EqualFold(text, "true") || len(text) == 5 && strings.EqualFold(text, "false") {
 		return asBoolean
 	}
 	if text == "NaN" || text == "nan" || text == "inf" || text == "-inf" || text == "Inf" || text == "-Inf" || strings.TrimPrefix(text, "-") == "Infinity" {
@@ -138,11 +138,6 @@ func (j *job) momentReadings(text string) (found readings) {
 	default:
 		return kinds | found
 	}
-}
-
-func parseBoolean(text string) (truth, ok bool) {
-	truth = len(text) == 4 && strings.EqualFold(text, "true")
-	return truth, truth || len(text) == 5 && strings.EqualFold(text, "false")
 }
 
 // isPlaceholder reports whether text is a usual word for a missing value.

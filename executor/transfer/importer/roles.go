@@ -105,7 +105,7 @@ func (s *source) assignRoles() {
 		}
 	}
 	switch {
-	case len(s.columns) == 0: // an empty list
+	case len(s.columns) == 0 && (s.As != Edges || s.rows == 0): // an empty list
 	case s.As == Edges && !hasEnds:
 		panic(s.unusable("edges need the columns source and target, or others named by the option source and the option target; its columns are %s", s.headers()))
 	case s.As == Nodes && !s.mixed && s.marked(roleSource) != nil && s.marked(roleTarget) != nil:

@@ -154,7 +154,7 @@ func field(r *csv.Reader, i int) (text string, quoted bool) {
 
 func isBlank(r *csv.Reader) bool {
 	for i := range r.Len() {
-		if text, _ := field(r, i); text != "" {
+		if text, _ := r.Field(i); strings.TrimSpace(text) != "" {
 			return false
 		}
 	}
@@ -171,13 +171,14 @@ func skipToHeader(r *csv.Reader) (found bool) {
 }
 
 func (s *source) fillFromCSV(r *csv.Reader) bool {
-	cells, filled := s.cells[:min(len(s.cells), r.Len())], false
+	cells, filled, quotedFields := s.cells[:min(len(s.cells), r.Len())], false, 0
 	for i := range cells {
 		c := &cells[i]
 		c.text, c.quoted = field(r, i)
 		filled = filled || c.text != ""
 		switch column := s.columns[i]; {
 		case c.quoted:
+			quotedFields++
 		case c.text == `\N` && column.role != roleLabel:
 			c.text = ""
 			column.nullMarker.note(s.line, `\N`)
@@ -185,6 +186,7 @@ func (s *source) fillFromCSV(r *csv.Reader) bool {
 			c.text = r.Padded(i)
 		}
 	}
+	s.quotesAll = quotedFields == len(cells)
 	for i := len(cells); i < r.Len(); i++ {
 		if text, _ := field(r, i); text != "" && (text != "{}" || !s.dialect.Words) { // NetworkX writes {} for no properties
 			panic(s.tooManyFields(i, text))
@@ -215,11 +217,4 @@ func (s *source) isEdgeRow() bool {
 }
 
 // isEmptyString reports whether a cell is "" and not a missing value. In a row that quotes every field, it is missing.
-func (s *source) isEmptyString(c *cell) bool {
-	for i := 0; c.quoted && i < len(s.cells); i++ {
-		if !s.cells[i].quoted || s.isJSON() {
-			return true
-		}
-	}
-	return false
-}
+func (s *source) isEmptyString(c *cell) bool { return c.quoted && !s.quotesAll }

@@ -40,6 +40,7 @@ type source struct {
 	// The present row. record counts from 1, with the bad ones.
 	cells        []cell
 	line, record int
+	quotesAll    bool // it is CSV, and every field is in quotes
 
 	rows, skipped int64
 	totals        bitSet // the records that the survey took for totals

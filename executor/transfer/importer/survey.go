@@ -16,7 +16,7 @@ type tally struct {
 	// ambiguous, and that stands for a missing value.
 	text, odd, twoWay, placeholder example
 	debit                          example
-	// serials counts the values that a spreadsheet would show as dates of our times.
+	// serials counts the values that could be a spreadsheet's serial numbers for recent dates.
 	serials    int64
 	nullMarker example
 	// directions counts the values by which Gephi says whether an edge is directed.

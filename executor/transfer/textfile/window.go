@@ -68,7 +68,7 @@ func (w *Window) Fill() {
 	enough := min(2*w.End, MaxRecordSize)
 	for more := true; more; more = w.End < enough && !w.AtEnd && w.Err == nil {
 		w.reserve(ChunkSize)
-		n := len(w.read(ctx.Slice[byte](w.Buffer+ctx.Ptr(w.End), ChunkSize)))
+		n := w.read(ctx.Slice[byte](w.Buffer+ctx.Ptr(w.End), ChunkSize))
 		w.offset += int64(n)
 		w.End += n
 	}
@@ -108,8 +108,7 @@ func (w *Window) reserve(n int) {
 }
 
 // read fills room from the offset, as far as the file allows.
-func (w *Window) read(room []byte) []byte {
-	total := 0
+func (w *Window) read(room []byte) (total int) {
 	for total < len(room) && !w.AtEnd && w.Err == nil {
 		n, err := w.file.ReadAt(room[total:], w.offset+int64(total))
 		total += n
@@ -122,5 +121,5 @@ func (w *Window) read(room []byte) []byte {
 			w.Err = io.ErrNoProgress
 		}
 	}
-	return room[:total]
+	return total
 }
