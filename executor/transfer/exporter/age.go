@@ -241,9 +241,7 @@ func (a *ageScript) mapped(v datum.Value) datum.Value {
 		return datum.String(mem, strings.ReplaceAll(v.Str(), "\x00", "\uFFFD"))
 	case kind == datum.KindPoint:
 		a.points = true
-		a.aside.Truncate(0)
-		a.aside.WriteJSON(v, nil, nil)
-		return datum.ParseText(mem, a.aside.Value().Str())
+		return datum.ParseText(mem, a.json(v))
 	case kind > datum.KindNumeric:
 		a.temporals = true
 		return datum.PlainText(mem, v)
@@ -280,7 +278,10 @@ func (a *ageScript) writeRules() {
 func (a *ageScript) writeKeys(before string, keys []string, between, after string) {
 	a.write(before)
 	for i, key := range keys {
-		a.write(between[:len(between)*min(i, 1)], "agtype_access_operator(properties, ")
+		if i > 0 {
+			a.write(between)
+		}
+		a.write("agtype_access_operator(properties, ")
 		a.writeQuoted(a.text(a.mapped(datum.String(a.scratch.Context, key))), "'")
 		a.write("::agtype)")
 	}

@@ -39,10 +39,7 @@ func (j *job) writeTable(header string, kinds ...datum.Kind) {
 	for _, kind := range kinds {
 		j.each(kind, func(entity datum.Value, labels []string, properties []datum.Entry) {
 			j.writeRowStart(entity, labels, between)
-			clear(row)
-			for _, property := range properties {
-				row[keys.byName[property.Key.Str()].index] = property.Value
-			}
+			keys.fillRow(row, properties)
 			for i, value := range row {
 				j.write(",")
 				j.writeCell(keys.list[i], value)

@@ -8,6 +8,7 @@ import (
 	"github.com/ebbgraph/ebb/agtype/datum"
 	"github.com/ebbgraph/ebb/executor/schema"
 	"github.com/ebbgraph/ebb/executor/store"
+	"github.com/ebbgraph/ebb/lexer"
 )
 
 // The script gives each vertex a mark, a label and an indexed property, by which edges find
@@ -17,7 +18,7 @@ func (j *job) writeCypher() {
 	j.fileNamed(".cypher")
 	j.write("BEGIN;\n")
 	for _, role := range j.Roles {
-		j.write("CREATE ROLE ", quotedName(role), " IF NOT EXISTS;\n")
+		j.write("CREATE ROLE ", lexer.QuoteName(role), " IF NOT EXISTS;\n")
 	}
 	j.writeCypherGraph()
 	j.writeTables(j.writeExactCell)
@@ -26,11 +27,11 @@ func (j *job) writeCypher() {
 			j.writeStatements(graph.Definition)
 			continue
 		}
-		name := quotedName(graph.Name)
+		name := lexer.QuoteName(graph.Name)
 		j.enter(graph)
 		j.writeStatements("CREATE GRAPH "+name+" IF NOT EXISTS", "USE "+name)
 		j.writeCypherGraph()
-		j.writeStatements("USE " + quotedName(j.Graphs[0].Name))
+		j.writeStatements("USE " + lexer.QuoteName(j.Graphs[0].Name))
 	}
 	j.writeStatements(j.Tables.Views...)
 	j.write("COMMIT;\n")
@@ -173,15 +174,14 @@ func isPlainName(name string) bool {
 	return name != ""
 }
 
-func quotedName(name string) string { return "`" + strings.ReplaceAll(name, "`", "``") + "`" }
-
-func (j *job) labelText(labels []string) (text string) {
+func (j *job) labelText(labels []string) string {
+	var text []byte
 	for _, label := range labels {
 		j.noteCarriageReturn(label)
 		if !isPlainName(label) {
-			label = quotedName(label)
+			label = lexer.QuoteName(label)
 		}
-		text += ":" + label
+		text = append(append(text, ':'), label...)
 	}
-	return text
+	return string(text)
 }

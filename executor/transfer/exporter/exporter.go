@@ -205,6 +205,13 @@ func (j *job) text(v datum.Value) string {
 	return j.aside.Value().Str()
 }
 
+// json is text, but in JSON.
+func (j *job) json(v datum.Value) string {
+	j.aside.Truncate(0)
+	j.aside.WriteJSON(v, nil, nil)
+	return j.aside.Value().Str()
+}
+
 // plainText is text, but with no quotes or ::type around a string, a numeric or a temporal.
 func (j *job) plainText(v datum.Value) string {
 	switch kind := v.Kind(); {

@@ -96,9 +96,7 @@ func (g *graphML) writeContent(labelKey string, labels []string, element string,
 		g.writeInt(int64(keys.byName[property.Key.Str()].index))
 		g.write(`">`)
 		if value := property.Value; value.Kind() == datum.KindList || value.Kind() == datum.KindMap {
-			g.aside.Truncate(0)
-			g.aside.WriteJSON(value, nil, nil)
-			g.writeEscaped(g.aside.Value().Str())
+			g.writeEscaped(g.json(value))
 		} else {
 			g.writeEscaped(g.plainText(value))
 		}

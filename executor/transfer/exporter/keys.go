@@ -19,8 +19,9 @@ type key struct {
 	kind datum.Kind
 	// awkward is set if any of its strings needs escaping.
 	awkward bool
-	// kinds are those of its values, and items those within its lists, of whose strings some may have a semicolon.
+	// kinds are those of its values, and items those within its lists.
 	kinds, items kindSet
+	// hasSemicolon is set if a string in any of its lists has one.
 	hasSemicolon bool
 }
 
@@ -62,7 +63,7 @@ func (k *key) noteKinds(value datum.Value) {
 	if value.Kind() != datum.KindList {
 		return
 	}
-	for _, item := range value.Items() {
+	for _, item := range value.All() {
 		k.items |= 1 << item.Kind()
 		k.hasSemicolon = k.hasSemicolon || item.Kind() == datum.KindString && strings.Contains(item.Str(), ";")
 	}
@@ -75,4 +76,12 @@ func (ks *keys) add(name string, kind datum.Kind) *key {
 	k := &key{name: strings.Clone(name), kind: kind}
 	ks.list, ks.byName[k.name] = append(ks.list, k), k
 	return k
+}
+
+// fillRow puts each property's value in its key's place, and null in the others.
+func (ks *keys) fillRow(row []datum.Value, properties []datum.Entry) {
+	clear(row)
+	for _, property := range properties {
+		row[ks.byName[property.Key.Str()].index] = property.Value
+	}
 }

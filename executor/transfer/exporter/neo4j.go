@@ -63,10 +63,7 @@ func (n *neo4jFiles) writeFile(name, header string, kind datum.Kind) {
 	row := datum.NewItems(n.scratch.Context, len(keys.list))
 	n.each(kind, func(entity datum.Value, labels []string, properties []datum.Entry) {
 		n.writeIdentity(entity, labels)
-		clear(row)
-		for _, property := range properties {
-			row[keys.byName[property.Key.Str()].index] = property.Value
-		}
+		keys.fillRow(row, properties)
 		for i, value := range row {
 			n.write(",")
 			n.writeValue(value, types[i])
@@ -148,14 +145,12 @@ func (n *neo4jFiles) writeValue(value datum.Value, declared string) {
 	switch kind := value.Kind(); {
 	case value.IsNull():
 	case kind == datum.KindMap || kind == datum.KindList && declared == "":
-		n.aside.Truncate(0)
-		n.aside.WriteJSON(value, nil, nil)
-		n.writeText(n.aside.Value().Str())
+		n.writeText(n.json(value))
 	case kind == datum.KindList && value.Len() == 0:
 		n.emptyLists = true
 	case kind == datum.KindList:
 		joined := datum.Buffer{Mem: n.scratch.Context}
-		for i, item := range value.Items() {
+		for i, item := range value.All() {
 			joined.Append(";"[:min(i, 1)])
 			joined.Append(n.cellText(item))
 		}
