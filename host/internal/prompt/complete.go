@@ -61,6 +61,12 @@ func keepTyped(words []string, typed string) []string {
 	return words
 }
 
+// endsOpen reports whether what follows on the line would be inside a comment or quotes.
+func endsOpen(line string) bool {
+	statements := lexer.Split(line + ";x")
+	return len(statements) == 0 || statements[len(statements)-1].Offset != len(line)+1
+}
+
 func inMap(head string) bool {
 	return strings.LastIndexByte(head, '{') > strings.LastIndexByte(head, '}')
 }

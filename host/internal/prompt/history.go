@@ -48,34 +48,43 @@ func (h history) add(line string) {
 	}
 }
 
-// historyLines joins an entry into one line, so that Up recalls it whole. Where a
-// line ends inside a comment or string, that would change its meaning. An entry with a password gives none.
+// historyLines joins an entry into one line, so that Up recalls it whole, unless that would change
+// its meaning, as where a line ends with a comment or inside a string. An entry with a password gives none.
 func historyLines(lines []string) []string {
-	if holdsPassword(strings.Join(lines, "\n")) {
+	entry := strings.Join(lines, "\n")
+	if holdsPassword(entry) {
 		return nil
 	}
-	lines = slices.DeleteFunc(slices.Clone(lines), func(line string) bool { return strings.TrimSpace(line) == "" })
-	for n := 1; n < len(lines); n++ {
-		if endsOpen(strings.Join(lines[:n], "\n")) { // with the lines before, which tell the language
-			return lines
+	var filled, trimmed []string
+	for _, line := range lines {
+		if text := strings.TrimSpace(line); text != "" {
+			filled, trimmed = append(filled, line), append(trimmed, text)
 		}
 	}
-	if len(lines) == 0 {
-		return nil
+	if joined := strings.Join(trimmed, " "); joined != "" && slices.Equal(tokens(joined), tokens(entry)) {
+		return []string{joined}
 	}
-	for i, line := range lines {
-		lines[i] = strings.TrimSpace(line)
+	return filled
+}
+
+// tokens lists those of a script, by the rules of each statement's language, with a semicolon after each statement that has its end.
+func tokens(script string) (texts []string) {
+	for _, statement := range lexer.Split(script) {
+		next := new(lexer.NewScanner(statement.Text)).Next
+		if lexer.IsSQL(statement.Text) {
+			next = new(lexer.NewSQLScanner(statement.Text)).Next
+		}
+		for token := next(); token.Kind != lexer.EOF; token = next() {
+			texts = append(texts, statement.Text[token.Offset:token.End])
+		}
+		if statement.Terminated {
+			texts = append(texts, ";")
+		}
 	}
-	return []string{strings.Join(lines, " ")}
+	return texts
 }
 
 // holdsPassword also looks at each statement alone, since SQL's rules misread the quotes in Cypher that comes before.
 func holdsPassword(entry string) bool {
 	return lexer.HoldsPassword(entry) || slices.ContainsFunc(lexer.Split(entry), func(s lexer.Statement) bool { return lexer.HoldsPassword(s.Text) })
-}
-
-// endsOpen reports whether what follows on the line would be inside a comment or quotes.
-func endsOpen(line string) bool {
-	statements := lexer.Split(line + ";x")
-	return len(statements) == 0 || statements[len(statements)-1].Offset != len(line)+1
 }

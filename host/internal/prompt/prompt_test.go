@@ -59,7 +59,9 @@ func TestEntryEndsAtASemicolon(t *testing.T) {
 
 func TestHistoryJoinsLinesOnlyIfThatKeepsTheMeaning(t *testing.T) {
 	assert.Equal(t, []string{"MATCH (n) RETURN '//';"}, historyLines([]string{"MATCH (n)", "", "  RETURN '//';"}))
-	for _, lines := range [][]string{{"MATCH (n) // all", "RETURN n;"}, {"RETURN 'a", " b';"}} {
+	assert.Equal(t, []string{"MATCH (a)--(b) RETURN b;"}, historyLines([]string{"MATCH (a)--(b)", "RETURN b;"}))
+	assert.Empty(t, historyLines([]string{" "}))
+	for _, lines := range [][]string{{"MATCH (n) // all", "RETURN n;"}, {"RETURN 'a", " b';"}, {"SELECT 1 -- one", ";"}, {"COPY t FROM STDIN;", "1\ta", `\.`}} {
 		assert.Equal(t, lines, historyLines(lines))
 	}
 }
