@@ -13,7 +13,9 @@ import (
 	"github.com/ebbgraph/ebb/core/client"
 	"github.com/ebbgraph/ebb/core/folder"
 	"github.com/ebbgraph/ebb/core/native"
+	"github.com/ebbgraph/ebb/executor/hostio"
 	"github.com/ebbgraph/ebb/host/embedded"
+	"github.com/ebbgraph/ebb/host/internal/fetch"
 	"github.com/ebbgraph/ebb/host/module"
 )
 
@@ -81,20 +83,37 @@ func (f *databaseFlags) open(ctx context.Context) (*client.Conn, error) {
 	if err != nil {
 		return nil, err
 	}
-	conn, err := client.OpenContext(ctx, f.offering(start), client.Options{Path: f.path, Files: f.folder(), Role: f.role})
+	conn, err := connect(ctx, f.withFetch(start), client.Options{Path: f.path, Files: f.folder(), Role: f.role})
+	if err != nil {
+		return nil, err
+	}
+	for i, text := range statements {
+		if err := eachRow(ctx, conn, text, func([]any) {}); err != nil {
+			_ = conn.Close()
+			return nil, usagef("--set %s: %s", f.settings[i], client.Describe(err).Message)
+		}
+	}
+	return conn, nil
+}
+
+// connect opens a database, and prints any warning about its file.
+func connect(ctx context.Context, start client.Starter, options client.Options) (*client.Conn, error) {
+	conn, err := client.OpenContext(ctx, start, options)
 	if err != nil {
 		return nil, errors.New(client.Describe(err).Message)
 	}
 	if conn.Warning != "" {
 		fmt.Fprintln(os.Stderr, "ebb: warning:", conn.Warning)
 	}
-	for i, text := range statements {
-		if err := execute(ctx, conn, text); err != nil {
-			_ = conn.Close()
-			return nil, usagef("--set %s: %s", f.settings[i], client.Describe(err).Message)
-		}
-	}
 	return conn, nil
+}
+
+// withFetch lets statements read the URLs that --fetch allows.
+func (f *databaseFlags) withFetch(start client.Starter) client.Starter {
+	return func(host hostio.Host) (client.Transport, error) {
+		host.Files = fetch.Files{Files: host.Files, Hosts: f.fetch}
+		return start(host)
+	}
 }
 
 func (f *databaseFlags) starter(ctx context.Context) (client.Starter, error) {
@@ -140,12 +159,13 @@ func setStatement(setting string) (text string, ok bool) {
 	return "SET " + match[1] + " = " + value, true
 }
 
-func execute(ctx context.Context, conn *client.Conn, text string) error {
+func eachRow(ctx context.Context, conn *client.Conn, text string, visit func(row []any)) error {
 	cursor, err := conn.Start(ctx, client.Statement{Text: text})
 	if err != nil {
 		return err
 	}
 	for cursor.Next() {
+		visit(cursor.Values())
 	}
 	return cursor.Err()
 }

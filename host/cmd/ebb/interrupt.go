@@ -7,6 +7,13 @@ import (
 	"sync"
 )
 
+// untilInterrupt gives a context that Ctrl-C cancels. A second Ctrl-C ends the program, even if it is stuck writing or loading.
+func untilInterrupt(parent context.Context) (ctx context.Context, stop context.CancelFunc) {
+	ctx, stop = signal.NotifyContext(parent, os.Interrupt)
+	context.AfterFunc(ctx, stop)
+	return ctx, stop
+}
+
 // interrupts turns Ctrl-C into the cancellation of the running statement. One that
 // comes between statements must end neither the program nor the next statement.
 type interrupts struct {

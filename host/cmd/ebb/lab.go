@@ -7,7 +7,6 @@ import (
 	"io"
 	"math"
 	"os"
-	"os/signal"
 	"slices"
 	"strings"
 	"time"
@@ -87,9 +86,8 @@ func (f *labFlags) run(ctx context.Context, given *pflag.FlagSet, names []string
 		return f.write(labtext.Describe(e, terminalWidth(os.Stdout)), e, []string{"parameter", "default", "help"}, parameterRecords(e))
 	}
 
-	ctx, stop := signal.NotifyContext(ctx, os.Interrupt)
+	ctx, stop := untilInterrupt(ctx)
 	defer stop()
-	context.AfterFunc(ctx, stop) // a second Ctrl-C does not wait for a large database to load
 	progress := newScreen()
 	progress.begin(time.Now())
 	result, err := conn.RunExperiment(ctx, names[0], parameters, progress.showExperiment)
@@ -119,14 +117,7 @@ func (f *labFlags) open(ctx context.Context) (*client.Conn, error) {
 	if err != nil {
 		return nil, err
 	}
-	conn, err := client.Open(start, options)
-	if err != nil {
-		return nil, errors.New(client.Describe(err).Message)
-	}
-	if conn.Warning != "" {
-		fmt.Fprintln(os.Stderr, "ebb: warning:", conn.Warning)
-	}
-	return conn, nil
+	return connect(ctx, start, options)
 }
 
 // readDatabase holds the file's lock while it reads, so that no commit is half there.

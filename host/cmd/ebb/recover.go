@@ -91,14 +91,3 @@ func reportRecovery(ctx context.Context, conn *client.Conn, output string) error
 		}
 	}))
 }
-
-func eachRow(ctx context.Context, conn *client.Conn, text string, visit func(row []any)) error {
-	cursor, err := conn.Start(ctx, client.Statement{Text: text})
-	if err != nil {
-		return err
-	}
-	for cursor.Next() {
-		visit(cursor.Values())
-	}
-	return cursor.Err()
-}

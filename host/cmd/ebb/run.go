@@ -7,7 +7,6 @@ import (
 	"io"
 	"io/fs"
 	"os"
-	"os/signal"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -64,9 +63,8 @@ func runScripts(ctx context.Context, flags *sessionFlags, paths, texts []string)
 	}
 	defer s.conn.Close()
 
-	ctx, stop := signal.NotifyContext(ctx, os.Interrupt)
+	ctx, stop := untilInterrupt(ctx)
 	defer stop()
-	context.AfterFunc(ctx, stop) // a second Ctrl-C ends even a program that is stuck writing
 	surviveClosedOutput()
 	for i, source := range sources {
 		if err := s.runSource(ctx, source, i == len(sources)-1); err != nil {

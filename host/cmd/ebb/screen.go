@@ -20,6 +20,8 @@ const (
 
 func isTerminal(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }
 
+func canEraseProgress() bool { return isTerminal(os.Stderr) && os.Getenv("TERM") != "dumb" }
+
 func terminalWidth(file *os.File) int {
 	if width, _, err := term.GetSize(int(file.Fd())); err == nil && width > 0 {
 		return width
@@ -41,7 +43,7 @@ type screen struct {
 }
 
 func newScreen() *screen {
-	s := &screen{outIsTerminal: isTerminal(os.Stdout), canErase: isTerminal(os.Stderr) && os.Getenv("TERM") != "dumb"}
+	s := &screen{outIsTerminal: isTerminal(os.Stdout), canErase: canEraseProgress()}
 	s.out = bufio.NewWriterSize(s, 64<<10)
 	return s
 }

@@ -86,7 +86,7 @@ func (r *gmlReader) value(key string, depth int, inGraph bool) (string, error) {
 		return strconv.FormatInt(n, 10), nil
 	}
 	if f, err := strconv.ParseFloat(token, 64); err == nil {
-		return jsonFloat(f, 64), nil
+		return jsonFloat(f), nil
 	}
 	if token == "" || token == "]" {
 		return "", r.failure("the key %.40q has no value", key)

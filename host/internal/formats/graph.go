@@ -70,7 +70,7 @@ func (a *attribute) addTo(e *entity, text string) error {
 	case "float", "double":
 		var f float64
 		f, err = strconv.ParseFloat(bare, 64)
-		value = jsonFloat(f, 64)
+		value = jsonFloat(f)
 	case "boolean":
 		var b bool
 		b, err = strconv.ParseBool(bare)

@@ -54,11 +54,11 @@ func jsonString(text string) string {
 }
 
 // jsonFloat keeps a whole float a float, and writes those that JSON lacks as the engine reads them.
-func jsonFloat(f float64, bits int) string {
+func jsonFloat(f float64) string {
 	if math.IsInf(f, 0) {
 		return strings.TrimPrefix(strconv.FormatFloat(f, 'g', -1, 64), "+") + "inity"
 	}
-	text := strconv.FormatFloat(f, 'g', -1, bits)
+	text := strconv.FormatFloat(f, 'g', -1, 64)
 	if strings.ContainsAny(text, ".eN") {
 		return text
 	}

@@ -196,9 +196,9 @@ func leafText(v parquet.Value, logical any) string {
 func physicalText(v parquet.Value) string {
 	switch v.Kind() {
 	case parquet.Float:
-		return jsonFloat(float64(v.Float()), 64)
+		return jsonFloat(float64(v.Float()))
 	case parquet.Double:
-		return jsonFloat(v.Double(), 64)
+		return jsonFloat(v.Double())
 	case parquet.Int96: // Spark's timestamp: nanoseconds, and then a Julian day
 		const julian1970 = 2440588
 		n := v.Int96()

@@ -133,7 +133,8 @@ func (c *connection) describe(m message) error {
 	if err := m.decode(&describe); err != nil {
 		return err
 	}
-	p, err := &portal{}, violation("invalid DESCRIBE message subtype %d", describe.ObjectType)
+	var err error
+	p := &portal{}
 	switch describe.ObjectType {
 	case 'S':
 		p.statement, err = c.statementNamed(describe.Name)
@@ -142,6 +143,8 @@ func (c *connection) describe(m message) error {
 		}
 	case 'P':
 		p, err = c.portalNamed(describe.Name)
+	default:
+		err = violation("invalid DESCRIBE message subtype %d", describe.ObjectType)
 	}
 	switch {
 	case err != nil:

@@ -89,7 +89,7 @@ func (k *Socket) Write(p []byte) (written int, err error) {
 
 func (k *Socket) writePiece(p []byte) (int, error) {
 	if k.session != nil && k.session.holdsDatabase() {
-		stop := k.session.mindWrite()
+		stop := k.session.watchWrite()
 		defer stop()
 	}
 	return k.conn.Write(p)

@@ -54,11 +54,12 @@ func (w wait) overdue() error {
 	}
 }
 
-// mindWrite looks after the session, on another goroutine, if its own is held up in a write. stop hands it back.
-func (s *Session) mindWrite() (stop func()) {
-	w, written, minded := s.startWaiting(), make(chan struct{}), make(chan struct{})
+// watchWrite gives way to other statements and applies the timeouts while the session's goroutine is blocked in a write.
+// That goroutine must call stop before it uses the session again.
+func (s *Session) watchWrite() (stop func()) {
+	w, written, watched := s.startWaiting(), make(chan struct{}), make(chan struct{})
 	timer := time.AfterFunc(wire.PollInterval, func() {
-		defer close(minded)
+		defer close(watched)
 		for s.holdsDatabase() {
 			w.giveWay()
 			if w.overdue() != nil {
@@ -75,7 +76,7 @@ func (s *Session) mindWrite() (stop func()) {
 	return func() {
 		if !timer.Stop() {
 			close(written)
-			<-minded
+			<-watched
 		}
 	}
 }
