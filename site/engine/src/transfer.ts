@@ -1,4 +1,5 @@
 // Import and export are statements. This passes them their files, and gives shape to their rows.
+import { trackLoops } from "./caller.js";
 import { describe, EbbError, invalidArgument } from "./error.js";
 import { convert, needsConverting } from "./formats/index.js";
 import type { Session } from "./session.js";
@@ -83,9 +84,12 @@ function describeSource(
   return { ...given, name: name.replace(/\.gz$/i, ""), file };
 }
 
+/** Reads a URL as the engine does. decodeURIComponent would throw for escapes that are not UTF-8. */
 function fileName(url: string): string {
+  const decode = (escapes: string) =>
+    new TextDecoder().decode(Uint8Array.from(escapes.slice(1).split("%"), (hex) => Number.parseInt(hex, 16)));
   const path = /^file:\/*(.*)/is.exec(url)?.[1];
-  return path?.replace(/(%[\da-f]{2})+/gi, decodeURIComponent) ?? url;
+  return path?.replace(/(%[\da-f]{2})+/gi, decode) ?? url;
 }
 
 function named(session: Session, name: string): Promise<Blob> {
@@ -133,18 +137,26 @@ function record({ files, skipped }: ImportReport, [event, file, line, column, de
   }
 }
 
-export async function* exportGraph(
+export function exportGraph(
   session: Session,
   request: ExportRequest,
-  { onNote, ...options }: ExportOptions = {},
+  options?: ExportOptions,
 ): AsyncGenerator<ExportChunk, void, undefined> {
-  const spec = { ...checkObject(request) };
-  for await (const { rows } of StatementRun.stream(session, "EXPORT $spec", { spec }, options)) {
-    for (const [file, text] of rows as [string | null, string][]) {
-      if (file === null) onNote?.(text);
-      else yield { file, text };
+  let holdsLock = true;
+  async function* chunks({
+    onNote,
+    ...rest
+  }: ExportOptions = {}): AsyncGenerator<ExportChunk, void, undefined> {
+    const spec = { ...checkObject(request) };
+    for await (const { rows, memory } of StatementRun.stream(session, "EXPORT $spec", { spec }, rest)) {
+      holdsLock = !memory;
+      for (const [file, text] of rows as [string | null, string][]) {
+        if (file === null) onNote?.(text);
+        else yield { file, text };
+      }
     }
   }
+  return trackLoops(chunks(options), session, () => holdsLock);
 }
 
 function checkObject<T extends object>(value: T): T {

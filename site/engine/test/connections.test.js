@@ -170,6 +170,19 @@ test("a call that would wait on the loop that it is inside throws", async (t) =>
   assert.equal(await cell(db, COUNT), 0);
 });
 
+test("a write inside a loop over an export throws, and a read does not", async (t) => {
+  const db = await open(t);
+  await db.query("UNWIND range(1, 20000) AS i CREATE ({i: i})");
+  await assert.rejects(async () => {
+    for await (const _ of db.export({ format: "csv" })) {
+      assert.equal(await cell(db, COUNT), 20000);
+      await db.query("CREATE ()", {}, { signal: AbortSignal.timeout(30_000) });
+    }
+  }, DEADLOCK);
+  await db.query("CREATE ()");
+  assert.equal(await cell(db, COUNT), 20001);
+});
+
 test("writes that a loop starts, and awaits afterwards, succeed", async (t) => {
   const db = await open(t);
   const writes = [];

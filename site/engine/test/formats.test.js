@@ -48,6 +48,9 @@ test("a format is told by its content or its name, wherever the file is, and the
     [5, "xlsx", "parquet", "gml", "gml"],
   );
   await assert.rejects(db.import({ files: "none.xlsx" }), { code: "FileNotFound" });
+  await assert.rejects(db.import({ files: "file:///%ff.gml" }), { code: "FileNotFound" });
+  await db.addFile("é.txt", "graph [ node [ id 2 ] ]");
+  assert.equal((await db.import({ files: "file:///%C3%A9.txt", format: "GML" })).stats.vertices_created, 1);
   assert.deepEqual(await sheetsOf(new Blob([read("two.xlsx")])), ["People", "Knows"]);
   assert.deepEqual(await sheetsOf(new Blob(["a,b"])), []);
 });

@@ -19,7 +19,8 @@ const converted = new WeakMap<Blob, Map<string, Blob>>();
 
 /** Whether a file's name or format shows that the engine cannot read it as it is. */
 export function needsConverting(name: string, { format }: FileOptions): boolean {
-  return /\.(gz|xlsm)$/i.test(name) || Object.hasOwn(CONVERTERS, format ?? extensionOf(name));
+  const kind = String(format ?? extensionOf(name)).toLowerCase();
+  return /\.(gz|xlsm)$/i.test(name) || Object.hasOwn(CONVERTERS, kind);
 }
 
 /** Gives a file that the engine reads: this one, if it can. */
