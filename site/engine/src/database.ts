@@ -42,7 +42,7 @@ export class Ebb extends Connection {
       throw invalidArgument(`memoryCeiling must be a whole number of bytes, not ${memoryCeiling}`);
     }
     const request: Request = { op: "open", memory_ceiling: memoryCeiling, role: checkRole(options.role) };
-    if (options.name !== undefined) checkName(options.name);
+    if (options.name !== undefined) checkName(options.name, "database");
     if (signal?.aborted) throw cancelled(signal);
     const transport = await createTransport({ ...options, from: toSource(options.from) });
     const database = new Ebb(new Session(new Engine(transport)));
@@ -73,7 +73,7 @@ export class Ebb extends Connection {
 
   /** Deletes the database that is kept under a name, if there is one. It must not be open. */
   static async remove(name: string): Promise<void> {
-    await remove(checkName(name));
+    await remove(checkName(name, "database"));
   }
 
   /** Makes another connection. It starts from the defaults and `options`, whatever this one has set. */
@@ -81,7 +81,7 @@ export class Ebb extends Connection {
     checkOptions(options, ["role", "graph", "settings"]);
     const { role, graph, settings = {} } = options;
     const request: Request = { op: "connect", role: checkRole(role), settings: settingsAsText(settings) };
-    if (graph !== undefined) request.graph = checkGraph(graph);
+    if (graph !== undefined) request.graph = checkName(graph, "graph");
     // It does not wait its turn, so that a long statement on this connection holds up no other.
     const { connection = 0 } = await this.#session.askAtOnce(request);
     this.#session.check();
@@ -141,16 +141,14 @@ function checkOptions<T extends object>(options: T, known: readonly (keyof T & s
   if (unknown !== undefined) throw invalidArgument(`there is no option "${unknown}": ${expected}`);
 }
 
-function checkRole(role: string | undefined): string {
-  // A missing name must not give the owner's rights.
-  if (role !== undefined && checkText(role) === "") throw invalidArgument("the role's name is empty");
-  return role ?? "";
+/** An empty name must not fall back to a database in memory, another graph or the owner's rights. */
+function checkName(name: string, of: "database" | "graph" | "role"): string {
+  if (checkText(name) === "") throw invalidArgument(`the ${of}'s name is empty`);
+  return name;
 }
 
-function checkGraph(graph: string): string {
-  // A missing name must not send the writes to another graph.
-  if (checkText(graph) === "") throw invalidArgument("the graph's name is empty");
-  return graph;
+function checkRole(role: string | undefined): string {
+  return role === undefined ? "" : checkName(role, "role");
 }
 
 function settingsAsText(settings: NonNullable<ConnectOptions["settings"]>): Record<string, string> {
@@ -160,12 +158,6 @@ function settingsAsText(settings: NonNullable<ConnectOptions["settings"]>): Reco
     throw invalidArgument(`the setting ${name} must be a string, a number or a boolean`);
   });
   return Object.fromEntries(entries);
-}
-
-function checkName(name: string): string {
-  // A missing name must not throw the writes away.
-  if (checkText(name) === "") throw invalidArgument("the database's name is empty");
-  return name;
 }
 
 export function toSource(from: OpenOptions["from"]): Blob | undefined {

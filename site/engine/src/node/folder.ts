@@ -1,8 +1,8 @@
-import { closeSync, constants, openSync, readSync, realpathSync, statSync } from "node:fs";
+import { constants, openSync, realpathSync, statSync } from "node:fs";
 import { isAbsolute, relative, resolve, sep } from "node:path";
-import { getSystemErrorMap } from "node:util";
-import { describe, invalidArgument } from "../error.js";
+import { invalidArgument } from "../error.js";
 import type { Opener, OpenFile } from "../runtime/files.js";
+import { descriptorFile, explained, withoutPath } from "./system.js";
 
 /** Opens the ordinary files under a folder, and nothing else. */
 export function folderOpener(folder: string | undefined): Opener {
@@ -12,13 +12,7 @@ export function folderOpener(folder: string | undefined): Opener {
     };
   }
   const root = findFolder(folder);
-  return (name) => {
-    try {
-      return openWithin(root, name);
-    } catch (cause) {
-      throw new Error(withoutPath(cause));
-    }
-  };
+  return (name) => explained(() => openWithin(root, name));
 }
 
 function findFolder(folder: string): string {
@@ -36,11 +30,8 @@ function openWithin(root: string, name: string): OpenFile {
   // The first check keeps errors from telling what exists outside; the second catches symbolic links.
   const path = confine(root, realpathSync(confine(root, resolve(root, name))));
   if (!statSync(path).isFile()) throw new Error("it is not an ordinary file");
-  const descriptor = openSync(path, constants.O_RDONLY | constants.O_NOFOLLOW);
-  return {
-    read: (buffer, offset) => readSync(descriptor, buffer, 0, buffer.length, offset),
-    close: () => closeSync(descriptor),
-  };
+  const { read, close } = descriptorFile(openSync(path, constants.O_RDONLY | constants.O_NOFOLLOW));
+  return { read, close };
 }
 
 function confine(root: string, path: string): string {
@@ -49,10 +40,4 @@ function confine(root: string, path: string): string {
     throw new Error("it is outside the folder that statements may read");
   }
   return path;
-}
-
-/** Node's own messages hold the absolute path, which is no business of a statement's author. */
-export function withoutPath(cause: unknown): string {
-  const { errno = 0 } = cause as NodeJS.ErrnoException;
-  return getSystemErrorMap().get(errno)?.[1] ?? describe(cause);
 }

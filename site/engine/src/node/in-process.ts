@@ -10,7 +10,10 @@ import { folderOpener } from "./folder.js";
 import { tempFolder } from "./temp.js";
 
 /** Runs the engine on the caller's own thread. */
-export async function runInProcess(module: WebAssembly.Module, options: TransportOptions): Promise<Transport> {
+export async function runInProcess(
+  module: WebAssembly.Module,
+  options: TransportOptions,
+): Promise<Transport> {
   const files = new HostFiles(tempFolder, folderOpener(options.files));
   const instance = await Instance.create(module, files);
   const { name, from } = options;

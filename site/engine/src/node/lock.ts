@@ -1,7 +1,7 @@
 // The lock on a database's file. It is the one that Go takes (core/diskfile): the file system holds it,
 // for as long as the file is open, so it reaches every container and ends with a crash.
 import { spawnSync } from "node:child_process";
-import { withoutPath } from "./folder.js";
+import { withoutPath } from "./system.js";
 
 const IS_LINUX = process.platform === "linux" || process.platform === "android";
 

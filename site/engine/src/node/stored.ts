@@ -4,8 +4,8 @@ import { dirname } from "node:path";
 import { EbbError } from "../error.js";
 import { locked, unavailable } from "../runtime/database-file.js";
 import type { DatabaseFile } from "../runtime/files.js";
-import { withoutPath } from "./folder.js";
 import { isLockedOut, LOCK_ON_OPEN, lockOpened } from "./lock.js";
+import { descriptorFile, explained, withoutPath } from "./system.js";
 
 const { O_RDONLY, O_RDWR, O_CREAT, O_NONBLOCK = 0 } = fs.constants;
 const READ_ONLY_CODES = ["EACCES", "EPERM", "EROFS"];
@@ -71,23 +71,15 @@ function syncFolderOf(path: string): void {
 }
 
 function fileOf(descriptor: number, readOnly: unknown): DatabaseFile {
+  const file = descriptorFile(descriptor);
   let isOpen = true;
-  const explained = <T>(action: () => T): T => {
-    try {
-      return action();
-    } catch (cause) {
-      throw new Error(withoutPath(cause));
-    }
-  };
   const size = () => explained(() => fs.fstatSync(descriptor).size);
   return {
     size,
-    read: (buffer, offset) => explained(() => fs.readSync(descriptor, buffer, 0, buffer.length, offset)),
+    read: file.read,
     write(data, offset) {
       if (readOnly) throw new Error(withoutPath(readOnly));
-      for (let done = 0; done < data.length; ) {
-        done += explained(() => fs.writeSync(descriptor, data, done, data.length - done, offset + done));
-      }
+      file.write(data, offset);
     },
     truncate(length) {
       if (length !== size()) explained(() => fs.ftruncateSync(descriptor, length));
@@ -99,7 +91,7 @@ function fileOf(descriptor: number, readOnly: unknown): DatabaseFile {
     close() {
       if (!isOpen) return;
       isOpen = false;
-      fs.closeSync(descriptor);
+      file.close();
     },
   };
 }

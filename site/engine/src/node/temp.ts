@@ -1,8 +1,8 @@
-import { closeSync, openSync, readSync, unlinkSync, writeSync } from "node:fs";
+import { closeSync, openSync, unlinkSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { TempFile, TempStorage } from "../runtime/files.js";
-import { withoutPath } from "./folder.js";
+import { descriptorFile, explained } from "./system.js";
 
 const OWNER_ONLY = 0o600;
 const FOLDER_VARIABLE = process.platform === "win32" ? "TEMP" : "TMPDIR";
@@ -12,23 +12,9 @@ export const tempFolder: TempStorage = { kind: "file", create };
 
 function create(): TempFile {
   const folder = tmpdir();
-  const explained = <T>(action: () => T): T => {
-    try {
-      return action();
-    } catch (cause) {
-      throw new Error(`${withoutPath(cause)}, in the folder ${folder} (${FOLDER_VARIABLE} chooses another)`);
-    }
-  };
-  const descriptor = explained(() => createUnlinked(join(folder, `ebb-${crypto.randomUUID()}`)));
-  return {
-    read: (buffer, offset) => explained(() => readSync(descriptor, buffer, 0, buffer.length, offset)),
-    write(data, offset) {
-      for (let done = 0; done < data.length; ) {
-        done += explained(() => writeSync(descriptor, data, done, data.length - done, offset + done));
-      }
-    },
-    close: () => closeSync(descriptor),
-  };
+  const where = `, in the folder ${folder} (${FOLDER_VARIABLE} chooses another)`;
+  const descriptor = explained(() => createUnlinked(join(folder, `ebb-${crypto.randomUUID()}`)), where);
+  return descriptorFile(descriptor, where);
 }
 
 /** The file's space then lasts only while it is open. Node opens files so that Windows allows this too. */
