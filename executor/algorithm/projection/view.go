@@ -123,15 +123,6 @@ func (v *View) Cost(shape Shape) (arcs int, copies bool) {
 	return arcs, copies || len(v.Types) != 1 || v.numbers != nil
 }
 
-// Cost is that of the views of a projection that has been measured. With several labels, a view may leave some out.
-func (s *Spec) Cost(shape Shape) (arcs int, copies bool) {
-	for _, t := range s.Types {
-		own, isCopied := shape.cost(t.count, t.Orientation == Undirected)
-		arcs, copies = arcs+own, copies || isCopied
-	}
-	return arcs, copies || len(s.Types) != 1 || len(s.Labels) != 1
-}
-
 // Graph gives the arcs, weighted by a property unless that is empty. Each must have it.
 func (v *View) Graph(w *kernel.Work, shape Shape, weight string) kernel.Graph {
 	var parts []kernel.Part
