@@ -1,4 +1,6 @@
-import type { OpenFile } from "./files.js";
+interface Readable {
+  read(buffer: Uint8Array, offset: number): number;
+}
 
 const CHUNK_BYTES = 1 << 20;
 
@@ -13,7 +15,7 @@ export function decoderFor(label: string, options?: TextDecoderOptions): TextDec
 }
 
 /** A copy of a file in UTF-8. Where the file is not valid in its encoding, the copy ends in a byte that is not valid either. */
-export function decodedCopy(file: OpenFile, label: string): OpenFile {
+export function decodedCopy(file: Readable, label: string): Readable {
   const strict = decoderFor(label, { fatal: true });
   const lenient = decoderFor(label);
   const encoder = new TextEncoder();
@@ -36,7 +38,7 @@ export function decodedCopy(file: OpenFile, label: string): OpenFile {
 }
 
 /** A file's bytes in parts, of which the last is empty. */
-export function* chunksOf(file: OpenFile): Generator<Uint8Array<ArrayBuffer>> {
+export function* chunksOf(file: Readable): Generator<Uint8Array<ArrayBuffer>> {
   for (let offset = 0, count = -1; count !== 0; offset += count) {
     const chunk = new Uint8Array(CHUNK_BYTES);
     count = file.read(chunk, offset);
@@ -44,7 +46,7 @@ export function* chunksOf(file: OpenFile): Generator<Uint8Array<ArrayBuffer>> {
   }
 }
 
-function joined(parts: Uint8Array[]): OpenFile {
+function joined(parts: Uint8Array[]): Readable {
   return {
     read(buffer, offset) {
       let rest = offset;
