@@ -175,7 +175,7 @@ test("a write inside a loop over an export throws, and a read does not", async (
   await db.query("UNWIND range(1, 20000) AS i CREATE ({i: i})");
   await assert.rejects(async () => {
     for await (const _ of db.export({ format: "csv" })) {
-      assert.equal(await cell(db, COUNT), 20000);
+      assert.deepEqual((await db.query(COUNT)).rows, [[20000]]);
       await db.query("CREATE ()", {}, { signal: AbortSignal.timeout(30_000) });
     }
   }, DEADLOCK);
