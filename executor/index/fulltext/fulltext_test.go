@@ -53,7 +53,8 @@ func TestStems(t *testing.T) {
 	for pair := range strings.FieldsSeq(`caresses:caress ponies:poni cats:cat feed:feed freed:freed refereed:refere plastered:plaster bled:bled
 		motoring:motor sing:sing conflated:conflat sized:size hopping:hop falling:fall filing:file happy:happi sky:sky relational:relat
 		rational:ration digitizer:digit hopefulness:hope electrical:electr adoption:adopt opinion:opinion replacement:replac
-		probate:probat rate:rate cease:ceas controlling:control roll:roll generalizations:gener oscillators:oscil ies:i eed:eed`) {
+		probate:probat rate:rate cease:ceas controlling:control roll:roll generalizations:gener oscillators:oscil ies:i eed:eed
+		toying:toi yyyed:yyi ayyyyed:ayyyi yoke:yoke syzygies:syzygi`) {
 		word, want, _ := strings.Cut(pair, ":")
 		assert.Equal(t, want, string(stem([]byte(word))), word)
 	}

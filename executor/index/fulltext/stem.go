@@ -105,10 +105,14 @@ func hasVowel(word []byte) bool {
 
 // measure counts the places where a consonant follows a vowel.
 func measure(word []byte) (count int) {
-	for i := 1; i < len(word); i++ {
-		if isVowel(word, i-1) && !isVowel(word, i) {
+	wasVowel := false
+	for i, c := range word {
+		// isVowel would go back through a whole run of y for each of them.
+		vowel := c == 'y' && i > 0 && !wasVowel || c != 'y' && isVowel(word, i)
+		if wasVowel && !vowel {
 			count++
 		}
+		wasVowel = vowel
 	}
 	return count
 }
