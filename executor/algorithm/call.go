@@ -28,7 +28,7 @@ type call struct {
 	lapped  time.Time
 }
 
-// newProcedure declares one. Its parameters and its columns are lists of names, whose types follow from those.
+// newProcedure declares a procedure. Its parameters and its columns are lists of names, whose types follow from those.
 func newProcedure(name, params, columns, help string, run func(c *call, args []datum.Value)) *function.Procedure {
 	p := &function.Procedure{Name: "gds." + name, Params: declare(params), Columns: declare(columns), Help: help, ReadsGraph: true}
 	p.Run = func(env *function.Env, given []datum.Value, emit func(...datum.Value) bool) {
@@ -46,7 +46,7 @@ func newWork(env *function.Env, name string) kernel.Work {
 	return kernel.Work{Mem: env.Mem.NewChild(name, ctx.Bump, ctx.SmallSizes), Spend: env.Spend}
 }
 
-// row gives one, and reports whether more are wanted.
+// row emits a row, and reports whether more are wanted.
 func (c *call) row(cells ...datum.Value) bool {
 	c.cells = append(c.cells[:0], cells...)
 	more := c.emit(c.cells...)

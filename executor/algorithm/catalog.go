@@ -10,7 +10,7 @@ import (
 const listed = "graphName database databaseLocation memoryUsage sizeInBytes nodeCount relationshipCount configuration density " +
 	"creationTime modificationTime schema schemaWithOrientation"
 
-// catalogTable declares the procedures that make, list, read and drop projections. An alias is an older name.
+// catalogTable declares the procedures that make, list, read and drop projections. An alias is an older name in Neo4j.
 var catalogTable = [...]struct {
 	name, alias, params, columns, help string
 	mode                               modes
@@ -173,7 +173,7 @@ func (c *call) schema(p *projection.Projection, withOrientation bool) fields {
 	return fields{"nodes", labels, "relationships", types, "graphProperties", fields{}}
 }
 
-// typeOf names that of the first value that a label's vertices have, if any does.
+// typeOf names the type of the first value among a label's vertices. It is empty if they have none.
 func (c *call) typeOf(values []datum.Value, has []bool) string {
 	for v, value := range values {
 		c.Tick(1)
@@ -182,7 +182,7 @@ func (c *call) typeOf(values []datum.Value, has []bool) string {
 		}
 		container := ""
 		if value.Kind() == datum.KindList && value.Len() > 0 {
-			container, value = "List of ", value.Items()[0]
+			container, value = "List of ", value.Item(0)
 		}
 		if value.Kind() == datum.KindInt {
 			return container + "Integer"

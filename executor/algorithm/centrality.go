@@ -31,8 +31,11 @@ func eigenvector(j *job) {
 // biases gives each of sourceNodes a one, or the bias that it is paired with. With none, all get one.
 func (j *job) biases() []float64 {
 	biases, sources := j.Floats(len(j.view.IDs)), itemsOf(j.value("sourceNodes"))
-	for v := 0; v < len(biases) && len(sources) == 0; v++ {
-		biases[v] = 1
+	if len(sources) == 0 {
+		for v := range biases {
+			biases[v] = 1
+		}
+		return biases
 	}
 	for _, source := range sources {
 		bias := 1.0
@@ -43,7 +46,7 @@ func (j *job) biases() []float64 {
 		biases[j.vertex("sourceNodes", source)] = bias
 		j.Tick(16)
 	}
-	if len(sources) > 0 && kernel.Sum(biases) == 0 {
+	if kernel.Sum(biases) == 0 {
 		panic(invalidOption("some bias in sourceNodes must be above zero"))
 	}
 	return biases
@@ -97,7 +100,7 @@ func betweennessBytes(j *job, n int) int {
 }
 
 func betweenness(j *job) {
-	undirected, size := j.view.UndirectedTypes(), len(j.view.IDs)
+	size := len(j.view.IDs)
 	if j.given("samplingSize") {
 		size = j.int("samplingSize")
 	}
@@ -106,8 +109,10 @@ func betweenness(j *job) {
 	if !ok {
 		panic(fault.New(fault.Arithmetic, "NumberOutOfRange", "some vertices have more shortest paths between them than a float can count"))
 	}
-	for v := 0; v < len(scores) && undirected == len(j.view.Types); v++ { // each path was found from both its ends
-		scores[v] /= 2
+	if j.view.UndirectedTypes() == len(j.view.Types) { // each path was found from both its ends
+		for v := range scores {
+			scores[v] /= 2
+		}
 	}
 	j.giveScores(scores)
 }

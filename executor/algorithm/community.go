@@ -51,8 +51,8 @@ func (j *job) readSeeds() *seeds {
 	return s
 }
 
-// start returns each vertex's first community, as a copy.
-func (j *job) start(s *seeds) []int32 {
+// firstCommunities returns each vertex's first community, as a copy.
+func (j *job) firstCommunities(s *seeds) []int32 {
 	community := j.Identity(len(j.view.IDs))
 	if s != nil {
 		copy(community, s.community)
@@ -60,9 +60,9 @@ func (j *job) start(s *seeds) []int32 {
 	return community
 }
 
-// name gives each community an id: the least seed among its vertices that no other
+// communityIDs gives each community an id: the least seed among its vertices that no other
 // has taken, or else one that is made from the number of its first vertex.
-func (j *job) name(community []int32, s *seeds) []int64 {
+func (j *job) communityIDs(community []int32, s *seeds) []int64 {
 	ids, fresh := ctx.Make[int64](j.Mem, len(community)), int64(0)
 	if s != nil {
 		fresh = s.fresh
@@ -97,7 +97,7 @@ func weakComponents(j *job) {
 		}
 	}
 	component := j.WeakComponents(j.g, sets, threshold)
-	j.giveCommunities(component, j.name(component, s), nil)
+	j.giveCommunities(component, j.communityIDs(component, s), nil)
 }
 
 func propagateLabels(j *job) {
@@ -106,7 +106,7 @@ func propagateLabels(j *job) {
 	if j.given("nodeWeightProperty") {
 		influence = j.numbers("nodeWeightProperty", 1)
 	}
-	labels := j.start(s)
+	labels := j.firstCommunities(s)
 	j.noteOutcome(j.PropagateLabels(j.g, labels, influence, j.int("maxIterations")))
 	if s != nil {
 		j.giveCommunities(labels, s.ids, nil)
@@ -155,21 +155,21 @@ func cluster(j *job) {
 		modularities datum.ListBuilder
 		levels       []level
 	)
-	community := j.start(s)
+	community := j.firstCommunities(s)
 	converged := j.Cluster(j.g, community, settings, func(modularity float64) {
 		modularities.Append(j.env.Mem, datum.Float(modularity))
 		j.note("modularity", modularity)
 		if j.flag(intermediate.name) {
 			own := j.Ints(len(community))
 			copy(own, community)
-			levels = append(levels, level{own, j.name(own, s)})
+			levels = append(levels, level{own, j.communityIDs(own, s)})
 		}
 	})
 	j.note("didConverge", converged, "ranLevels", modularities.Len(), "modularities", modularities.List(j.env.Mem))
-	j.giveCommunities(community, j.name(community, s), levels)
+	j.giveCommunities(community, j.communityIDs(community, s), levels)
 }
 
-// giveCommunities takes each vertex's, and their ids or nil for ids that are made from their first vertices.
+// giveCommunities takes each vertex's community, and each community's id. Without ids, it makes them from the first vertices.
 func (j *job) giveCommunities(community []int32, ids []int64, levels []level) {
 	j.lap("computeMillis")
 	if j.flag("consecutiveIds") {
@@ -178,7 +178,7 @@ func (j *job) giveCommunities(community []int32, ids []int64, levels []level) {
 			ids[i] = int64(i)
 		}
 	} else if ids == nil {
-		ids = j.name(community, nil)
+		ids = j.communityIDs(community, nil)
 	}
 	sizes, least := j.Ints(len(community)), max(j.int("minCommunitySize"), j.int("minComponentSize"))
 	for _, own := range community {

@@ -15,7 +15,7 @@ var percentiles = [...]struct {
 	{"p90", 900}, {"p95", 950}, {"p99", 990}, {"p999", 999}, {"p100", 1000}, {"max", 1000},
 }
 
-// distribution puts that of some numbers in a column of the summary, if it is read.
+// distribution puts the mean and the percentiles of some numbers in a column of the summary, if that is read.
 func (c *call) distribution(column string, numbers []float64, areIntegers bool) {
 	c.note(column, fields{})
 	if len(numbers) == 0 || !c.wants(column) {

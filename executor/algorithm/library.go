@@ -36,7 +36,7 @@ type Library struct {
 	lastGathering int64
 }
 
-// NewLibrary makes one.
+// NewLibrary makes the Library of a database.
 func NewLibrary(host Host) *Library { return &Library{host: host, gatherings: map[int64]*gathering{}} }
 
 func readerOf(env *function.Env) *access.Reader { return env.Finder.(*access.Reader) }

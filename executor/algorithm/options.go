@@ -3,6 +3,7 @@ package algorithm
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/ebbgraph/ebb/agtype/datum"
@@ -184,11 +185,9 @@ func (o *options) text(name string) string {
 }
 
 // choice returns the position of the word that was chosen.
-func (o *options) choice(name string) (at int) {
-	for words := strings.Fields(o.declared[o.position(name)].choices); words[at] != o.value(name).Str(); {
-		at++
-	}
-	return at
+func (o *options) choice(name string) int {
+	at := o.position(name)
+	return slices.Index(strings.Fields(o.declared[at].choices), o.values[at].Str())
 }
 
 func (o *options) mustNotCombine(a, b string) {

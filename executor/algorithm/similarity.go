@@ -2,7 +2,6 @@ package algorithm
 
 import (
 	"math"
-	"slices"
 
 	"github.com/ebbgraph/ebb/agtype/datum"
 	"github.com/ebbgraph/ebb/ctx"
@@ -160,7 +159,7 @@ func (j *job) newMeasure(name, metric string) measure {
 			panic(projection.Invalid("%q is a list on some vertices and a number on others", name))
 		}
 		areLists = isList
-		areIntegers = areIntegers && isList && (!value.IsPacked() || value.Len() == 0) && !slices.ContainsFunc(value.Items(), func(item datum.Value) bool { return item.Kind() != datum.KindInt })
+		areIntegers = areIntegers && isList && hasOnlyIntegers(value)
 		j.Tick(8)
 	}
 	switch {
@@ -175,6 +174,15 @@ func (j *job) newMeasure(name, metric string) measure {
 	default:
 		return j.vectorMeasure(name, values, metric)
 	}
+}
+
+func hasOnlyIntegers(list datum.Value) bool {
+	for i := range list.Len() {
+		if list.Item(i).Kind() != datum.KindInt {
+			return false
+		}
+	}
+	return true
 }
 
 func (j *job) setMeasure(values []datum.Value, compare func(a, b []datum.Value) float64) measure {
@@ -203,11 +211,12 @@ func (j *job) vectorMeasure(name string, values []datum.Value, metric string) me
 		if length != width || width == 0 {
 			panic(projection.Invalid("the vectors in %q must be of one length and not empty, but have %d and %d items", name, width, length))
 		}
-		if value.Kind() != datum.KindList {
+		if value.Kind() == datum.KindList {
+			for i := range vector {
+				vector[i] = value.Item(i).AsFloat()
+			}
+		} else {
 			vector[0] = value.AsFloat()
-		}
-		for i := 0; value.Kind() == datum.KindList && i < width; i++ {
-			vector[i] = value.Item(i).AsFloat()
 		}
 		if !(kernel.Dot(vector, vector) <= math.MaxFloat64) {
 			panic(projection.Invalid("the vertex %d has a number in %q that is too large, or NaN", j.view.IDs[v], name))

@@ -55,7 +55,7 @@ func eachNamed(what string, value datum.Value, visit func(name string, details d
 	}
 }
 
-// readDetails reads those of a name. A string is short for the first option, which is its name in the graph.
+// readDetails reads the options of a label, a type or a property. A string is short for the first option, which is its name in the graph.
 func (c *call) readDetails(name string, declared []*option, details datum.Value) (o options, stored string) {
 	if details.Kind() == datum.KindString {
 		details = valueOf(c.env.Mem, fields{declared[0].name, details})
@@ -74,7 +74,7 @@ func (o *options) aggregation(inherited projection.Aggregation) projection.Aggre
 	return inherited
 }
 
-// addProperties leaves alone any that a selection has.
+// addProperties adds properties to a selection, but for those that it already has.
 func (c *call) addProperties(s *projection.Selection, value datum.Value) {
 	eachNamed("a list of properties", value, func(name string, details datum.Value) {
 		o, key := c.readDetails(name, mappingOptions, details)

@@ -7,7 +7,7 @@ import (
 	"github.com/ebbgraph/ebb/executor/algorithm/projection"
 )
 
-// algorithm declares one. Its procedures, one for each mode and another for that mode's estimate, are made from this.
+// algorithm declares a graph algorithm. Its procedures, one for each mode and another for that mode's estimate, are made from this.
 type algorithm struct {
 	name, help string
 	// streamed is the columns of its rows, and summarized those that it adds to the one row of the other modes.

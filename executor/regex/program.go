@@ -22,8 +22,8 @@ type instructionKind uint8
 
 const (
 	take instructionKind = iota // a character of the node's
-	fork                        // to both the next and to
-	jump                        // to to alone
+	fork                        // goes both to the next instruction and to the address in to
+	jump                        // goes to that address alone
 	test                        // the node's condition
 	look                        // the node's lookaround
 )

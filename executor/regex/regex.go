@@ -21,7 +21,7 @@ type Options uint16
 const (
 	// Postgres reads an advanced regular expression.
 	Postgres Options = 1 << iota
-	// Locate readies a pattern for Find and Group.
+	// Locate readies a pattern for Find and Divide.
 	Locate
 	// IgnoreCase is the flag i.
 	IgnoreCase

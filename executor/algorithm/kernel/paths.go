@@ -38,7 +38,7 @@ type Search struct {
 // offer is the best way to a vertex so far.
 type offer struct{ arc, parent int32 }
 
-// NewSearch makes one, which is yet to be started.
+// NewSearch makes a Search, which Start must begin.
 func (w *Work) NewSearch(g Graph) *Search {
 	n := g.Vertices()
 	s := &Search{Work: w, g: g, Cost: w.Floats(n), Settled: ctx.Make[Branch](w.Mem, n)[:0], offers: ctx.Make[offer](w.Mem, n), closed: w.Flags(n)}

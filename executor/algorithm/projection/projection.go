@@ -88,8 +88,10 @@ func (e *Edges) Column(name string) *Column {
 }
 
 // Arcs counts those of all types.
-func (p *Projection) Arcs() (count int) {
-	for _, edges := range p.Types {
+func (p *Projection) Arcs() int { return countArcs(p.Types) }
+
+func countArcs(types []*Edges) (count int) {
+	for _, edges := range types {
 		count += edges.Arcs()
 	}
 	return count
@@ -117,7 +119,7 @@ func (p *Projection) Label(name string) *Label {
 	panic(Invalid("the projection has no label %q; it has %q", name, known))
 }
 
-// Property returns the values of one, or nil.
+// Property returns the vertex property with a name, or nil.
 func (p *Projection) Property(name string) *Property {
 	for i := range p.Properties {
 		if p.Properties[i].Name == name {
@@ -127,7 +129,7 @@ func (p *Projection) Property(name string) *Property {
 	return nil
 }
 
-// Values returns those of a property, or fails.
+// Values returns each vertex's value of a property. It fails if there is no such property.
 func (p *Projection) Values(name string) []datum.Value {
 	if property := p.Property(name); property != nil {
 		return property.Values

@@ -68,14 +68,9 @@ func (v *View) InProjection(vertex int32) int32 {
 }
 
 // Arcs is the most that there are, counting an undirected edge twice.
-func (v *View) Arcs() (count int) {
-	for _, edges := range v.Types {
-		count += edges.Arcs()
-	}
-	return count
-}
+func (v *View) Arcs() int { return countArcs(v.Types) }
 
-// UndirectedTypes counts those.
+// UndirectedTypes counts the types whose edges are undirected.
 func (v *View) UndirectedTypes() (count int) {
 	for _, edges := range v.Types {
 		if edges.Undirected {
@@ -140,7 +135,7 @@ func (v *View) Graph(w *kernel.Work, shape Shape, weight string) kernel.Graph {
 	return w.Combine(len(v.IDs), parts, v.numbers)
 }
 
-// Values returns those of a property, or fails.
+// Values returns each edge's value of a property. It fails if there is no such property.
 func (e *Edges) Values(name string) []float64 {
 	if column := e.Column(name); column != nil {
 		return column.Values

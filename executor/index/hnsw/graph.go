@@ -133,7 +133,7 @@ func (g *Graph) Add(number uint32, point []float32, spend func(units int)) {
 				continue
 			}
 			w.walk(layer, g.efConstruction, nil, math.MaxInt)
-			g.setLinks(g.room(&n, layer), g.choose(w.nearest.Items(), g.m))
+			setLinks(g.room(&n, layer), g.choose(w.nearest.Items(), g.m))
 		}
 	}
 	g.nodes.Items()[number] = n
@@ -154,7 +154,7 @@ func (g *Graph) offerEntrance(number uint32) {
 	}
 }
 
-func (g *Graph) setLinks(room, links []uint32) { room[0] = uint32(copy(room[1:], links)) }
+func setLinks(room, links []uint32) { room[0] = uint32(copy(room[1:], links)) }
 
 // link adds a link. If there is no room for it, it competes with the others.
 func (g *Graph) link(from, to uint32, layer int) {
@@ -173,7 +173,7 @@ func (g *Graph) link(from, to uint32, layer int) {
 		}
 		others = others[n:]
 	}
-	g.setLinks(room, g.choose(g.candidates.Drain(), len(room)-1))
+	setLinks(room, g.choose(g.candidates.Drain(), len(room)-1))
 }
 
 // choose picks links from candidates, nearest first. It passes over one that is nearer to a chosen
