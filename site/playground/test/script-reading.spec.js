@@ -1,6 +1,8 @@
 // What the editor makes of a script and its parameters, tested without a browser.
+import { readFileSync } from "node:fs";
 import { expect, test } from "@playwright/test";
 import { Ebb } from "ebbgraph";
+import { tableQuery } from "../src/data/glances.ts";
 import { parametersOf, readParameter } from "../src/editor/parameters.ts";
 import { findUnknownNames } from "../src/editor/unknown-names.ts";
 import { literals } from "./literals.js";
@@ -104,4 +106,34 @@ test("only names that are sure to be missing are pointed out", () => {
     "The graph has no label Zebra.",
     "The graph has no property postal_code. Did you mean `postal code`?",
   ]);
+});
+
+test("a comment in any statement of SQL hides no later parameter", () => {
+  for (const statement of [
+    "CREATE OR REPLACE VIEW v AS SELECT 1",
+    "DROP VIEW v",
+    "WITH RECURSIVE t(n) AS (SELECT 1) SELECT n FROM t",
+    "WITH t (n) AS MATERIALIZED (SELECT 1) SELECT n FROM t",
+    "(SELECT 1) UNION (SELECT 2)",
+    'CREATE INDEX ON "T" (n)',
+  ]) {
+    expect(parametersOf(`${statement} -- it's SQL\n; RETURN $a`), statement).toEqual(["a"]);
+  }
+  for (const path of ["view", "table_path"]) {
+    expect(parametersOf(`CREATE ${path} = ()-[:R]->() WITH 1 AS n MATCH ()--({n: $a}) RETURN n`)).toEqual([
+      "a",
+    ]);
+  }
+});
+
+test("the query for a table runs, whichever reserved word is its name", async () => {
+  const source = readFileSync(new URL("../../../lexer/sqlname.go", import.meta.url), "utf8");
+  const words = /ReservedInSQL = (.*?)\n\n/s.exec(source)[1].match(/\w+/g);
+  expect(words).toContain("user");
+  const db = await Ebb.open();
+  for (const word of words) {
+    await db.exec(`CREATE TABLE "${word}" (n int); INSERT INTO "${word}" VALUES (1)`);
+    expect((await db.query(tableQuery(word))).rows, word).toEqual([[1]]);
+  }
+  await db.close();
 });

@@ -1,8 +1,8 @@
 // Queries that give a first look at something.
-import { KEYWORDS } from "../editor/words";
+import { SQL_RESERVED } from "../editor/words";
 import { CAP } from "../results/graph/limits";
 import type { Graph } from "../session/catalog";
-import { quoteName, quoteSqlName } from "../session/quote";
+import { quoteName, quoteSqlName, quoteString } from "../session/quote";
 
 export function verticesQuery(label: string | null): string {
   return `MATCH (n${named(label)})\nRETURN n LIMIT 100`;
@@ -27,13 +27,13 @@ export function drawingQuery(graph: Graph): string {
 }
 
 export function tableQuery(name: string): string {
-  return `SELECT * FROM ${quoteSqlName(name, KEYWORDS.sql)} LIMIT 100`;
+  return `SELECT * FROM ${quoteSqlName(name, SQL_RESERVED)} LIMIT 100`;
 }
 
 export function fileQuery(name: string): string {
   // Percent-encoding leaves no double quote or backslash to end the string early.
   const terminator = /\.tsv$/i.test(name) ? ' FIELDTERMINATOR "\\t"' : "";
-  const url = name.includes("://") ? JSON.stringify(name) : `"file:///${encodeURIComponent(name)}"`;
+  const url = name.includes("://") ? quoteString(name) : `"file:///${encodeURIComponent(name)}"`;
   return `LOAD CSV WITH HEADERS FROM ${url} AS row${terminator}\nRETURN row LIMIT 10`;
 }
 

@@ -2,7 +2,7 @@ import type { Completion, CompletionContext, CompletionResult } from "@codemirro
 import type { Catalog } from "../session/catalog";
 import { quoteName, quoteSqlName } from "../session/quote";
 import { LONGEST_SCANNED, type State, scan, type Token } from "./language";
-import { KEYWORDS, PHRASES } from "./words";
+import { PHRASES, SQL_RESERVED } from "./words";
 
 const WORD = /[\p{L}_][\p{L}\p{N}_]*$/u;
 
@@ -104,5 +104,5 @@ function named(name: string, type: string): Completion {
 }
 
 function sqlNamed(name: string, type: string): Completion {
-  return { label: name, apply: quoteSqlName(name, KEYWORDS.sql), type, boost: 1 };
+  return { label: name, apply: quoteSqlName(name, SQL_RESERVED), type, boost: 1 };
 }

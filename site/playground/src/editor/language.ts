@@ -9,8 +9,14 @@ const PARAMETER = /^\$([\p{L}\p{N}_]+|(`[^`]*`)+)/u;
 const NUMBER = /^(0x[\da-f]+|0o[0-7]+|(\d+(\.\d+)?|\.\d+)(e[+-]?\d+)?)/i;
 const LITERAL = /^(true|false|null)$/i;
 const PREAMBLE = /^(EXPLAIN(\s+ANALYZE)?|PREPARE\s+\w+.*?\sAS)\b/i;
-const SQL_START =
-  /^(SELECT|UPDATE|COPY|ALTER|TRUNCATE|GRANT|REVOKE|VALUES|INSERT\s+INTO|DELETE\s+FROM|WITH\s+\w+\s+AS\s*\(|(CREATE|DROP)\s+(TABLE|PROPERTY|EXTENSION|UNIQUE\s+INDEX|INDEX\s+(\w+\s+)*ON\s+\w))/i;
+/** The usual ways for a statement of SQL to start. The whole rule is the lexer's IsSQL. */
+const SQL_STARTS = [
+  /\(*\s*(SELECT|VALUES|TABLE|UPDATE|COPY|ALTER|TRUNCATE|GRANT|REVOKE|INSERT\s+INTO|DELETE\s+FROM)\b/,
+  /WITH\s+(RECURSIVE\b|\w+\s*(\([^()]*\)\s*)?\bAS\s*(\(|(NOT\s+)?MATERIALIZED\s*\())/,
+  /(CREATE(\s+OR\s+REPLACE)?|DROP)\s+(TABLE|VIEW|PROPERTY|EXTENSION)\b(?!\s*=)/,
+  /(CREATE|DROP)\s+(UNIQUE\s+INDEX|INDEX\s+(\w+\s+)*ON\s+[\w"])/,
+];
+const SQL_START = new RegExp(`^(${SQL_STARTS.map(({ source }) => source).join("|")})`, "i");
 
 export interface State {
   /** Absent until a statement's first word. */

@@ -30,6 +30,15 @@ export const KEYWORDS: Record<Dialect, ReadonlySet<string>> = {
   sql: wordsOf(PHRASES.sql),
 };
 
+/** Those that SQL reserves, and that no phrase has. */
+const OTHER_RESERVED = `ANALYSE, ARRAY, ASYMMETRIC, BOTH, CHECK, COLLATE, COLUMN, CONSTRAINT, CURRENT_DATE, CURRENT_ROLE,
+  CURRENT_TIME, CURRENT_TIMESTAMP, CURRENT_USER, DEFERRABLE, DO, FETCH, FOR, FULL, INITIALLY, ISNULL, LATERAL, LEADING,
+  LOCALTIME, LOCALTIMESTAMP, NATURAL, NOTNULL, ONLY, OUTER, OVERLAPS, PLACING, RIGHT, SESSION_USER, SIMILAR, SOME,
+  SYMMETRIC, TABLESAMPLE, TO, TRAILING, USER, VARIADIC, WINDOW`;
+
+/** The words that need quotes to be names in SQL. */
+export const SQL_RESERVED: ReadonlySet<string> = new Set([...KEYWORDS.sql, ...OTHER_RESERVED.split(/,\s+/)]);
+
 function wordsOf(phrases: string[]): Set<string> {
   return new Set(phrases.flatMap((phrase) => phrase.toUpperCase().split(" ")));
 }
