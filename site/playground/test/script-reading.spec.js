@@ -5,6 +5,7 @@ import { Ebb } from "ebbgraph";
 import { tableQuery } from "../src/data/glances.ts";
 import { parametersOf, readParameter } from "../src/editor/parameters.ts";
 import { findUnknownNames } from "../src/editor/unknown-names.ts";
+import { suitsHistory } from "../src/library/library.ts";
 import { literals } from "./literals.js";
 
 test("a field's literal is the value that the engine gives it", async () => {
@@ -136,4 +137,13 @@ test("the query for a table runs, whichever reserved word is its name", async ()
     expect((await db.query(tableQuery(word))).rows, word).toEqual([[1]]);
   }
   await db.close();
+});
+
+test("the history takes no password, however it is given, and no huge parameter", () => {
+  for (const password of ["'secret'", "$secret", '"secret"', "/* new */ 'secret'"]) {
+    expect(suitsHistory({ script: `ALTER ROLE reader PASSWORD ${password}` }), password).toBe(false);
+  }
+  expect(suitsHistory({ script: "CREATE ROLE reader; MATCH (u:User) RETURN u.password" })).toBe(true);
+  const withField = (length) => ({ script: "RETURN $a", parameters: { a: "x".repeat(length) } });
+  expect([400_000, 500_000].map(withField).map(suitsHistory)).toEqual([true, false]);
 });

@@ -1,5 +1,5 @@
 // Each draft is a value of its own in the browser's storage, so that no tab writes over another's.
-import { isQuery, type Query } from "../editor/draft";
+import { charactersOf, isQuery, type Query } from "../editor/draft";
 import { readStored, storedNames, writeStored } from "../stored";
 import { deleteLong, readLong, writeLong } from "./long-drafts";
 
@@ -47,8 +47,7 @@ export async function readDraft(record: DraftRecord): Promise<Query> {
 export function writeDraft({ id, ...record }: DraftRecord): boolean | Promise<boolean> {
   const wasLong = findDraft(id)?.long;
   const { script, parameters = {} } = record;
-  const characters = Object.values(parameters).reduce((sum, field) => sum + field.length, script.length);
-  if (characters <= MOST_SHORT_CHARACTERS && writeStored(id, record)) {
+  if (charactersOf(record) <= MOST_SHORT_CHARACTERS && writeStored(id, record)) {
     if (wasLong) deleteLong(id).catch(() => {});
     return true;
   }

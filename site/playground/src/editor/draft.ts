@@ -13,6 +13,11 @@ export function isQuery(value: unknown): value is Query {
   return typeof script === "string" && isTextRecord(parameters);
 }
 
+/** The length of a query's script and fields together. */
+export function charactersOf({ script, parameters = {} }: Query): number {
+  return Object.values(parameters).reduce((sum, field) => sum + field.length, script.length);
+}
+
 export function isTextRecord(value: unknown): value is Record<string, string> {
   const isRecord = typeof value === "object" && value !== null && !Array.isArray(value);
   return isRecord && Object.values(value).every((entry) => typeof entry === "string");

@@ -1,11 +1,12 @@
-import { isQuery, type Query } from "../editor/draft";
+import { charactersOf, isQuery, type Query } from "../editor/draft";
 import { Model } from "../model";
 import { readStored, writeStored } from "../stored";
 
 /** The browser gives a page a few megabytes in all, and saved queries matter more than the history. */
 const HISTORY = { entries: 100, characters: 500_000 };
 
-const PASSWORD = /\bpassword\s*(e?'|\$\w*\$)/i;
+/** A role's password may also be in a parameter's field, or in the wrong quotes. */
+const PASSWORD = /\bpassword\s*(e?'|\$\w*\$)|\b(create|alter)\s+(role|user)\b[^;]{0,200}\bpassword\b/i;
 
 export interface Saved extends Query {
   name: string;
@@ -55,11 +56,9 @@ export class Library extends Model {
     this.changed();
   }
 
-  /** Tells whether it is in the history, which has no room for a very long script, and keeps no password. */
+  /** Tells whether it is in the history. */
   remember(query: Query): boolean {
-    if (!query.script || query.script.length > HISTORY.characters) return false;
-    if (PASSWORD.test(query.script)) return false;
-    return this.#writeHistory([{ ...query, at: Date.now() }, ...this.history]);
+    return suitsHistory(query) && this.#writeHistory([{ ...query, at: Date.now() }, ...this.history]);
   }
 
   clearHistory(): void {
@@ -86,8 +85,8 @@ export class Library extends Model {
     const seen = new Set<string>();
     const entries = all.filter((entry) => !seen.has(keyOf(entry)) && seen.add(keyOf(entry)));
     let characters = 0;
-    const kept = entries.slice(0, HISTORY.entries).filter(({ script }) => {
-      characters += script.length;
+    const kept = entries.slice(0, HISTORY.entries).filter((entry) => {
+      characters += charactersOf(entry);
       return characters <= HISTORY.characters;
     });
     return this.#write("history", kept);
@@ -98,6 +97,11 @@ export class Library extends Model {
     this.changed();
     return written;
   }
+}
+
+/** The history has no room for a very long query, and keeps no password. */
+export function suitsHistory(query: Query): boolean {
+  return query.script !== "" && charactersOf(query) <= HISTORY.characters && !PASSWORD.test(query.script);
 }
 
 /** The same script with other values for its parameters is another query. */
