@@ -19,6 +19,10 @@ export function formatCount(count: number, one: string, many = `${one}s`): strin
   return `${whole.format(count)} ${count === 1 ? one : many}`;
 }
 
+export function formatGraphSize(vertices: number, edges: number): string {
+  return `${formatCount(vertices, "vertex", "vertices")} and ${formatCount(edges, "edge")}`;
+}
+
 export function formatBytes(bytes: number): string {
   let unit = 0;
   while (unit < UNITS.length - 1 && bytes >= 1024 ** (unit + 1)) unit++;

@@ -1,6 +1,7 @@
 import { Network, Workflow } from "lucide-preact";
 import { useState } from "preact/hooks";
 import type { Query } from "../editor/draft";
+import { graphInUse } from "../session/catalog";
 import type { Session } from "../session/session";
 import { lazy } from "../ui/lazy";
 import { drawingQuery, fitsDrawing } from "./glances";
@@ -16,9 +17,8 @@ interface Props {
 /** Two ways to see the graph in use as a whole: all that it holds, and its schema. */
 export function GraphActions({ session, onOpen, onRun }: Props) {
   const [showsDiagram, setDiagram] = useState(false);
-  const graph = session.catalog.graphs.find(({ in_use }) => in_use);
+  const graph = graphInUse(session.catalog);
   if (!graph?.vertices) return null;
-  const isBusy = session.running || session.task !== undefined;
   const isWhole = fitsDrawing(graph);
   return (
     <div class="graph-actions">
@@ -26,8 +26,8 @@ export function GraphActions({ session, onOpen, onRun }: Props) {
         type="button"
         class="quiet"
         title={isWhole ? "Every vertex and edge" : "The graph is larger than a drawing can hold"}
-        aria-disabled={isBusy}
-        onClick={() => isBusy || onRun({ script: drawingQuery(graph) })}
+        aria-disabled={session.busy}
+        onClick={() => session.busy || onRun({ script: drawingQuery(graph) })}
       >
         <Network /> {isWhole ? "Draw all" : "Draw part"}
       </button>

@@ -116,7 +116,7 @@ export function FileDrop({ intake: { bench, pending, take, finish } }: { intake:
 
   const open = (file: File) => {
     finish();
-    bench.openDatabase(file).catch(bench.session.report);
+    bench.openDatabase(file).catch(session.report);
   };
   const run = (name: string, script: string) => {
     finish();
@@ -156,8 +156,8 @@ export function FileDrop({ intake: { bench, pending, take, finish } }: { intake:
         >
           <p>
             <strong>{pending.database.name}</strong> takes the place of every graph and table that is here now
-            {bench.session.home.trouble?.damaged && ", and of the stored database that would not open"}.
-            Download those first if you want to keep them.
+            {session.home.trouble?.damaged && ", and of the stored database that would not open"}. Download
+            those first if you want to keep them.
           </p>
         </Dialog>
       )}

@@ -56,17 +56,16 @@ export class DraftKeeper extends Model {
     return listDrafts().filter(({ id, typedIn, script }) => id !== this.#id && typedIn && script.trim());
   }
 
-  /** Puts the tab's draft in the editor, or in a new tab the latest. Tells whether there was one. */
-  async restore(): Promise<boolean> {
+  /** Puts the tab's draft in the editor, or in a new tab the latest. */
+  async restore(): Promise<void> {
     const ownId = readStored<string>(this.#pointer, (value) => typeof value === "string", "tab");
     const own = ownId === undefined ? undefined : findDraft(ownId);
     const record = own ?? (this.#link ? undefined : listDrafts().find(({ ofLink }) => !ofLink));
-    if (!record) return false;
+    if (!record) return;
     const query = await readDraft(record);
-    if (this.#draft.typedIn) return true;
+    if (this.#draft.typedIn) return;
     this.show(query, record.typedIn);
     void this.#takeOver(record, own !== undefined).then(() => this.#tidy());
-    return true;
   }
 
   /** Puts in the editor what need not be written until it changes. */

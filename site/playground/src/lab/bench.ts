@@ -2,7 +2,7 @@ import { EbbError } from "ebbgraph";
 import { type Experiment, listExperiments, type Report, type RunOptions, runExperiment } from "ebbgraph/lab";
 import { isTextRecord } from "../editor/draft";
 import { Model } from "../model";
-import type { Graph } from "../session/catalog";
+import { type Graph, graphInUse } from "../session/catalog";
 import { quoteName } from "../session/quote";
 import type { Session } from "../session/session";
 import { readStored, type Scope, writeStored } from "../stored";
@@ -66,7 +66,7 @@ class Bench extends Model {
 
   /** The graph in which a copy would be measured. */
   get graph(): Graph | undefined {
-    return this.#session?.catalog.graphs.find(({ in_use }) => in_use);
+    return this.#session && graphInUse(this.#session.catalog);
   }
 
   enter(station: Station, values: Record<string, string>): void {

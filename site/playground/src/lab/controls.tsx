@@ -1,5 +1,5 @@
 import type { Parameter } from "ebbgraph/lab";
-import { formatCount } from "../format";
+import { formatGraphSize } from "../format";
 import { bench, defaults, type Running, type Station } from "./bench";
 
 export function Controls({ station, running }: { station: Station; running: Running | undefined }) {
@@ -33,8 +33,7 @@ export function Controls({ station, running }: { station: Station; running: Runn
           Start each run from a copy of my database
           {station.onCopy && graph && (
             <span class="hint">
-              In the graph {graph.name}: {formatCount(graph.vertices, "vertex", "vertices")} and{" "}
-              {formatCount(graph.edges, "edge")}
+              In the graph {graph.name}: {formatGraphSize(graph.vertices, graph.edges)}
             </span>
           )}
         </label>

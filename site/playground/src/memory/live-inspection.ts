@@ -5,8 +5,7 @@ const PAUSE_MS = 250;
 
 /** Looks where the session's memory is after each change, and a few times a second while it works. */
 export function useLiveInspection(session: Session): void {
-  const { version, paused } = session;
-  const running = session.running || session.task !== undefined;
+  const { version, busy, paused } = session;
   useEffect(() => {
     if (version === 0 || paused) return;
     let isWanted = true;
@@ -19,12 +18,12 @@ export function useLiveInspection(session: Session): void {
         .catch(() => undefined);
       if (!isWanted || !live) return;
       session.focus.set({ live });
-      if (running) timer = setTimeout(look, PAUSE_MS);
+      if (busy) timer = setTimeout(look, PAUSE_MS);
     };
-    timer = setTimeout(look, running ? PAUSE_MS : 0);
+    timer = setTimeout(look, busy ? PAUSE_MS : 0);
     return () => {
       isWanted = false;
       clearTimeout(timer);
     };
-  }, [session, version, running, paused]);
+  }, [session, version, busy, paused]);
 }

@@ -13,7 +13,7 @@ export interface Series {
   /** A token of styles/theme.css. */
   colour: string;
   /** Bands are stacked, the first at the bottom. */
-  style: "band" | "area" | "line" | "dashed";
+  style: "band" | "line" | "dashed";
 }
 
 /** A level that is marked across the plot. One that is far above the data is named in the corner. */
@@ -30,15 +30,11 @@ interface Props {
   x: number[];
   series: Series[];
   formatX(value: number): string;
-  /** Bytes by default. */
-  formatY?(value: number): string;
   rules?: Rule[];
   /** The end of the x axis, which is otherwise the last place. */
   extent?: number;
   /** The y axis reaches at least this high, as when two plots share a scale. */
   reach?: number;
-  /** Draws each value across the interval that it ends. */
-  stepped?: boolean;
   /** Laid over the area inside the axes. */
   children?: ComponentChildren;
 }
@@ -51,9 +47,9 @@ const RULE_REACH = 2;
 /** Steps that are round in KiB, MiB and GiB. */
 const BYTE_STEPS = Array.from({ length: 33 }, (_, power) => 2 ** power);
 
-/** A chart from zero on both axes, which follows its box's size and the page's theme. */
+/** A chart of bytes from zero on both axes, which follows its box's size and the page's theme. */
 export function Plot(props: Props) {
-  const { label, x, series, rules = [], stepped, children } = props;
+  const { label, x, series, rules = [], children } = props;
   const box = useRef<HTMLDivElement>(null);
   const chart = useRef<uPlot>(null);
 
@@ -65,7 +61,7 @@ export function Plot(props: Props) {
   const latest = useRef({ ...props, top, extent });
   latest.current = { ...props, top, extent };
 
-  const shape = [stepped, !props.formatY, ...series.map(({ colour, style }) => colour + style)].join();
+  const shape = series.map(({ colour, style }) => colour + style).join();
   useLayoutEffect(() => {
     const element = box.current as HTMLDivElement;
     const size = () => ({ width: element.clientWidth, height: element.clientHeight });
@@ -122,10 +118,9 @@ function stack(series: Series[]): Series[] {
   return [...bands, ...series.filter(({ style }) => style !== "band")];
 }
 
-const FILL_ALPHA = { band: "73", area: "1f", line: "00", dashed: "12" };
+const FILL_ALPHA = { band: "73", line: "00", dashed: "12" };
 
 function options(drawn: Series[], latest: { current: Props & { top: number; extent: number } }) {
-  const { stepped, formatY } = latest.current;
   const axis: uPlot.Axis = {
     font: `11px ${theme.token("sans")}`,
     stroke: () => theme.token("muted"),
@@ -158,8 +153,8 @@ function options(drawn: Series[], latest: { current: Props & { top: number; exte
         ...axis,
         size: MARGIN.left,
         space: (_plot, _axis, _least, _most, height) => Math.max(28, height / 6),
-        ...(formatY ? {} : { incrs: BYTE_STEPS }),
-        values: (_, ticks) => ticks.map((tick) => (latest.current.formatY ?? formatBytes)(tick)),
+        incrs: BYTE_STEPS,
+        values: (_, ticks) => ticks.map(formatBytes),
       },
     ],
     series: [
@@ -169,7 +164,8 @@ function options(drawn: Series[], latest: { current: Props & { top: number; exte
         fill: () => theme.token(colour) + FILL_ALPHA[style],
         width: style === "band" ? 1 : 1.25,
         dash: style === "dashed" ? [4 * devicePixelRatio, 3 * devicePixelRatio] : [],
-        paths: stepped ? uPlot.paths.stepped?.({ align: -1 }) : uPlot.paths.linear?.(),
+        // Each value is drawn across the interval that it ends.
+        paths: uPlot.paths.stepped?.({ align: -1 }),
         spanGaps: true,
         points: { show: false },
       })),

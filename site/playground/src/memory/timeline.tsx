@@ -34,7 +34,7 @@ export function Timeline({ focus, axis }: { focus: Focus; axis: Axis }) {
   const share = (moment: Moment) => Math.min(1, moment[axis.key] / extent);
   const placeOf = (point: Point) => (point.source ? axis.place(point[axis.key]) : "the end");
 
-  const plot = { extent, stepped: true, formatX: axis.tick };
+  const plot = { extent, formatX: axis.tick };
   const overlay = (label: string, keys: SeriesKey[], promise: string) => {
     if (!latest) return <p class="plot-note">{promise}</p>;
     const shown = picked ?? end ?? latest;

@@ -1,7 +1,7 @@
 // A graph's name does not make it a sample: the visitor may have given that name to one of their own.
 import type { Ebb, QueryOptions } from "ebbgraph";
 import { inGraph, queryAside, runWhole } from "../session/aside";
-import { type Label, readLabels } from "../session/catalog";
+import { type Label, readSchema } from "../session/catalog";
 import type { Session } from "../session/session";
 import { SAMPLES, type Sample } from "./samples";
 
@@ -18,7 +18,7 @@ export async function findLoaded(
   if (sampleInUse(session) === sample) return session.graph;
   for (const { name } of session.catalog.graphs) {
     if (!isNamedFor(sample, name)) continue;
-    const labels = await inGraph(database, name, session.graph, () => readLabels(database));
+    const { labels } = await inGraph(database, name, session.graph, () => readSchema(database));
     if (hasShapeOf(sample, labels)) return name;
   }
   return undefined;

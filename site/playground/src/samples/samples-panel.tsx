@@ -27,11 +27,11 @@ export function SamplesPanel(props: Props) {
 
 function SampleCard({ sample, bench, onOpen }: Props & { sample: Sample }) {
   const { session } = bench;
+  const { busy } = session;
   const [vertices, setVertices] = useState(sample.sizes?.[1]);
   /** The graph that was generated before, while the visitor is asked about it. */
   const [earlier, setEarlier] = useState<string>();
   const inUse = sampleInUse(session) === sample;
-  const busy = session.running || session.task !== undefined;
   const open = () => {
     if (busy) return;
     const [first] = sample.examples;

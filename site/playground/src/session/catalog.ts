@@ -24,21 +24,17 @@ export interface Table {
 
 export interface Rule {
   name: string;
-  target: string;
   definition: string;
 }
 
-/** A row of SHOW INDEXES or SHOW CONSTRAINTS. */
-interface Listed {
-  name: string;
-  entityType: string;
-  labelsOrTypes: string[] | null;
-  createStatement: string;
-  owningConstraint?: string | null;
-}
-
-const LISTED = "YIELD name, entityType, labelsOrTypes, createStatement";
-const RULE_KINDS = ["GENERATED", "POLICIES", "TRIGGERS"];
+/** A constraint's own index is left out, since the constraint makes it. */
+const RULE_LISTS = [
+  "SHOW INDEXES YIELD name, createStatement AS definition, owningConstraint WHERE owningConstraint IS NULL",
+  "SHOW CONSTRAINTS YIELD name, createStatement AS definition",
+  "SHOW GENERATED",
+  "SHOW POLICIES",
+  "SHOW TRIGGERS",
+];
 
 /** What the database holds. Labels, rules and names are those of the graph in use. */
 export interface Catalog {
@@ -54,29 +50,28 @@ export interface Catalog {
 export const EMPTY_CATALOG: Catalog = { graphs: [], labels: [], tables: [], rules: [], names: [] };
 
 export async function readCatalog(database: Ebb): Promise<Catalog> {
-  const indexes = await records<Listed>(database, `SHOW INDEXES ${LISTED}, owningConstraint`);
-  const constraints = await records<Listed>(database, `SHOW CONSTRAINTS ${LISTED}`);
-  const rules = [...indexes.filter((index) => !index.owningConstraint), ...constraints].map(asRule);
-  for (const kind of RULE_KINDS) rules.push(...(await records<Rule>(database, `SHOW ${kind}`)));
-  const schema = await readLabels(database);
+  const rules: Rule[] = [];
+  for (const text of RULE_LISTS) rules.push(...(await records<Rule>(database, text)));
   return {
+    ...(await readSchema(database)),
     graphs: await records(database, "SHOW GRAPHS"),
-    labels: schema.filter(({ label }) => label !== null),
-    unlabelled: schema.find(({ label }) => label === null),
     tables: await records(database, "SHOW TABLES"),
     rules,
     names: await database.names(),
   };
 }
 
-function asRule({ name, entityType, labelsOrTypes, createStatement }: Listed): Rule {
-  const labels = labelsOrTypes ? `:${labelsOrTypes.join("|")}` : "";
-  return { name, target: entityType === "NODE" ? `(${labels})` : `[${labels}]`, definition: createStatement };
+/** The labels of the graph in use. */
+export async function readSchema(database: Ebb): Promise<Pick<Catalog, "labels" | "unlabelled">> {
+  const rows = await records<Label>(database, "CALL ebb.schema()");
+  return {
+    labels: rows.filter(({ label }) => label !== null),
+    unlabelled: rows.find(({ label }) => label === null),
+  };
 }
 
-/** That of the vertices with no label is null. */
-export function readLabels(database: Ebb): Promise<Label[]> {
-  return records(database, "CALL ebb.schema()");
+export function graphInUse({ graphs }: Catalog): Graph | undefined {
+  return graphs.find(({ in_use }) => in_use);
 }
 
 /** Each setting's value, as SHOW gives it. */

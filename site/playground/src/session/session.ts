@@ -11,7 +11,7 @@ import { Focus } from "../memory/focus";
 import { Trace } from "../memory/trace";
 import { Model } from "../model";
 import { inGraph, queryAside, refuseInTransaction } from "./aside";
-import { EMPTY_CATALOG, readCatalog, readSettings } from "./catalog";
+import { EMPTY_CATALOG, graphInUse, readCatalog, readSettings } from "./catalog";
 import { describe } from "./describe";
 import type { Home } from "./home";
 import { assignment, quoteName } from "./quote";
@@ -77,6 +77,11 @@ export class Session extends Model {
 
   get running(): boolean {
     return this.run?.running ?? false;
+  }
+
+  /** Whether a script or a task is at work. */
+  get busy(): boolean {
+    return this.running || this.task !== undefined;
   }
 
   get paused(): boolean {
@@ -374,7 +379,7 @@ export class Session extends Model {
     const changed = Object.entries(settings).filter(([name, value]) => value !== this.#defaults[name]);
     this.catalog = await readCatalog(database);
     Object.assign(this, { settings, changedSettings: Object.fromEntries(changed), unreadable: undefined });
-    this.graph = this.catalog.graphs.find(({ in_use }) => in_use)?.name ?? this.graph;
+    this.graph = graphInUse(this.catalog)?.name ?? this.graph;
   }
 
   /** What was read before may no longer be so. The editor keeps its words. */

@@ -39,7 +39,7 @@ export async function readLink(fragment: string): Promise<Shared> {
     .then(JSON.parse)
     .catch(() => undefined);
   if (!isShared(shared)) throw new Error("this link is damaged, or was cut short when it was copied");
-  // Links from before there were styles could have anything under that key, and must still open.
+  // The script is still of use without its style.
   return { ...shared, style: isTextRecord(shared.style) ? shared.style : undefined };
 }
 

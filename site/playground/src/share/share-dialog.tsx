@@ -4,6 +4,7 @@ import { useModel } from "../model";
 import { stylesOf } from "../results/graph/style";
 import { sampleInUse } from "../samples/loading";
 import { findSample } from "../samples/samples";
+import { graphInUse } from "../session/catalog";
 import { describe } from "../session/describe";
 import { Dialog } from "../ui/dialog";
 import type { Workbench } from "../workbench";
@@ -92,7 +93,7 @@ export default function ShareDialog({ bench, onClose }: { bench: Workbench; onCl
 
 function gather({ session, draft }: Workbench): Shared {
   const sample = sampleInUse(session);
-  const vertices = session.catalog.graphs.find(({ in_use }) => in_use)?.vertices;
+  const vertices = graphInUse(session.catalog)?.vertices;
   const style = stylesOf(session).of(session.graph);
   return {
     ...draft.query,

@@ -1,6 +1,7 @@
 import { Bug, Compass, FileUp, Shapes } from "lucide-preact";
-import { formatCount } from "../format";
+import { formatGraphSize } from "../format";
 import { sampleInUse } from "../samples/loading";
+import { graphInUse } from "../session/catalog";
 import type { Session } from "../session/session";
 import { openStory } from "../story/opener";
 import "./welcome.css";
@@ -58,9 +59,9 @@ export function Welcome({ session, onTour, onSamples, onImport }: Props) {
 }
 
 function situation(session: Session): string {
-  const graph = session.catalog.graphs.find(({ in_use }) => in_use);
+  const graph = graphInUse(session.catalog);
   const invitation = "Press Run to see what the script returns, and where its memory goes.";
   if (!graph?.vertices) return invitation;
-  const size = `${formatCount(graph.vertices, "vertex", "vertices")} and ${formatCount(graph.edges, "edge")}`;
+  const size = formatGraphSize(graph.vertices, graph.edges);
   return `${sampleInUse(session)?.title ?? `The graph ${graph.name}`} is open, with ${size}. ${invitation}`;
 }

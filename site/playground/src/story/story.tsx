@@ -91,7 +91,6 @@ function LaneView({ lane, reach }: { lane: Lane; reach: number }) {
         extent={VERTICES}
         reach={reach}
         formatX={AXES.Rows.tick}
-        stepped
       />
       <p class="hint" data-figure="updated">
         {formatNumber(latest?.stats.properties_set ?? 0)} vertices updated

@@ -1,5 +1,5 @@
 import type { Stats } from "ebbgraph";
-import { formatBytes, formatCount } from "../format";
+import { formatBytes, formatCount, formatGraphSize } from "../format";
 import type { Sizes } from "../memory/point";
 import type { SeriesKey } from "../memory/series";
 
@@ -46,7 +46,7 @@ export const STEPS: Step[] = [
   -[:ROAD {km: 140}]->(:City {name: 'Milan'})
 RETURN trip`,
     moral: ({ stats }) =>
-      `It made ${formatCount(stats.vertices_created, "vertex", "vertices")} and ${formatCount(stats.edges_created, "edge")}. Click one to see its properties.`,
+      `It made ${formatGraphSize(stats.vertices_created, stats.edges_created)}. Click one to see its properties.`,
   },
   {
     title: "MATCH finds a pattern",

@@ -1,6 +1,6 @@
 // What an import will do, or has done, in words.
 import type { FileReport, ImportReport } from "ebbgraph";
-import { formatCount } from "../../format";
+import { formatCount, formatGraphSize } from "../../format";
 import { edgesQuery, tableQuery, verticesQuery } from "../glances";
 import { countBadRows } from "./plan";
 
@@ -23,8 +23,7 @@ export function BadRows({ report }: { report: ImportReport }) {
 function describeAll(files: FileReport[], vertices: number, edges: number, place: string): string {
   const tables = files.filter(({ as }) => as === "table");
   const parts = tables.map(({ rows, label }) => `${formatCount(rows, "row")} into the table ${label}`);
-  if (tables.length < files.length)
-    parts.unshift(`${formatCount(vertices, "vertex", "vertices")} and ${formatCount(edges, "edge")}${place}`);
+  if (tables.length < files.length) parts.unshift(`${formatGraphSize(vertices, edges)}${place}`);
   return parts.join(", and ");
 }
 

@@ -49,8 +49,6 @@ export function NameInput({
 
 interface ChoiceProps {
   title: string;
-  /** For those who cannot see where it stands. */
-  name?: string;
   value: string | null | undefined;
   choices: string[];
   /** The words for choosing none. Without them, one must be chosen. */
@@ -58,12 +56,12 @@ interface ChoiceProps {
   onChange(value: string | undefined): void;
 }
 
-export function Choice({ title, name, value, choices, none, onChange }: ChoiceProps) {
+export function Choice({ title, value, choices, none, onChange }: ChoiceProps) {
   return (
     <label class="field">
       {title}
       <select
-        aria-label={name ?? title}
+        aria-label={title}
         value={value ?? ""}
         onChange={({ currentTarget }) => onChange(currentTarget.value || undefined)}
       >

@@ -1,7 +1,7 @@
 import type { Ebb, ImportReport } from "ebbgraph";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { inGraph } from "../../session/aside";
-import { type Catalog, EMPTY_CATALOG, readLabels } from "../../session/catalog";
+import { type Catalog, EMPTY_CATALOG, readSchema } from "../../session/catalog";
 import { describe } from "../../session/describe";
 import type { Session } from "../../session/session";
 import { countBadRows, type FilePlan, type ImportPlan, preview, reportsOf } from "./plan";
@@ -73,11 +73,10 @@ async function catalogOf(
   database: Ebb,
   { graph, isNewGraph }: ImportPlan,
 ): Promise<Catalog> {
-  const schema = isNewGraph ? [] : await inGraph(database, graph, session.graph, () => readLabels(database));
+  if (isNewGraph) return { ...session.catalog, labels: [], unlabelled: undefined };
   return {
     ...session.catalog,
-    labels: schema.filter(({ label }) => label !== null),
-    unlabelled: schema.find(({ label }) => label === null),
+    ...(await inGraph(database, graph, session.graph, () => readSchema(database))),
   };
 }
 

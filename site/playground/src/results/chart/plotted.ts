@@ -33,7 +33,7 @@ export const ROW_NUMBER = -1;
 /** As many as have colours. */
 export const MOST_SERIES = 8;
 const MOST_ROWS: Record<Kind, number> = { Bar: 200, Line: 100_000, Scatter: 20_000 };
-const TIME_TYPES = ["date", "datetime", "localdatetime", "timestamp", "timestamptz"];
+const TIME_TYPES = ["date", "datetime", "localdatetime"];
 
 export function numericColumns({ types }: Outcome): number[] {
   return [...types.keys()].filter((column) => areNumbers(types[column] as Set<string>));
@@ -104,8 +104,8 @@ export function textAt({ rows }: Outcome, row: number, column: number): string {
 
 /** A time with no offset is taken as UTC, in which the axis is drawn, so that it reads as it was written. */
 function secondsOf(value: Value): number {
-  const parts = /^([+-]?\d+-\d\d-\d\d)(?:[T ]([\d:.]+)(Z|[+-]\d\d(?::\d\d)?)?)?/.exec(String(value));
+  const parts = /^([+-]?\d+-\d\d-\d\d)(?:T([\d:.]+)(Z|[+-]\d\d:\d\d)?)?/.exec(String(value));
   if (!parts) return Number.NaN;
   const [, date, time = "00:00", offset = "Z"] = parts;
-  return Date.parse(`${date}T${time}${offset.length === 3 ? `${offset}:00` : offset}`) / 1000;
+  return Date.parse(`${date}T${time}${offset}`) / 1000;
 }

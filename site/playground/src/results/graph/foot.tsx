@@ -1,6 +1,6 @@
 import { Image } from "lucide-preact";
 import { useState } from "preact/hooks";
-import { formatCount, formatNumber } from "../../format";
+import { formatCount, formatGraphSize, formatNumber } from "../../format";
 import { describe } from "../../session/describe";
 import { download } from "../../ui/download";
 import { type ImageFormat, imageOf } from "./image";
@@ -103,7 +103,7 @@ function status(
   if (route) return routeText(route, picture);
   const { dots, links } = picture;
   const hidden = contents.dots.length - dots.length + contents.links.length - links.length;
-  const counts = `${formatCount(dots.length, "vertex", "vertices")} and ${formatCount(links.length, "edge")}`;
+  const counts = formatGraphSize(dots.length, links.length);
   return `${counts}${hidden > 0 ? `, with ${formatNumber(hidden)} more hidden` : ""}. ${news ?? shortfall ?? hint}`;
 }
 

@@ -1,5 +1,5 @@
 import type { Value, Vertex } from "ebbgraph";
-import { formatCount } from "../../format";
+import { formatCount, formatGraphSize } from "../../format";
 import { Model } from "../../model";
 import { describe } from "../../session/describe";
 import type { Session } from "../../session/session";
@@ -28,7 +28,7 @@ export interface Route {
 /** Reads or changes something, and may give the news of it. */
 type Job = (signal: AbortSignal) => Promise<string | undefined>;
 
-const MOST = `${formatCount(CAP.vertices, "vertex", "vertices")} and ${formatCount(CAP.edges, "edge")}`;
+const MOST = formatGraphSize(CAP.vertices, CAP.edges);
 const FULL = `The view is full: it holds at most ${MOST}.`;
 
 /** The vertices and edges of a result, and what the visitor has done to them. It does one job at a time. */

@@ -1,4 +1,4 @@
-import { isNumberType } from "../../values/types";
+import { areNumbers } from "../../values/types";
 
 /** A column of text gives way down to this many characters before the table scrolls sideways. */
 const LEAST_TEXT_WIDTH = 28;
@@ -18,10 +18,10 @@ export class Column {
 
   constructor(readonly name: string) {}
 
-  setTypes(types: Iterable<string> = []): void {
+  setTypes(types: ReadonlySet<string> = new Set()): void {
     const all = [...types];
     this.type = all.length > 1 ? "mixed" : (all[0] ?? "");
-    this.numeric = all.length > 0 && all.every(isNumberType);
+    this.numeric = areNumbers(types);
   }
 
   fit(text: string): void {
