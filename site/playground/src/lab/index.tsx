@@ -26,7 +26,7 @@ export default function Lab({ session }: { session: Session }) {
   }
   return (
     <div class="lab">
-      <nav aria-label="Experiments">
+      <nav class="side-nav" aria-label="Experiments">
         {stations.map((station) => (
           <a
             key={station.experiment.name}

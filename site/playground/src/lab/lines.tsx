@@ -1,6 +1,7 @@
 import type { Measure } from "ebbgraph/lab";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import uPlot from "uplot";
+import type uPlot from "uplot";
+import { BYTE_STEPS, mountChart, themedAxis } from "../ui/plotting";
 import { theme } from "../ui/theme";
 import { FORMATS } from "./figures";
 
@@ -20,9 +21,8 @@ const LOOKS = [
   { colour: "label-0", width: 1.75, dash: [6, 5] },
 ];
 
-const POWERS_OF_TWO = Array.from({ length: 35 }, (_, power) => 2 ** power);
 const WHOLE_STEPS = Array.from({ length: 10 }, (_, power) => [1, 2, 5].map((n) => n * 10 ** power)).flat();
-const STEPS: Partial<Record<Measure["unit"], number[]>> = { bytes: POWERS_OF_TWO, count: WHOLE_STEPS };
+const STEPS: Partial<Record<Measure["unit"], number[]>> = { bytes: BYTE_STEPS, count: WHOLE_STEPS };
 
 /** A line for each variant, with the values under the pointer written below. */
 export function Lines(props: Props) {
@@ -31,18 +31,8 @@ export function Lines(props: Props) {
   const [hovered, setHovered] = useState<number | null>(null);
 
   useLayoutEffect(() => {
-    const element = box.current as HTMLDivElement;
-    const size = () => ({ width: element.clientWidth, height: element.clientHeight });
     const hooks = { setCursor: [({ cursor }: uPlot) => setHovered(cursor.idx ?? null)] };
-    const chart = new uPlot({ ...options(props), ...size(), hooks }, data, element);
-    const resizing = new ResizeObserver(() => chart.setSize(size()));
-    resizing.observe(element);
-    const unsubscribe = theme.subscribe(() => chart.redraw());
-    return () => {
-      unsubscribe();
-      resizing.disconnect();
-      chart.destroy();
-    };
+    return mountChart(box.current as HTMLElement, { ...options(props), hooks }, data).unmount;
   }, [data]);
 
   const [xs, ...series] = data;
@@ -75,10 +65,7 @@ function show(values: ArrayLike<number | null | undefined>, index: number, unit:
 
 function options({ data, xUnit, yUnit, logX }: Props): Omit<uPlot.Options, "width" | "height"> {
   const axis = (unit: Measure["unit"]): uPlot.Axis => ({
-    font: `11px ${theme.token("sans")}`,
-    stroke: () => theme.token("muted"),
-    grid: { stroke: () => theme.token("rule"), width: 1 },
-    ticks: { show: false },
+    ...themedAxis(),
     incrs: STEPS[unit],
     values: (_, ticks) => ticks.map((tick) => (tick == null ? "" : FORMATS[unit](tick))),
   });

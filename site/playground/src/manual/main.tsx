@@ -50,7 +50,7 @@ function Manual() {
         />
         <a href="./">Playground</a>
       </header>
-      <nav aria-label="Contents">
+      <nav class="side-nav" aria-label="Contents">
         <details ref={contents}>
           <summary>Contents</summary>
           {topics.map((topic) => (

@@ -4,6 +4,7 @@ import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import uPlot from "uplot";
 import { formatBytes } from "../format";
+import { BYTE_STEPS, mountChart, themedAxis } from "../ui/plotting";
 import { theme } from "../ui/theme";
 
 export interface Series {
@@ -44,8 +45,6 @@ const MARGIN = { top: 14, right: 1, bottom: 24, left: 56 };
 const HEADROOM = 1.1;
 /** A rule up to this many times the highest value stretches the axis. */
 const RULE_REACH = 2;
-/** Steps that are round in KiB, MiB and GiB. */
-const BYTE_STEPS = Array.from({ length: 33 }, (_, power) => 2 ** power);
 
 /** A chart of bytes from zero on both axes, which follows its box's size and the page's theme. */
 export function Plot(props: Props) {
@@ -63,18 +62,12 @@ export function Plot(props: Props) {
 
   const shape = series.map(({ colour, style }) => colour + style).join();
   useLayoutEffect(() => {
-    const element = box.current as HTMLDivElement;
-    const size = () => ({ width: element.clientWidth, height: element.clientHeight });
-    const made = new uPlot({ ...options(drawn, latest), ...size() }, [[], ...drawn.map(() => [])], element);
-    chart.current = made;
-    const resizing = new ResizeObserver(() => made.setSize(size()));
-    resizing.observe(element);
-    const unsubscribe = theme.subscribe(() => made.redraw(false, true));
-    return () => {
-      unsubscribe();
-      resizing.disconnect();
-      made.destroy();
-    };
+    const mounted = mountChart(box.current as HTMLElement, options(drawn, latest), [
+      [],
+      ...drawn.map(() => []),
+    ]);
+    chart.current = mounted.chart;
+    return mounted.unmount;
   }, [shape]);
 
   useLayoutEffect(() => {
@@ -121,12 +114,7 @@ function stack(series: Series[]): Series[] {
 const FILL_ALPHA = { band: "73", line: "00", dashed: "12" };
 
 function options(drawn: Series[], latest: { current: Props & { top: number; extent: number } }) {
-  const axis: uPlot.Axis = {
-    font: `11px ${theme.token("sans")}`,
-    stroke: () => theme.token("muted"),
-    grid: { stroke: () => theme.token("rule"), width: 1 },
-    ticks: { show: false },
-  };
+  const axis = themedAxis();
   const bandCount = drawn.filter(({ style }) => style === "band").length;
   return {
     legend: { show: false },

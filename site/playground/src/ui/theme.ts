@@ -3,6 +3,9 @@ import { readStored, writeStored } from "../stored";
 
 type Scheme = "light" | "dark";
 
+/** Gives the value of a token. */
+export type Palette = (token: string) => string;
+
 const system = matchMedia("(prefers-color-scheme: dark)");
 
 /** Light or dark. Whatever draws on a canvas subscribes, and draws again. */
@@ -25,6 +28,16 @@ class Theme extends Model {
   /** The value of a token of styles/theme.css, such as "accent" or "sans". */
   token(name: string): string {
     return getComputedStyle(document.documentElement).getPropertyValue(`--${name}`).trim();
+  }
+
+  /** As `token`, for one drawing. It reads each token once, since doing so for each vertex would be slow. */
+  palette(): Palette {
+    const values = new Map<string, string>();
+    return (token) => {
+      const value = values.get(token) ?? this.token(token);
+      values.set(token, value);
+      return value;
+    };
   }
 
   toggle(): void {

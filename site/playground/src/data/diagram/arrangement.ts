@@ -1,3 +1,4 @@
+import type { Box } from "../../ui/geometry";
 import type { Size } from "../../ui/size";
 
 /** What the worker is given. An arrow's size is that of its label. */
@@ -5,12 +6,6 @@ export interface Parts {
   cards: Size[];
   arrows: (Size & { from: number; to: number })[];
   direction: "LR" | "TB";
-}
-
-/** `x` and `y` are its middle. */
-export interface Box extends Size {
-  x: number;
-  y: number;
 }
 
 export interface Arrangement extends Size {

@@ -5,11 +5,12 @@ import { formatNumber } from "../../format";
 import { describe } from "../../session/describe";
 import type { Session } from "../../session/session";
 import { Dialog } from "../../ui/dialog";
+import type { Box } from "../../ui/geometry";
 import { inWorker } from "../../ui/in-worker";
 import { labelColour } from "../../ui/label-colour";
 import { printable, textWidth } from "../../ui/short-text";
 import type { Size } from "../../ui/size";
-import type { Arrangement, Box, Parts } from "./arrangement";
+import type { Arrangement, Parts } from "./arrangement";
 import { type Kind, kindQuery, MOST, relationQuery, type Survey, survey } from "./survey";
 
 /** In pixels, as diagram.css draws them. */

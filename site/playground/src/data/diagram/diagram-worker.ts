@@ -1,8 +1,7 @@
 import { Graph, layout } from "@dagrejs/dagre";
+import { type Box, between, distanceBetween, type Place, svgPoint } from "../../ui/geometry";
 import type { WorkerMessage } from "../../ui/in-worker";
-import type { Arrangement, Box, Parts } from "./arrangement";
-
-type Place = Pick<Box, "x" | "y">;
+import type { Arrangement, Parts } from "./arrangement";
 
 /** Loops stand on their card, each with its label above the one before. */
 const LOOP = { first: 36, step: 24, halfWidth: 22 };
@@ -59,20 +58,17 @@ function loopOn({ x, y, height }: Box, rank: number): { middle: Place; line: str
 function borderOf(box: Box, toward: Place): Place {
   const [across, down] = [toward.x - box.x, toward.y - box.y];
   const share = Math.min(box.width / 2 / Math.abs(across), box.height / 2 / Math.abs(down));
-  return { x: box.x + share * across, y: box.y + share * down };
+  return between(box, toward, share);
 }
 
 /** A line through some places, with its corners rounded. */
 function smooth(places: Place[]): string {
-  const at = ({ x, y }: Place) => `${x.toFixed(1)},${y.toFixed(1)}`;
-  const near = (corner: Place, other: Place) => {
-    const share = Math.min(0.5, 16 / Math.hypot(other.x - corner.x, other.y - corner.y));
-    return at({ x: corner.x + share * (other.x - corner.x), y: corner.y + share * (other.y - corner.y) });
-  };
+  const near = (corner: Place, other: Place) =>
+    svgPoint(between(corner, other, Math.min(0.5, 16 / distanceBetween(corner, other))));
   const steps = places.map((place, i) => {
     const [before, after] = [places[i - 1], places[i + 1]];
-    if (!before) return `M${at(place)}`;
-    return after ? `L${near(place, before)}Q${at(place)} ${near(place, after)}` : `L${at(place)}`;
+    if (!before) return `M${svgPoint(place)}`;
+    return after ? `L${near(place, before)}Q${svgPoint(place)} ${near(place, after)}` : `L${svgPoint(place)}`;
   });
   return steps.join("");
 }

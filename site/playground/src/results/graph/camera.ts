@@ -1,5 +1,6 @@
+import type { Place } from "../../ui/geometry";
 import type { Size } from "../../ui/size";
-import { type Dot, isLoop, type Place } from "./items";
+import { type Dot, isLoop } from "./items";
 
 /** `x` and `y` are the place in the scene that is at the middle of the frame. */
 export interface Camera extends Place {

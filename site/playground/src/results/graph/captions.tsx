@@ -1,11 +1,11 @@
 // Captions are SVG text, and not sigma's, whose atlas of single glyphs cannot join Arabic or draw emoji.
 
+import { type Box, distanceBetween } from "../../ui/geometry";
 import { textWidth } from "../../ui/short-text";
-import type { Size } from "../../ui/size";
 import { theme } from "../../ui/theme";
-import { curveOf, type Disc, distanceBetween, pointOn } from "./curves";
+import { curveOf, type Disc, pointOn } from "./curves";
 import { FADED, type Focus } from "./focus";
-import { type Dot, type Item, isLink, isLoop, type Link, type Place } from "./items";
+import { type Dot, type Item, isLink, isLoop, type Link } from "./items";
 import type { Picture } from "./picture";
 
 export const FONT_SIZE = { vertex: 11.5, edge: 9.5 };
@@ -15,9 +15,6 @@ export const FEW_EDGES = 30;
 const ALWAYS_NAMED = 12;
 /** Among more vertices than this, captions keep further apart, so that they do not hide the drawing. */
 const CROWD = { vertices: 200, gap: 22 };
-
-/** `x` and `y` are its middle. */
-type Box = Place & Size;
 
 interface Caption extends Box {
   item: Item;

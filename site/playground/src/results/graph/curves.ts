@@ -1,5 +1,7 @@
 // The shapes of edges. Sigma draws by these figures, and captions and saved images follow the same curves.
-import { isLoop, type Link, type Place } from "./items";
+
+import { between, distanceBetween, type Place } from "../../ui/geometry";
+import { isLoop, type Link } from "./items";
 
 /** Between parallel edges, and the most that they spread over, as shares of their length. */
 const BEND = { step: 0.3, most: 1.6 };
@@ -51,12 +53,4 @@ export function pointBeforeEnd(curve: Curve, distance: number): Place {
     else inside = t;
   }
   return pointOn(curve, outside);
-}
-
-export function distanceBetween(a: Place, b: Place): number {
-  return Math.hypot(a.x - b.x, a.y - b.y);
-}
-
-function between(from: Place, to: Place, share: number): Place {
-  return { x: from.x + (to.x - from.x) * share, y: from.y + (to.y - from.y) * share };
 }

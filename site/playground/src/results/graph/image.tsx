@@ -1,4 +1,5 @@
 import { render } from "preact";
+import { svgPoint } from "../../ui/geometry";
 import { figure, printable, textWidth } from "../../ui/short-text";
 import { theme } from "../../ui/theme";
 import { pacer } from "../pacer";
@@ -7,7 +8,7 @@ import { Captions, FEW_EDGES, FONT_SIZE } from "./captions";
 import { type Curve, curveOf, type Disc, pointBeforeEnd } from "./curves";
 import { opacityOfMany } from "./detail";
 import { NO_FOCUS } from "./focus";
-import { type Dot, isLoop, type Link, type Place } from "./items";
+import { type Dot, isLoop, type Link } from "./items";
 import type { Picture } from "./picture";
 
 export type ImageFormat = "PNG" | "SVG";
@@ -39,28 +40,27 @@ export async function imageOf(picture: Picture, format: ImageFormat): Promise<Bl
   const { links, bySize } = picture;
   const edges = await edgePaths(links, discOf, ARROW * Math.max(0.5, scaleAt(zoom)));
   const opacity = links.length < 100 ? 1 : Math.max(0.15, opacityOfMany(links.length));
-  const tokens = new Set([...picture.dots.map((dot) => picture.colourOf(dot)), "heap", "panel", "ink"]);
-  const colours = new Map(Array.from(tokens, (token) => [token, theme.token(token)]));
+  const paint = theme.palette();
 
   const holder = document.createElement("div");
   render(
     <svg {...{ width, height }} viewBox={`0 0 ${width} ${height}`} font-family={theme.token("sans")}>
       <title>A graph drawn by Ebb</title>
-      <rect {...{ width, height }} fill={colours.get("panel")} />
-      <g fill="none" stroke={colours.get("heap")} stroke-opacity={opacity}>
+      <rect {...{ width, height }} fill={paint("panel")} />
+      <g fill="none" stroke={paint("heap")} stroke-opacity={opacity}>
         {edges.map(({ lines }) => (
           <path class="lines" d={lines} />
         ))}
       </g>
-      <g fill={colours.get("heap")} fill-opacity={opacity}>
+      <g fill={paint("heap")} fill-opacity={opacity}>
         {edges.map(({ arrows }) => (
           <path class="arrows" d={arrows} />
         ))}
       </g>
-      <g stroke={colours.get("panel")} stroke-width={Math.min(1.5, scaleAt(zoom))}>
+      <g stroke={paint("panel")} stroke-width={Math.min(1.5, scaleAt(zoom))}>
         {bySize.toReversed().map((dot) => {
           const { x, y, radius } = discOf(dot);
-          const fill = colours.get(picture.colourOf(dot));
+          const fill = paint(picture.colourOf(dot));
           return (
             <circle class="vertex" cx={x.toFixed(1)} cy={y.toFixed(1)} r={radius.toFixed(1)} fill={fill} />
           );
@@ -74,8 +74,8 @@ export async function imageOf(picture: Picture, format: ImageFormat): Promise<Bl
       />
       {key.map(({ text, colour }, n) => (
         <g transform={`translate(${KEY.line} ${(n + 1) * KEY.line})`}>
-          {colour && <circle r={5} fill={theme.token(colour)} />}
-          <text x={colour ? 11 : -5} dy="0.35em" font-size={FONT_SIZE.vertex} fill={colours.get("ink")}>
+          {colour && <circle r={5} fill={paint(colour)} />}
+          <text x={colour ? 11 : -5} dy="0.35em" font-size={FONT_SIZE.vertex} fill={paint("ink")}>
             {text}
           </text>
         </g>
@@ -112,7 +112,7 @@ async function edgePaths(links: Link[], discOf: (dot: Dot) => Disc, arrow: numbe
       const to = discOf(link.target);
       const curve = curveOf(link, discOf(link.source), to);
       const isStraight = link.parallels.length === 1 && !isLoop(link);
-      path.lines += `M${at(curve[0])}${isStraight ? `L${at(to)}` : `C${curve.slice(1).map(at).join(" ")}`}`;
+      path.lines += `M${svgPoint(curve[0])}${isStraight ? `L${svgPoint(to)}` : `C${curve.slice(1).map(svgPoint).join(" ")}`}`;
       path.arrows += arrowOf(curve, to.radius + 1, arrow);
     }
     paths.push(path);
@@ -126,12 +126,8 @@ function arrowOf(curve: Curve, gap: number, length: number): string {
   const [tip, behind] = [pointBeforeEnd(curve, gap), pointBeforeEnd(curve, gap + length)];
   const angle = Math.atan2(behind.y - tip.y, behind.x - tip.x);
   const corner = (turn: number) =>
-    at({ x: tip.x + length * Math.cos(angle + turn), y: tip.y + length * Math.sin(angle + turn) });
-  return `M${at(tip)}L${corner(0.4)} ${corner(-0.4)}Z`;
-}
-
-function at({ x, y }: Place): string {
-  return `${x.toFixed(1)},${y.toFixed(1)}`;
+    svgPoint({ x: tip.x + length * Math.cos(angle + turn), y: tip.y + length * Math.sin(angle + turn) });
+  return `M${svgPoint(tip)}L${corner(0.4)} ${corner(-0.4)}Z`;
 }
 
 async function rasterise(svg: Blob, width: number, height: number): Promise<Blob> {

@@ -1,9 +1,5 @@
 import type { Edge, Vertex } from "ebbgraph";
-
-export interface Place {
-  x: number;
-  y: number;
-}
+import type { Place } from "../../ui/geometry";
 
 /** A vertex in the drawing. */
 export interface Dot extends Place {

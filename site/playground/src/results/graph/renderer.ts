@@ -2,14 +2,15 @@ import { MultiDirectedGraph } from "graphology";
 import Sigma from "sigma";
 import { extremityArrow, layerFill, pathCurved, pathLine, pathLoop } from "sigma/rendering";
 import type { MouseCoords, SigmaEventPayload } from "sigma/types";
-import { theme } from "../../ui/theme";
+import { distanceBetween, type Place } from "../../ui/geometry";
+import { type Palette, theme } from "../../ui/theme";
 import { nextTask } from "../pacer";
 import { type Camera, scaleAt, ZOOM } from "./camera";
-import { bendOf, distanceBetween, LOOP, loopHeightOf } from "./curves";
+import { bendOf, LOOP, loopHeightOf } from "./curves";
 import { lineEnds, opacityOfMany } from "./detail";
 import { FADED, type Focus } from "./focus";
 import { FLOATS_PER_VERTEX, hairlines, type Lines } from "./hairlines";
-import type { Dot, Item, Link, Place } from "./items";
+import type { Dot, Item, Link } from "./items";
 import type { Picture } from "./picture";
 
 /** Sigma's frame is fixed to this much of the scene, so that it does not rescale when vertices come or move. */
@@ -114,7 +115,7 @@ export class Renderer {
   /** `detailed` are the edges that get curves and arrows. The rest are hairlines. A later call overtakes an earlier. */
   async draw(picture: Picture, focus: Focus, detailed: Link[]): Promise<void> {
     const turn = ++this.#turn;
-    const colour = palette();
+    const colour = theme.palette();
     await nextTask();
     const lines =
       detailed.length < picture.links.length ? linesOf(picture, focus, new Set(detailed), colour) : NO_LINES;
@@ -254,14 +255,6 @@ export class Renderer {
       this.#lines.vertices.set(Object.values(framed(dot)), dot.index * FLOATS_PER_VERTEX);
     this.#sigma.refresh({ partialGraph: { nodes: [node] }, skipIndexation: true, schedule: true });
   }
-}
-
-type Palette = (token: string) => string;
-
-/** Asking the theme for each vertex would be slow. */
-function palette(): Palette {
-  const colours = new Map<string, string>();
-  return (token) => colours.get(token) ?? (colours.set(token, theme.token(token)).get(token) as string);
 }
 
 function withoutSpread<Path>(path: Path): Path {

@@ -1,12 +1,12 @@
 import type { RefObject } from "preact";
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { distanceBetween, type Place } from "../../ui/geometry";
 import type { Size } from "../../ui/size";
 import { theme } from "../../ui/theme";
 import { type Camera, isInFrame, onScreen, showing, ZOOM, zoomed } from "./camera";
-import { distanceBetween } from "./curves";
 import { detailedLinks } from "./detail";
 import type { Focus } from "./focus";
-import { type Dot, type Item, isLink, type Link, type Place } from "./items";
+import { type Dot, type Item, isLink, type Link } from "./items";
 import { elementId, Overlay } from "./overlay";
 import type { Picture } from "./picture";
 import type { Renderer } from "./renderer";

@@ -7,7 +7,7 @@ import {
   forceY,
   type SimulationNodeDatum,
 } from "d3-force";
-import type { Place } from "../items";
+import type { Place } from "../../../ui/geometry";
 import { radialPlaces } from "./radial";
 import { type LayoutTask, meanOf, neighbourLists, SPACING, spiral } from "./task";
 

@@ -1,5 +1,5 @@
 import { hierarchy, tree } from "d3-hierarchy";
-import type { Place } from "../items";
+import type { Place } from "../../../ui/geometry";
 import { adjacency, type LayoutTask, SPACING } from "./task";
 
 /** With more edges than this for each vertex, putting each below all its parents would make one long column. */

@@ -1,6 +1,7 @@
 import { Point } from "ebbgraph";
+import type { Place } from "../../../ui/geometry";
 import { numberOf } from "../../../values/types";
-import type { Dot, Place } from "../items";
+import type { Dot } from "../items";
 import { type KeyKind, propertyOf } from "../sources";
 import type { GraphStyle } from "../style";
 import type { LayoutTask } from "./task";

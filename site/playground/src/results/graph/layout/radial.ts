@@ -1,4 +1,4 @@
-import type { Place } from "../items";
+import type { Place } from "../../../ui/geometry";
 import { spiral } from "./task";
 
 /**

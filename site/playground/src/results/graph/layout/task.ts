@@ -1,4 +1,4 @@
-import type { Place } from "../items";
+import type { Place } from "../../../ui/geometry";
 
 /** Turns coordinates into places. It is kept, so that vertices which come later join the same map. */
 export interface Projection {
