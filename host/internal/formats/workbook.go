@@ -143,11 +143,14 @@ func markDates(book *excelize.File) error {
 // literals are the parts of a number format that are not its codes.
 var literals = regexp.MustCompile(`"[^"]*"|\[[^]]*]|[\\_*].|(?i:general)`)
 
+// elapsed marks a format such as [h]:mm, which shows a length of time and may pass a day.
+var elapsed = regexp.MustCompile(`(?i)\[(h+|m+|s+)]`)
+
 func isDateFormat(id int, code string) bool {
 	if code == "" {
-		return 14 <= id && id <= 22 || 27 <= id && id <= 36 || 45 <= id && id <= 47 || 50 <= id && id <= 58
+		return 14 <= id && id <= 22 || 27 <= id && id <= 36 || id == 45 || id == 47 || 50 <= id && id <= 58
 	}
-	return strings.ContainsAny(literals.ReplaceAllString(code, ""), "ymdhsYMDHS")
+	return !elapsed.MatchString(code) && strings.ContainsAny(literals.ReplaceAllString(code, ""), "ymdhsYMDHS")
 }
 
 // next returns io.EOF after the last row.
@@ -187,6 +190,8 @@ func (r sheetReader) dateText(days float64) string {
 	epoch := time.Date(1899, 12, 30, 0, 0, 0, 0, time.UTC)
 	if r.from1904 {
 		epoch = time.Date(1904, 1, 1, 0, 0, 0, 0, time.UTC)
+	} else if 1 <= days && days < 60 { // Excel counts a 29 February 1900 as its day 60
+		days++
 	}
 	moment := time.UnixMilli(epoch.UnixMilli() + int64(math.Round(days*24*60*60*1000))).UTC()
 	if 0 <= days && days < 1 {

@@ -1,4 +1,4 @@
-import { unzipSync, zipSync } from "fflate";
+import { strFromU8, strToU8, unzipSync, zipSync } from "fflate";
 import readWorkbook from "read-excel-file/universal";
 import type { FileOptions } from "../transfer-types.js";
 import { Output } from "./output.js";
@@ -7,6 +7,9 @@ import { checkUnpacked } from "./unpacked.js";
 const DAY_MS = 24 * 60 * 60 * 1000;
 /** Excel's day 0, on which it puts a time that has no date. */
 const DAYS_ZERO = [Date.UTC(1899, 11, 30), Date.UTC(1904, 0, 1)];
+/** Excel counts a 29 February 1900, so the reader gives the dates before that a day early. */
+const EARLY = { from: Date.UTC(1899, 11, 31), to: Date.UTC(1900, 1, 28) };
+const STYLES = "xl/styles.xml";
 
 /** Each workbook's sheets as CSV, by their names. */
 const books = new WeakMap<Blob, Promise<Map<string, BlobPart[]>>>();
@@ -60,7 +63,16 @@ async function stored(file: Blob): Promise<Uint8Array<ArrayBuffer>> {
   }
   checkUnpacked(size, file);
   const parts = unzipSync(bytes, { filter: ({ name }) => /\.(xml|rels)$/.test(name) });
+  const styles = parts[STYLES];
+  if (styles) parts[STYLES] = strToU8(withoutElapsedTimes(strFromU8(styles)));
   return zipSync(parts, { level: 0 }) as Uint8Array<ArrayBuffer>;
+}
+
+/** The reader would take a length of time, in a format such as [h]:mm, for a date. */
+function withoutElapsedTimes(styles: string): string {
+  return styles
+    .replace(/formatCode="[^"]*"/g, (code) => (/\[(h+|m+|s+)]/i.test(code) ? 'formatCode="0"' : code))
+    .replaceAll('numFmtId="46"', 'numFmtId="0"');
 }
 
 function toCSV(rows: unknown[][]): BlobPart[] {
@@ -77,7 +89,8 @@ function field(cell: unknown): string {
 function dateText(rounded: number): string {
   // The reader rounds down, so a whole second may come a millisecond short.
   const time = (rounded + 1) % 1000 === 0 ? rounded + 1 : rounded;
-  const text = new Date(time).toISOString().replace(/(\.000)?Z$/, "");
+  const isEarly = EARLY.from <= time && time < EARLY.to;
+  const text = new Date(isEarly ? time + DAY_MS : time).toISOString().replace(/(\.000)?Z$/, "");
   const isTime = DAYS_ZERO.some((zero) => zero <= time && time < zero + DAY_MS);
   return isTime ? text.replace(/.*T/, "") : text.replace(/T00:00:00$/, "");
 }

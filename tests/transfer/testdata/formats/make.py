@@ -21,7 +21,20 @@ def people(book: openpyxl.Workbook) -> None:
             sheet.cell(row, column).number_format = code
 
 
+def shifts() -> None:
+    book = openpyxl.Workbook()
+    sheet = book.active
+    sheet.append(["id", "worked", "week", "since"])
+    sheet.append([1, 1.5, 2.25, dt.date(1900, 1, 1)])
+    sheet.append([2, 0.25, 0.5, dt.date(1900, 3, 1)])
+    for row in (2, 3):
+        for column, code in {2: "[h]:mm", 3: "[h]:mm:ss"}.items():
+            sheet.cell(row, column).number_format = code
+    book.save("shifts.xlsx")
+
+
 def main() -> None:
+    shifts()
     book = openpyxl.Workbook()
     people(book)
     book.create_sheet("Empty")
