@@ -197,6 +197,16 @@ func TestAnotherGraphIsExportedByName(t *testing.T) {
 	assert.Equal(t, "GraphNotFound", s.Fail("EXPORT {graph: 'none'}").Code)
 }
 
+func TestANoteDoesNotTellARoleWhetherAGraphIsEmpty(t *testing.T) {
+	notesWith := func(data string) []string {
+		s := open(t, nil)
+		s.script("CREATE (:Here); CREATE ROLE r; CREATE GRAPH g; USE g; CREATE POLICY p FOR (n:Secret) USING (false);" + data + "; USE main; SET ROLE r")
+		_, notes := s.export("{format: 'csv', graph: 'main'}")
+		return notes
+	}
+	assert.Equal(t, notesWith("RETURN 1"), notesWith("CREATE (:Secret)"))
+}
+
 func TestNeo4jsFilesHaveOnlyItsTypes(t *testing.T) {
 	const field = `^(:(ID|LABEL|START_ID|END_ID|TYPE)|[^:{}()\n]+:(long|double|boolean|string|date|localtime|time|localdatetime|datetime|duration)(\[])?)$`
 	s := awkward(t)

@@ -127,7 +127,8 @@ func besides(state State, graph string) (others []string) {
 	}
 	for _, name := range state.GraphNames() {
 		other := state.Graphs[name]
-		if name != graph && other.JoinIndex() == nil && other.Count(datum.KindVertex, nil) > 0 {
+		// A role whose policies may hide every vertex must not learn whether there are any.
+		if name != graph && other.JoinIndex() == nil && (other.Schema.Binds(state.Role) || other.Count(datum.KindVertex, nil) > 0) {
 			others = append(others, fmt.Sprintf("the graph %q", name))
 		}
 	}
