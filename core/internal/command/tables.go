@@ -44,23 +44,34 @@ func showTables(c *Context) {
 func changeTables(c *Context, parsed ast.Statement) {
 	dropDependentGraphs(c, parsed)
 	change := ddl.Apply(parsed, sqlEnvironment(c))
-	useTables(c, change.Catalog)
-	if change.Then == nil {
-		return
+	added := useTables(c, change.Catalog)
+	if change.Then != nil {
+		rewriteRows(c, change.Then)
 	}
+	// The rows must have their new values first.
+	for _, rule := range added {
+		if rule.Unique {
+			write.CheckConstraint(c.Run, rule)
+		}
+	}
+}
+
+// rewriteRows runs the statements that fill, convert and verify columns. They fire no triggers.
+func rewriteRows(c *Context, statements []*plan.Statement) {
 	c.EnterTables()
 	environment := c.Environment()
 	untriggered := *environment.Schema
 	environment.Schema, untriggered[schema.Trigger] = &untriggered, nil
-	for _, bound := range change.Then {
+	for _, bound := range statements {
 		execute(c, bound, environment, nil)
 	}
 }
 
 // useTables makes some tables the catalog's, with a rule of the rows' graph for each of their indexes and foreign keys.
-func useTables(c *Context, tables catalog.Catalog) {
+// It returns the rules of the new indexes.
+func useTables(c *Context, tables catalog.Catalog) (added []*schema.Rule) {
 	if slices.Equal(tables, c.State().Tables) {
-		return
+		return nil
 	}
 	c.Enter(makeRows(c))
 	// A rule that stays must stay the same, with its index and any events that wait for it.
@@ -75,7 +86,6 @@ func useTables(c *Context, tables catalog.Catalog) {
 		}
 	}
 	var rules schema.Schema
-	var added []*schema.Rule
 	for _, rule := range rulesOf(c.Shared, tables) {
 		if kept := old[identity{rule.Kind, rule.Name, rule.Text}]; kept != nil {
 			rule = kept
@@ -92,10 +102,8 @@ func useTables(c *Context, tables catalog.Catalog) {
 	})
 	for _, rule := range added {
 		buildIndex(c, rule)
-		if rule.Unique && !c.restoring {
-			write.CheckConstraint(c.Run, rule)
-		}
 	}
+	return added
 }
 
 // rulesOf gives each rule a Text that differs whenever its meaning does.

@@ -1,6 +1,7 @@
 package sqlparser
 
 import (
+	"cmp"
 	"strconv"
 	"strings"
 
@@ -140,6 +141,9 @@ func (p *parser) typedLiteral() ast.Expr {
 	}
 	literal, text := &ast.Literal{At: p.at()}, p.stringValue()
 	if cast.Type.Kind == sqltype.Interval && among(p.word, " year month day hour minute second ") {
+		if whole, fraction, _ := strings.Cut(text, "."); p.word != "second" && strings.Trim(fraction, "0123456789") == "" {
+			text = cmp.Or(whole, "0") // the field that is named is the least that is kept
+		}
 		text += " " + p.label().Text
 		p.refuse("a range of an interval's fields is", "to")
 	}

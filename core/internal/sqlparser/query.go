@@ -54,6 +54,8 @@ func (p *parser) queryAfter(with []sqlast.CommonTable) *sqlast.Query {
 			p.each(func() { p.name() })
 		}
 		p.acceptAny("nowait", "skip locked")
+		for p.limit(query) {
+		}
 	}
 	return query
 }

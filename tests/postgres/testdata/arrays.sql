@@ -14,3 +14,4 @@ SELECT * FROM unnest(ARRAY['c', 'a']) WITH ORDINALITY
 SELECT k, u.* FROM generate_series(1, 3) k, unnest(ARRAY[k, k * 2], ARRAY['x'], NULL::int[]) WITH ORDINALITY u(a, b, c, n)
 SELECT k, g.* FROM generate_series(0, 2) k LEFT JOIN generate_series(1, k) WITH ORDINALITY g ON true
 SELECT key, ordinality FROM jsonb_each('{"a": 1, "b": 2}') WITH ORDINALITY
+SELECT ('{a\,b}'::text[])[1], '{\NULL, NULL ,a b }'::text[]::text, '{\ a\  ,\}\\}'::text[]::text, length((ARRAY[chr(160) || 'a']::text::text[])[1])

@@ -94,3 +94,7 @@ SELECT ARRAY[1, 2, null]::text, (ARRAY['a', 'b c'])::text, (ARRAY[5, 6])[1], (AR
 SELECT 1 = ANY (ARRAY[1, 2]), 3 = ANY ('{1,2}'), 3 > ALL (ARRAY[1, 2]), 3 <> ALL (ARRAY[1, null]), ARRAY[1, 2] @> ARRAY[2], 'b' = ANY ('{a,"b"}')
 SELECT * FROM unnest(ARRAY['x', 'y']) AS u(v)
 SELECT '{"a": {"b": [1, "x"]}}'::jsonb -> 'a' -> 'b' ->> 1, '{"a": 1}'::jsonb @> '{"a": 1}', '{"a": 1}'::jsonb ? 'a', ('{"a": 1}'::jsonb ->> 'a')::int + 1
+SELECT ~1 + 2, ~2 * 3, ~1 & 3, ~1 = -2, 1.e-3::text, char 'abc'
+SELECT (interval '1.5' day)::text, (interval '-1.9' hour)::text, (interval '.5' year)::text, (interval '1.5' second)::text
+SELECT (date '9999-12-31' + 1)::text, (date '2024-01-01 23:59:59.9999999')::text, date_part('hour', date '2024-05-06')
+SELECT to_char(timestamp '2024-05-06 07:08', 'yyyy fmmm DDD ID|TZ|')

@@ -147,3 +147,22 @@ SELECT * FROM copied
 DROP TABLE copied
 CREATE TABLE copied (n text, w text)
 SELECT * FROM copied
+-- A key that ALTER TABLE adds is checked against the values that the same statement gives.
+CREATE TABLE rekeyed (id int, a int, code char(3))
+INSERT INTO rekeyed VALUES (1, 5, 'a'), (2, 5, 'b')
+ALTER TABLE rekeyed ALTER a TYPE bigint USING id * 2, ADD UNIQUE (a)
+SELECT id, a FROM rekeyed
+ALTER TABLE rekeyed DROP a, ADD a int DEFAULT 7
+ALTER TABLE rekeyed ADD UNIQUE (a)
+ALTER TABLE rekeyed ADD b int, ADD UNIQUE (a)
+ALTER TABLE rekeyed DROP a, ADD a int UNIQUE
+SELECT id, a FROM rekeyed
+UPDATE rekeyed SET a = id RETURNING a, (SELECT count(a) FROM rekeyed)
+INSERT INTO rekeyed VALUES (3, 'c') RETURNING (SELECT count(*) FROM rekeyed)
+EXPLAIN (ANALYZE never) DELETE FROM rekeyed -- in other words
+SELECT id FROM rekeyed ORDER BY id FOR UPDATE LIMIT 1
+SELECT sum(random()) = sum(random()) FROM rekeyed
+SELECT count(DISTINCT r) FROM rekeyed, random() r
+SELECT jsonb_agg(code)::text, jsonb_agg(code::text)::text FROM rekeyed WHERE id = 1
+SELECT 'all' AS k, count(*) FROM rekeyed GROUP BY ROLLUP (k)
+SELECT array_agg(DISTINCT a ORDER BY id) FROM rekeyed
