@@ -117,7 +117,7 @@ func (f *labFlags) open(ctx context.Context) (*client.Conn, error) {
 	if err != nil {
 		return nil, err
 	}
-	return connect(ctx, start, options)
+	return connect(ctx, f.database.withFetch(start), options)
 }
 
 // readDatabase holds the file's lock while it reads, so that no commit is half there.

@@ -42,8 +42,8 @@ func runRecover(ctx context.Context, database *databaseFlags, path, output strin
 	switch {
 	case output == "":
 		return usagef("name the new database's file with -o")
-	case database.path != "" || database.role != "":
-		return usagef("recover takes neither --db nor --role")
+	case database.path != "" || database.role != "" || database.settings != nil:
+		return usagef("recover takes no --db, --role or --set")
 	}
 	if _, err := os.Stat(path); err != nil {
 		return usagef("cannot read %s: %w", path, errors.Unwrap(err))

@@ -29,7 +29,7 @@ func serveCommand() *cobra.Command {
 		Long:  "Serve the playground and print its URL. The database runs in the browser's tab.",
 		Args:  cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
-			for _, name := range []string{"db", "set", "engine", "files", "role"} {
+			for _, name := range []string{"db", "set", "engine", "files", "fetch", "role"} {
 				if command.Flags().Changed(name) {
 					return usagef("--%s does not apply to serve: the database runs in the browser", name)
 				}
