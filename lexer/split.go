@@ -11,6 +11,14 @@ type Statement struct {
 	Terminated bool
 }
 
+// Place turns a line and a column of the statement into those of its script. Line 0 stands for the statement's start.
+func (s Statement) Place(line, column int) (scriptLine, scriptColumn int) {
+	if line > 1 {
+		return s.Line + line - 1, column
+	}
+	return s.Line, s.Column + max(column, 1) - 1
+}
+
 // Split cuts a script at the semicolons outside strings, comments and quoted names,
 // by the rules of each statement's language, and drops empty statements. It never
 // fails: an unclosed string, name or comment runs to the end, unterminated, so that

@@ -65,7 +65,7 @@ func position(index Value, n int) int64 {
 }
 
 // Field is owner.key, for any owner but an entity.
-func Field(_ *ctx.Context, owner Value, key string) Value {
+func Field(owner Value, key string) Value {
 	switch owner.Kind() {
 	case KindNull, KindJSONNull:
 		return Null

@@ -110,6 +110,6 @@ func TestSlice(t *testing.T) {
 func TestField(t *testing.T) {
 	mem := newMem(t)
 	m := ParseText(mem, `{"a": 1}`)
-	assert.Equal(t, []Value{Int(1), Null, Null}, []Value{Field(mem, m, "a"), Field(mem, m, "b"), Field(mem, Null, "a")})
-	assertFault(t, fault.Type, "InvalidArgumentType", `"a" of an integer`, func() { Field(mem, Int(1), "a") })
+	assert.Equal(t, []Value{Int(1), Null, Null}, []Value{Field(m, "a"), Field(m, "b"), Field(Null, "a")})
+	assertFault(t, fault.Type, "InvalidArgumentType", `"a" of an integer`, func() { Field(Int(1), "a") })
 }

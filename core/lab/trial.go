@@ -83,10 +83,7 @@ func (t *trial) setUp(script string) {
 // placed moves an error's place from its statement to the script that the statement is from.
 func placed(failure *wire.Error, in lexer.Statement) *wire.Error {
 	if failure != nil && failure.Line > 0 {
-		if failure.Line == 1 {
-			failure.Column += in.Column - 1
-		}
-		failure.Line += in.Line - 1
+		failure.Line, failure.Column = in.Place(failure.Line, failure.Column)
 	}
 	return failure
 }

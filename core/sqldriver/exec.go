@@ -22,10 +22,7 @@ func runScript(ctx context.Context, on runner, script string, params map[string]
 	for _, statement := range lexer.Split(script) {
 		affected, err := discardRows(on.Stream(ctx, statement.Text, params))
 		if failure, ok := errors.AsType[*core.Error](err); ok && failure.Line > 0 {
-			if failure.Line == 1 {
-				failure.Column += statement.Column - 1
-			}
-			failure.Line += statement.Line - 1
+			failure.Line, failure.Column = statement.Place(failure.Line, failure.Column)
 		}
 		if err != nil {
 			return 0, err

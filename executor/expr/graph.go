@@ -21,7 +21,7 @@ func (c Compiler) property(e *plan.Expr, owner Eval) Eval {
 			case first.Kind() == datum.KindMap:
 				i += datum.GetEach(owners[i:], e.Name, out[i:])
 			case !first.IsEntity():
-				out[i] = datum.Field(c.Scratch.Context, first, e.Name)
+				out[i] = datum.Field(first, e.Name)
 				i++
 			case isVirtual || graph.Deleted(first):
 				out[i] = c.propertyOf(first, e.Name)

@@ -60,7 +60,6 @@ const (
 
 	noResult     = 0x40 // as a block's type
 	typeI32      = 0x7f
-	typeI64      = 0x7e
 	typeFunction = 0x60
 )
 

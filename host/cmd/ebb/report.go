@@ -20,13 +20,8 @@ func reportError(file string, statement lexer.Statement, err error) {
 		return
 	}
 	detail := failure.Detail
-	line, column := statement.Line, statement.Column
-	if detail.Line == 1 {
-		column += detail.Column - 1
-	} else if detail.Line > 1 {
-		line, column = line+detail.Line-1, detail.Column
-	}
 	if file != "" {
+		line, column := statement.Place(detail.Line, detail.Column)
 		fmt.Fprintf(os.Stderr, "%s:%d:%d: ", render.Printable(file), line, column)
 	}
 	fmt.Fprintf(os.Stderr, "%s: %s\n", detail.Class, render.PrintableExcerpt(detail.Message))

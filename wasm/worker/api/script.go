@@ -96,10 +96,7 @@ func runScript(asked request) outcome {
 // failedAt gives the error's place within the script, or else the statement's.
 func (s *script) failedAt(statement lexer.Statement, err error) outcome {
 	failed := failure(client.Describe(err))
-	if failed.Line <= 1 {
-		failed.Column = statement.Column + max(failed.Column, 1) - 1
-	}
-	failed.Line = statement.Line + max(failed.Line, 1) - 1
+	failed.Line, failed.Column = statement.Place(failed.Line, failed.Column)
 	s.Error = &failed
 	return s.outcome
 }
