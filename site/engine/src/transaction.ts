@@ -44,6 +44,8 @@ export class TransactionSession extends Session {
   /** Stops the wait for the function. */
   #interrupt: ((error: unknown) => void) | undefined;
   #rolledBack: Promise<void> | undefined;
+  /** Queries whose promises have yet to settle. A short one that nobody awaits may have left `children` already. */
+  #unsettled = 0;
 
   constructor(parent: Session) {
     super(parent.engine, parent.connection, parent.engine.newNumber());
@@ -110,7 +112,9 @@ export class TransactionSession extends Session {
     this.check();
     const tx: Transaction = {
       query: (statement, params, options) =>
-        trackCall((from) => StatementRun.gather(from, this, Prepared.sourceOf(statement), params, options)),
+        trackCall((from) =>
+          this.#counted(StatementRun.gather(from, this, Prepared.sourceOf(statement), params, options)),
+        ),
       exec: (script, params, options) => trackCall((from) => runScript(from, this, script, params, options)),
       stream: (statement, params, options) =>
         StatementRun.stream(this, Prepared.sourceOf(statement), params, options),
@@ -134,10 +138,15 @@ export class TransactionSession extends Session {
     });
   }
 
+  #counted<T>(query: Promise<T>): Promise<T> {
+    this.#unsettled++;
+    return query.finally(() => this.#unsettled--);
+  }
+
   #checkFitToCommit(): void {
     this.check();
     const rolledBack = "the transaction was rolled back, because";
-    if (this.children.size > 0) {
+    if (this.children.size > 0 || this.#unsettled > 0) {
       throw misuse(
         "StatementUnfinished",
         `${rolledBack} its function returned while a statement was running`,
