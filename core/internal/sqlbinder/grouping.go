@@ -32,10 +32,7 @@ func (b *binder) refusingAggregates(clause string, bind func()) {
 // addAggregate adds a call to a grouping, unless it has an equal one, and returns a read of the result.
 func (b *binder) addAggregate(g *grouping, def *function.Def, t sqltype.Type, distinct bool, args ...typed) typed {
 	exprs, offset := exprsOf(args), b.origin.Clause.Offset
-	isShared := true
-	for _, e := range exprs {
-		e.Walk(func(part *plan.Expr) { isShared = isShared && !isVolatile(part) })
-	}
+	isShared := !slices.ContainsFunc(exprs, func(e *plan.Expr) bool { return anywhere(e, isVolatile) })
 	for _, c := range g.step.Calls {
 		if isShared && c.Func == def && c.Distinct == distinct && slices.EqualFunc(c.Args, exprs, func(a, b *plan.Expr) bool { return same(a, b) }) {
 			return typed{b.statement.Ref(c.Result, offset), t}
