@@ -141,7 +141,7 @@ func (p *parser) typedLiteral() ast.Expr {
 	}
 	literal, text := &ast.Literal{At: p.at()}, p.stringValue()
 	if cast.Type.Kind == sqltype.Interval && among(p.word, " year month day hour minute second ") {
-		if whole, fraction, _ := strings.Cut(text, "."); p.word != "second" && strings.Trim(fraction, "0123456789") == "" {
+		if whole, fraction, _ := strings.Cut(text, "."); p.word != "second" && fraction != "" && strings.Trim(fraction, "0123456789") == "" {
 			text = cmp.Or(whole, "0") // the field that is named is the least that is kept
 		}
 		text += " " + p.label().Text

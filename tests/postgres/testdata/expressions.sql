@@ -98,3 +98,4 @@ SELECT ~1 + 2, ~2 * 3, ~1 & 3, ~1 = -2, 1.e-3::text, char 'abc'
 SELECT (interval '1.5' day)::text, (interval '-1.9' hour)::text, (interval '.5' year)::text, (interval '1.5' second)::text
 SELECT (date '9999-12-31' + 1)::text, (date '2024-01-01 23:59:59.9999999')::text, date_part('hour', date '2024-05-06')
 SELECT to_char(timestamp '2024-05-06 07:08', 'yyyy fmmm DDD ID|TZ|')
+SELECT interval '' day -- in other words
